@@ -1,0 +1,3 @@
+module github.com/gitshepherd/git-shepherd
+
+go 1.26
