@@ -1,0 +1,44 @@
+package transcript
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// OnBranch lists the conversations that worked on a git branch, newest first.
+// Branch names repeat across repositories, so only work in or below one of dirs counts.
+// It needs neither the branch nor the directories to exist any more.
+func (s *Store) OnBranch(ctx context.Context, branch string, dirs ...string) ([]Conversation, error) {
+	folders, err := s.folders()
+	if err != nil || branch == "" {
+		return nil, err
+	}
+	var roots, slugs []string
+	for _, dir := range dirs {
+		slug := Slug(dir)
+		roots = append(roots, filepath.Clean(dir), resolveLinks(filepath.Clean(dir)))
+		slugs = append(slugs, slug[:min(len(slug), maxSlug)])
+	}
+	all, _ := s.list(slices.DeleteFunc(folders, func(folder string) bool {
+		return !slices.ContainsFunc(slugs, func(slug string) bool { return strings.HasPrefix(folder, slug) })
+	})...)
+	mention := literalFilter(branch)
+	worked, err := readEach(ctx, all, func(c Conversation) (found bool) {
+		_, _ = c.scan(ctx, 0, mention, func(r *record) bool { // an unreadable file is not found
+			found = r.branch == branch && r.isMessage() && slices.ContainsFunc(roots, func(root string) bool {
+				return r.dir == root || strings.HasPrefix(r.dir, root+string(filepath.Separator))
+			})
+			return !found
+		})
+		return found
+	})
+	var on []Conversation
+	for i, c := range all {
+		if worked[i] {
+			on = append(on, c)
+		}
+	}
+	return on, err
+}
