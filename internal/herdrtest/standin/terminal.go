@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -33,7 +34,8 @@ type terminal struct {
 	mu       sync.Mutex
 	screen   *vt.Emulator
 	title    string
-	pasting  bool // the program has bracketed paste on
+	pending  string // the start of a title that has not ended yet
+	pasting  bool   // the program has bracketed paste on
 	revision int
 }
 
@@ -52,7 +54,6 @@ func openTerminal(dir string, env []string, exited func()) (*terminal, error) {
 	t.screen.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { t.pasting = t.pasting || mode == ansi.ModeBracketedPaste },
 		DisableMode: func(mode ansi.Mode) { t.pasting = t.pasting && mode != ansi.ModeBracketedPaste },
-		Title:       func(title string) { t.title = title },
 	})
 	go io.Copy(t, master)        //nolint:errcheck // ends with the terminal
 	go io.Copy(master, t.screen) //nolint:errcheck // the emulator's answers to queries
@@ -73,7 +74,27 @@ func (t *terminal) Write(output []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.revision++
-	return t.screen.Write(output)
+	_, err := t.screen.WriteString(t.takeTitles(string(output)))
+	return len(output), err
+}
+
+// takeTitles returns output without the sequences that set the title. The
+// emulator would end one at the byte 0x9c, which is part of Claude's "✳".
+func (t *terminal) takeTitles(output string) (rest string) {
+	output, t.pending = t.pending+output, ""
+	for {
+		before, after, found := strings.Cut(output, "\x1b]0;")
+		rest += before
+		if !found {
+			return rest
+		}
+		end := strings.IndexAny(after, "\a\x1b")
+		if end < 0 {
+			t.pending = output[len(before):]
+			return rest
+		}
+		t.title, output = after[:end], strings.TrimPrefix(after[end:], "\a")
+	}
 }
 
 func (t *terminal) state() (title string, revision int) {
