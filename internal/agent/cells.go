@@ -8,10 +8,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// cell is one character on a screen, with the two styles that carry meaning.
+// cell is one character on a screen, with the styles that carry meaning.
 type cell struct {
-	text            string
-	faint, reversed bool
+	text             string
+	faint, reversed  bool
+	coloured, shaded bool // it has a foreground, a background
 }
 
 type row []cell
@@ -70,7 +71,14 @@ func (c *cell) style(params ansi.Params) {
 		*c = cell{}
 	}
 	for i := 0; i < len(params); i++ {
-		switch params[i].Param(0) {
+		code := params[i].Param(0)
+		switch code / 10 {
+		case 3, 9:
+			c.coloured = code != 39
+		case 4, 10:
+			c.shaded = code != 49
+		}
+		switch code {
 		case 0:
 			*c = cell{}
 		case 2:

@@ -40,7 +40,9 @@ func (s Screen) TakesText() bool {
 // ScreenRules says how to read an agent's screen. One match decides a class.
 type ScreenRules struct {
 	// Box starts the first row between the last two rules across the screen.
-	Box          string `json:"box"`
+	Box string `json:"box"`
+	// Shaded says that the box may have a background in place of rules.
+	Shaded       bool   `json:"shaded"`
 	ExitQuestion []Rule `json:"exitQuestion"`
 	Dialog       []Rule `json:"dialog"`
 	Working      []Rule `json:"working"`
@@ -96,7 +98,7 @@ func (r *Rule) UnmarshalJSON(data []byte) error {
 
 // Read classifies a screen, given with its styles, and the terminal's title.
 func (p *Profile) Read(styled, title string) Screen {
-	l := newLayout(parseRows(styled), p.Screen.Box, title)
+	l := newLayout(parseRows(styled), p.Screen, title)
 	screen := Screen{HasBox: l.box != nil, Typed: typedText(l.box)}
 	switch {
 	case l.matches(p.Screen.ExitQuestion):
@@ -117,62 +119,8 @@ func (p *Profile) Read(styled, title string) Screen {
 	return screen
 }
 
-// layout is a screen cut at its input box.
-type layout struct {
-	title                string
-	all, history, footer []string
-	box                  []row // without its marker; nil when there is no box
-}
-
-var ruleAcross = regexp.MustCompile(`^─{8,}(.*─)?$`)
-
-func newLayout(rows []row, marker, title string) layout {
-	l := layout{title: title, all: lines(rows)}
-	var rules []int
-	for i, r := range rows {
-		if ruleAcross.MatchString(r.String()) {
-			rules = append(rules, i)
-		}
-	}
-	if marker == "" || len(rules) < 2 {
-		return l
-	}
-	top, bottom := rules[len(rules)-2], rules[len(rules)-1]
-	first, footer := rows[top+1], lines(rows[bottom+1:])
-	// A row's trailing blanks may have been trimmed, the marker's among them.
-	marked := strings.HasPrefix(first.String(), marker) || first.String() == strings.TrimSpace(marker)
-	// A row under the box that is not indented is another program's: the box is stale.
-	if !marked || slices.ContainsFunc(footer, func(line string) bool { return !indented(line) }) {
-		return l
-	}
-	l.history, l.footer = lines(rows[:top]), footer
-	l.box = append([]row{first[min(len(first), len([]rune(marker))):]}, rows[top+2:bottom]...)
-	return l
-}
-
 func (l layout) matches(rules []Rule) bool {
 	return slices.ContainsFunc(rules, func(r Rule) bool {
 		return r.pattern.MatchString(strings.Join(regions[r.region](l), "\n"))
 	})
 }
-
-// typedText leaves out suggestions, which are faint but for the one letter
-// that lies under the cursor.
-func typedText(box []row) string {
-	var typed []row
-	for _, r := range box {
-		var kept row
-		for i, c := range r {
-			underCursor := c.reversed && i+1 < len(r) && r[i+1].faint
-			if !c.faint && !underCursor {
-				kept = append(kept, c)
-			}
-		}
-		typed = append(typed, kept)
-	}
-	return strings.TrimSpace(strings.Join(lines(typed), "\n"))
-}
-
-func indented(line string) bool { return strings.HasPrefix(line, " ") }
-
-func tail(lines []string, n int) []string { return lines[max(0, len(lines)-n):] }

@@ -134,3 +134,25 @@ func TestAgentsWithoutAKnownBoxNeverTakeText(t *testing.T) {
 		}
 	}
 }
+
+func TestCodexWithAShadedBox(t *testing.T) {
+	shade := func(text string) string { return "\x1b[48;2;30;30;30m" + text + "   \x1b[0m\r\n" }
+	const dot, hint, footer = "\x1b[38;2;90;90;90m⠁\x1b[39m", "\x1b[2mAsk Codex\x1b[22m", "  model · folder\r\n"
+	for name, c := range map[string]struct {
+		styled string
+		want   reading
+	}{
+		"sparkles":         {shade(dot) + shade("›"+dot+hint+dot) + shade(dot) + footer, reading{agent.Idle, ""}},
+		"typed braille":    {shade("") + shade("› ⠁") + shade("") + footer, reading{agent.Unsent, "⠁"}},
+		"a blank row":      {shade("› ") + "\r\n" + shade("  later") + footer, reading{agent.Unsent, "later"}},
+		"a limit":          {"■ You’ve hit your usage limit.\r\n" + shade(dot) + shade("› "+hint) + footer, reading{agent.UsageLimit, ""}},
+		"rewinding":        {shade("› "+hint) + "  Browsing transcript\r\n", reading{agent.Dialog, ""}},
+		"a menu":           {shade("› 1. Yes") + shade("  2. No") + shade("  enter select"), reading{agent.Dialog, ""}},
+		"a shell under it": {shade("› "+hint) + footer + "$ ", reading{agent.Unrecognised, ""}},
+	} {
+		screen := load(t, "codex").Read(c.styled, "")
+		if got := (reading{screen.Class, screen.Typed}); got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
