@@ -1,9 +1,6 @@
 package transcript
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "encoding/binary"
 
 // needle is a byte string in which some bits do not matter. That is enough to
 // cover every case of a word in one pass, at the price of a few false matches.
@@ -23,50 +20,46 @@ func (n *needle) add(spellings ...string) {
 	}
 }
 
-// index returns the first place in data where n matches, or -1. It is the inner loop
-// of a search: it tries 16 places at a time on three of n's bytes, in plain integers.
+// stride is how many places skip rules out at a time.
+const stride = 32
+
+// index returns the first place in data where n matches, or -1.
 func (n needle) index(data []byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	mid, last := len(n.want)/2, len(n.want)-1
-	want0, free0 := ones*uint64(n.want[0]), ones*uint64(n.free[0])
-	want1, free1 := ones*uint64(n.want[mid]), ones*uint64(n.free[mid])
-	want2, free2 := ones*uint64(n.want[last]), ones*uint64(n.free[last])
-	load := binary.LittleEndian.Uint64
-	i := 0
-	for ; i+last+16 <= len(data); i += 16 {
-		a, b, c := data[i:i+16:i+16], data[i+mid:i+mid+16:i+mid+16], data[i+last:i+last+16:i+last+16]
-		// A zero byte marks a place where all three agree.
-		low := (load(a) | free0 ^ want0) | (load(b) | free1 ^ want1) | (load(c) | free2 ^ want2)
-		high := (load(a[8:]) | free0 ^ want0) | (load(b[8:]) | free1 ^ want1) | (load(c[8:]) | free2 ^ want2)
-		low, high = (low-ones)&^low&highs, (high-ones)&^high&highs
-		if low|high == 0 {
-			continue
-		}
-		for marks := low>>7 | high>>6; marks != 0; marks &= marks - 1 {
-			if n.at(data[i+markedPlace(marks):]) {
-				return i + n.slowIndex(data[i:])
+	places := len(data) - len(n.want) + 1
+	for i := 0; i < places; {
+		i += n.skip(data[i:])
+		for end := min(i+stride, places); i < end; i++ {
+			if n.at(data[i:]) {
+				return i
 			}
 		}
 	}
-	if found := n.slowIndex(data[i:]); found >= 0 {
-		return i + found
-	}
 	return -1
 }
 
-// markedPlace decodes the lowest mark: bit 0 of byte k is place k, and bit 1 is place k+8.
-func markedPlace(marks uint64) int {
-	bit := bits.TrailingZeros64(marks)
-	return bit/8 + bit%8*8
-}
-
-func (n needle) slowIndex(data []byte) int {
-	for i := 0; i+len(n.want) <= len(data); i++ {
-		if n.at(data[i:]) {
-			return i
+// skip returns how many places at the start of data fail on n's first, middle or
+// last byte. It is the inner loop of a search, so it tries eight places in each
+// integer, and calls nothing: a call would push its constants out of the registers.
+func (n needle) skip(data []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	mid, last := len(n.want)/2, len(n.want)-1
+	free := ones * uint64(n.free[0]|n.free[mid]|n.free[last])
+	want0, want1, want2 := ones*uint64(n.want[0]), ones*uint64(n.want[mid]), ones*uint64(n.want[last])
+	// zeros has a high bit set if all three bytes agree at one of eight places.
+	zeros := func(a, b, c []byte) uint64 {
+		differ := (binary.LittleEndian.Uint64(a) ^ want0) | (binary.LittleEndian.Uint64(b) ^ want1) | (binary.LittleEndian.Uint64(c) ^ want2)
+		differ &^= free
+		return (differ - ones) &^ differ
+	}
+	i := 0
+	for ; i+last+stride <= len(data); i += stride {
+		a, b, c := (*[stride]byte)(data[i:i+stride]), (*[stride]byte)(data[i+mid:i+mid+stride]), (*[stride]byte)(data[i+last:i+last+stride])
+		found := zeros(a[:], b[:], c[:]) | zeros(a[8:], b[8:], c[8:]) | zeros(a[16:], b[16:], c[16:]) | zeros(a[24:], b[24:], c[24:])
+		if found&highs != 0 {
+			break
 		}
 	}
-	return -1
+	return i
 }
 
 func (n needle) at(data []byte) bool {
