@@ -1,0 +1,159 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Base is where work lands.
+type Base struct {
+	Ref    string // a full ref name, or the revision as typed if it is no branch
+	ID     string
+	Remote string // set for a remote-tracking branch
+	Branch string // its name as a branch, here or on Remote
+}
+
+// Name is the base as a person would type it.
+func (b Base) Name() string { return ShortName(b.Ref) }
+
+const nameTheBase = "name it with --base REF, or `git config shepherd.base REF`"
+
+// FindBase resolves name, else shepherd.base, else the default branch. Refs
+// must hold the branches and the remote-tracking branches.
+func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name string) (Base, error) {
+	source := "--base"
+	if name == "" {
+		name, source = config.Get("shepherd.base"), "shepherd.base"
+	}
+	if name == "" {
+		return r.DefaultBranch(ctx, config, refs)
+	}
+	for _, full := range []string{Heads + name, Remotes + name, Remotes + name + "/HEAD", name} {
+		if base := BaseAt(config, refs, full); base.ID != "" {
+			return base, nil
+		}
+	}
+	id, err := r.Resolve(ctx, name)
+	if err == nil && id == "" {
+		err = fmt.Errorf("%s %q is not a branch or commit here; fetch it, or pick one from `git branch --all`", source, name)
+	}
+	return Base{Ref: name, ID: id}, err
+}
+
+// BaseAt describes the branch with that full name. Its ID is "" if there is none.
+func BaseAt(config *Config, refs Refs, full string) Base {
+	ref := refs.Get(full)
+	if ref.Target != "" {
+		ref = refs.Get(ref.Target)
+	}
+	base := Base{Ref: ref.Name, ID: ref.ID}
+	if branch, ok := strings.CutPrefix(ref.Name, Heads); ok {
+		base.Branch = branch
+	}
+	for _, remote := range config.Remotes() {
+		if branch, ok := strings.CutPrefix(ref.Name, Remotes+remote+"/"); ok && len(remote) > len(base.Remote) {
+			base.Remote, base.Branch = remote, branch
+		}
+	}
+	return base
+}
+
+// DefaultBranch returns the remote's default branch, else the local one.
+func (r *Repo) DefaultBranch(ctx context.Context, config *Config, refs Refs) (Base, error) {
+	var found []Base
+	fetched := false
+	for _, remote := range config.Remotes() {
+		prefix := Remotes + remote + "/"
+		fetched = fetched || len(refs.Under(prefix)) > 0
+		base := BaseAt(config, refs, prefix+"HEAD")
+		if base.ID == "" {
+			base = usualDefault(config, refs, prefix)
+		}
+		if base.ID != "" {
+			found = append(found, base)
+		}
+	}
+	switch {
+	case len(found) > 0:
+		return r.chooseRemote(ctx, config, found)
+	case fetched:
+		return Base{}, errors.New("cannot tell the remote's default branch; " + nameTheBase)
+	case len(refs.Under(Heads)) == 0:
+		return Base{}, errors.New("this repository has no commits on any branch yet; make a first commit, or fetch")
+	}
+	return r.localDefault(ctx, config, refs)
+}
+
+// usualDefault finds the one branch under prefix that has a default branch's name.
+func usualDefault(config *Config, refs Refs, prefix string) Base {
+	var found Base
+	for _, name := range []string{config.Get("init.defaultBranch"), "main", "master", "trunk"} {
+		base := BaseAt(config, refs, prefix+name)
+		if found.ID == "" {
+			found = base
+		} else if base.ID != "" && base.ID != found.ID {
+			return Base{} // a guess between main and master could prove the wrong thing
+		}
+	}
+	return found
+}
+
+func (r *Repo) chooseRemote(ctx context.Context, config *Config, found []Base) (Base, error) {
+	on := func(remote string) Base {
+		if i := slices.IndexFunc(found, func(b Base) bool { return b.Remote == remote }); i >= 0 {
+			return found[i]
+		}
+		return Base{}
+	}
+	for _, base := range found {
+		if remote, _ := config.Upstream(base.Branch); len(found) == 1 || remote == base.Remote && remote != "origin" {
+			return base, nil
+		}
+	}
+	origin, upstream := on("origin"), on("upstream")
+	switch {
+	case origin.ID != "" && upstream.ID != "":
+		// Work lands upstream, unless the fork's default branch has a life of its own.
+		follows, err := r.IsAncestor(ctx, origin.ID, upstream.ID)
+		if follows {
+			return upstream, nil
+		}
+		return origin, err
+	case origin.ID != "":
+		return origin, nil
+	case upstream.ID != "":
+		return upstream, nil
+	}
+	return Base{}, fmt.Errorf("both %s and %s could be the base; %s", found[0].Name(), found[1].Name(), nameTheBase)
+}
+
+func (r *Repo) localDefault(ctx context.Context, config *Config, refs Refs) (Base, error) {
+	head, err := r.Git("symbolic-ref", "--quiet", "HEAD").Line(ctx)
+	if err != nil && !SaidNo(err) {
+		return Base{}, err
+	}
+	current := BaseAt(config, refs, head)
+	if bare, _ := config.Bool("core.bare", false); bare && current.ID != "" {
+		return current, nil
+	}
+	if base := usualDefault(config, refs, Heads); base.ID != "" {
+		return base, nil
+	}
+	prefix := Heads + SessionPrefix(config)
+	others := slices.ContainsFunc(refs.Under(Heads), func(ref Ref) bool { return ref.Name != head && !strings.HasPrefix(ref.Name, prefix) })
+	if current.ID != "" && !others {
+		return current, nil
+	}
+	return Base{}, errors.New("cannot tell which branch work lands on; " + nameTheBase)
+}
+
+// SessionPrefix is what the names of sessions' branches start with.
+func SessionPrefix(config *Config) string {
+	if len(config.All("shepherd.prefix")) == 0 {
+		return "shepherd/"
+	}
+	return config.Get("shepherd.prefix")
+}

@@ -1,0 +1,95 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Config is a snapshot of git's settings. In a key, the section and the last
+// part are lower case.
+type Config struct {
+	values  map[string][]string
+	remotes []string
+}
+
+// Config reads the settings of every scope.
+func (r *Repo) Config(ctx context.Context) (*Config, error) {
+	out, err := r.Porcelain("config", "--list", "-z").Output(ctx)
+	return parseConfig(out), err
+}
+
+// BlobConfig reads settings from a blob, ignoring its includes.
+func (r *Repo) BlobConfig(ctx context.Context, id string) (*Config, error) {
+	// Porcelain lets a partial clone fetch this one blob.
+	out, err := r.Porcelain("config", "--no-includes", "--blob", id, "--list", "-z").Env("GIT_NO_REPLACE_OBJECTS=1").Output(ctx)
+	return parseConfig(out), err
+}
+
+func parseConfig(out []byte) *Config {
+	c := &Config{values: map[string][]string{}}
+	for _, entry := range splitNUL(out) {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		c.values[key] = append(c.values[key], value)
+		if rest, ok := strings.CutPrefix(key, "remote."); ok {
+			if name, ok := strings.CutSuffix(rest, ".url"); ok && !slices.Contains(c.remotes, name) {
+				c.remotes = append(c.remotes, name)
+			}
+		}
+	}
+	return c
+}
+
+// All returns every value of a key.
+func (c *Config) All(key string) []string {
+	last := strings.LastIndexByte(key, '.') + 1
+	return c.values[key[:last]+strings.ToLower(key[last:])]
+}
+
+// Get returns the value of a key that counts, or "".
+func (c *Config) Get(key string) string {
+	if values := c.All(key); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// Bool reads a key as git reads a boolean.
+func (c *Config) Bool(key string, fallback bool) (bool, error) {
+	if len(c.All(key)) == 0 {
+		return fallback, nil
+	}
+	switch value := c.Get(key); strings.ToLower(value) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off", "":
+		return false, nil
+	default:
+		if n, err := strconv.Atoi(value); err == nil {
+			return n != 0, nil
+		}
+		return false, fmt.Errorf("%s is %q; set it to true or false with `git config`", key, value)
+	}
+}
+
+// Remotes lists the configured remotes.
+func (c *Config) Remotes() []string { return c.remotes }
+
+// Upstream returns the remote ("." for this repository) and the branch there that branch follows.
+func (c *Config) Upstream(branch string) (remote, name string) {
+	name, ok := strings.CutPrefix(c.Get("branch."+branch+".merge"), Heads)
+	if !ok {
+		return "", ""
+	}
+	return c.Get("branch." + branch + ".remote"), name
+}
+
+// SetConfig writes one setting to the repository's own config.
+func (r *Repo) SetConfig(ctx context.Context, key, value string) error {
+	return r.Porcelain("config", "--local", "--", key, value).Run(ctx)
+}

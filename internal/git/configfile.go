@@ -1,0 +1,157 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Git rewrites its whole config for each section that it removes, which takes
+// minutes for thousands of branches. So the sections are cut and pasted as
+// text, under git's own lock, after git has confirmed what the new text means.
+
+// BranchSections returns the text of the branches' sections in the repository's config.
+func (r *Repo) BranchSections(branches map[string]bool) ([]byte, error) {
+	text, err := os.ReadFile(r.configPath())
+	sections, _ := splitSections(text, branches)
+	return sections, err
+}
+
+// RemoveBranchSections removes the branches' sections from the repository's config.
+func (r *Repo) RemoveBranchSections(ctx context.Context, branches map[string]bool) error {
+	return r.editConfig(ctx, branches, func(text []byte) []byte {
+		_, rest := splitSections(text, branches)
+		return rest
+	})
+}
+
+// RestoreBranchSections copies sections from saved, a BranchSections result, for
+// those of the branches that have none now.
+func (r *Repo) RestoreBranchSections(ctx context.Context, saved []byte, branches map[string]bool) error {
+	return r.editConfig(ctx, branches, func(text []byte) []byte {
+		present := map[string]bool{}
+		eachLine(text, func(branch string, _ []byte) { present[branch] = true })
+		var added []byte
+		eachLine(saved, func(branch string, line []byte) {
+			if branches[branch] && !present[branch] {
+				added = append(added, line...)
+			}
+		})
+		if len(added) == 0 {
+			return text
+		}
+		return slices.Concat(endLine(text), added)
+	})
+}
+
+func (r *Repo) configPath() string { return RealPath(filepath.Join(r.CommonDir, "config")) }
+
+func endLine(text []byte) []byte {
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		return append(slices.Clip(text), '\n')
+	}
+	return text
+}
+
+func splitSections(text []byte, branches map[string]bool) (sections, rest []byte) {
+	eachLine(text, func(branch string, line []byte) {
+		if branch != "" && branches[branch] {
+			sections = append(sections, line...)
+		} else {
+			rest = append(rest, line...)
+		}
+	})
+	return endLine(sections), rest
+}
+
+var branchHeader = regexp.MustCompile(`^\[(?i:branch)\s+"((?:[^"\\]|\\.)*)"\]`)
+
+// eachLine visits each line with the branch whose section it is in, or "".
+func eachLine(text []byte, visit func(branch string, line []byte)) {
+	branch, continued := "", false
+	for line := range bytes.Lines(text) {
+		bare := bytes.TrimSpace(line)
+		if !continued && bytes.HasPrefix(bare, []byte{'['}) {
+			branch = ""
+			if match := branchHeader.FindSubmatch(bare); match != nil {
+				branch = strings.ReplaceAll(string(match[1]), `\"`, `"`)
+			}
+		}
+		body := bytes.TrimRight(line, "\r\n")
+		continued = (len(body)-len(bytes.TrimRight(body, `\`)))%2 == 1
+		visit(branch, line)
+	}
+}
+
+// editConfig applies an edit that may change only the branches' own settings.
+func (r *Repo) editConfig(ctx context.Context, branches map[string]bool, edit func([]byte) []byte) error {
+	path := r.configPath()
+	for range 100 {
+		before, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		after := edit(before)
+		if bytes.Equal(before, after) {
+			return nil
+		}
+		if err := r.confirmEdit(ctx, before, after, branches); err != nil {
+			return err
+		}
+		if err := swapFile(path, before, after); !errors.Is(err, os.ErrExist) {
+			return err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	return fmt.Errorf("%s.lock stays locked; if no git is running, remove it", path)
+}
+
+func (r *Repo) confirmEdit(ctx context.Context, before, after []byte, branches map[string]bool) error {
+	var others [2][]string
+	for i, text := range [][]byte{before, after} {
+		out, err := r.Git("config", "--no-includes", "--file", "-", "--list", "-z").Stdin(text).Output(ctx)
+		if err != nil {
+			return err
+		}
+		others[i] = slices.DeleteFunc(splitNUL(out), func(entry string) bool {
+			key, _, _ := strings.Cut(entry, "\n")
+			rest, ok := strings.CutPrefix(key, "branch.")
+			return ok && branches[rest[:max(strings.LastIndexByte(rest, '.'), 0)]]
+		})
+	}
+	if !slices.Equal(others[0], others[1]) {
+		return errors.New("the repository's config has a layout that cannot be edited safely; edit its [branch] sections by hand")
+	}
+	return nil
+}
+
+// swapFile replaces before with after by git's lock protocol. It returns
+// os.ErrExist if the file is locked or has changed.
+func swapFile(path string, before, after []byte) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	lock := path + ".lock"
+	if err := CreateFile(lock, after, info.Mode().Perm()); err != nil {
+		return err
+	}
+	now, err := os.ReadFile(path)
+	if err == nil && !bytes.Equal(now, before) {
+		err = os.ErrExist
+	}
+	if err == nil {
+		err = os.Rename(lock, path)
+	}
+	if err != nil {
+		os.Remove(lock)
+	}
+	return err
+}

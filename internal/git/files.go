@@ -1,0 +1,91 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// RealPath makes path absolute and resolves the symlinks in as much of it as exists.
+func RealPath(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(RealPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Within reports whether path is dir or lies under it. Both must be clean.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]))
+}
+
+// Exists reports whether something may be at path: only a clear "no" is false.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !os.IsNotExist(err)
+}
+
+// WriteFile replaces path in one step, so that a reader or a crash sees the old
+// content or the new. It makes the folder if needed.
+func WriteFile(path string, data []byte, mode os.FileMode) error {
+	temp, err := writeTemp(path, data, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp)
+	return os.Rename(temp, path)
+}
+
+// CreateFile is WriteFile, but fails with os.ErrExist rather than replace a file.
+func CreateFile(path string, data []byte, mode os.FileMode) error {
+	temp, err := writeTemp(path, data, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp)
+	if err := os.Link(temp, path); err == nil || os.IsExist(err) {
+		return err
+	}
+	// Some file systems have no hard links: claim the name, then fill it.
+	claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, mode)
+	if err != nil {
+		return err
+	}
+	claim.Close()
+	return os.Rename(temp, path)
+}
+
+func writeTemp(path string, data []byte, mode os.FileMode) (string, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".shepherd-tmp-*")
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if _, err = file.Write(data); err == nil {
+		err = file.Chmod(mode)
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if err != nil {
+		os.Remove(file.Name())
+		return "", err
+	}
+	return file.Name(), nil
+}
+
+// readLine returns a one-line file of git's without its line ending, or "".
+func readLine(parts ...string) string {
+	data, _ := os.ReadFile(filepath.Join(parts...))
+	return strings.TrimRight(string(data), "\r\n")
+}

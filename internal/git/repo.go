@@ -1,0 +1,138 @@
+// Package git is the only code that runs git. It hides the traps of doing so:
+// inherited environments, replace refs, lazy fetches and unpinned ref writes.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+)
+
+// The oldest git that has everything this package uses.
+const minMajor, minMinor = 2, 39
+
+// ErrNotRepository is returned by Open outside a repository.
+var ErrNotRepository = errors.New("not in a git repository; change to one, or make one with `git init`")
+
+// Repo is an open repository. It is safe for concurrent use.
+type Repo struct {
+	// CommonDir is the git folder that all worktrees share.
+	CommonDir string
+	// GitDir is the git folder of the worktree that Open was called in.
+	GitDir string
+	// Root is the main checkout, or CommonDir if the repository has none.
+	Root string
+	// SHA256 reports that object IDs have 64 digits.
+	SHA256 bool
+}
+
+// Open finds the repository that contains dir. An empty dir means the working
+// directory, and only then do GIT_DIR and its relatives count.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	if err := checkVersion(ctx); err != nil {
+		return nil, err
+	}
+	find := &Cmd{dir: dir, env: cleanEnv(), args: []string{
+		"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup",
+	}}
+	if dir == "" {
+		find.env = append(os.Environ(), "LC_ALL=C")
+	}
+	out, err := find.Output(ctx)
+	if err != nil {
+		if strings.Contains(Stderr(err), "not a git repository") {
+			return nil, ErrNotRepository
+		}
+		return nil, err
+	}
+	lines := strings.Split(string(out), "\n")
+	if len(lines) < 5 || (lines[2] != "sha1" && lines[2] != "sha256") {
+		return nil, fmt.Errorf("cannot read git's description of the repository (%q); does its path contain a line break?", out)
+	}
+	r := &Repo{CommonDir: RealPath(lines[0]), GitDir: RealPath(lines[1]), SHA256: lines[2] == "sha256"}
+	switch {
+	case filepath.Base(r.CommonDir) == ".git":
+		r.Root = filepath.Dir(r.CommonDir)
+	case r.GitDir == r.CommonDir && lines[3] == "true":
+		r.Root = RealPath(filepath.Join(RealPath(dir), lines[4]))
+	default:
+		r.Root = r.CommonDir
+	}
+	return r, nil
+}
+
+var versionAccepted atomic.Bool
+
+func checkVersion(ctx context.Context) error {
+	if versionAccepted.Load() {
+		return nil
+	}
+	version, err := Version(ctx)
+	if err != nil {
+		return err
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
+		return fmt.Errorf("cannot read git's version %q; install git %d.%d or later", version, minMajor, minMinor)
+	}
+	if major < minMajor || major == minMajor && minor < minMinor {
+		return fmt.Errorf("git %s is too old; install git %d.%d or later", version, minMajor, minMinor)
+	}
+	versionAccepted.Store(true)
+	return nil
+}
+
+// Version returns the version of the git on PATH, such as "2.39.5".
+func Version(ctx context.Context) (string, error) {
+	out, err := (&Cmd{env: cleanEnv(), args: []string{"version"}}).Line(ctx)
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", fmt.Errorf("git is not on PATH; install git %d.%d or later", minMajor, minMinor)
+	}
+	return strings.TrimPrefix(out, "git version "), err
+}
+
+// StateDir returns a path under the folder that holds git-shepherd's files.
+func (r *Repo) StateDir(parts ...string) string {
+	return filepath.Join(append([]string{r.CommonDir, "shepherd"}, parts...)...)
+}
+
+// EmptyTree returns the ID of the tree with no entries, which git always has.
+func (r *Repo) EmptyTree() string {
+	if r.SHA256 {
+		return "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
+	}
+	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+}
+
+// Shallow returns the commits at which a shallow clone's history is cut.
+func (r *Repo) Shallow() ([]string, error) {
+	data, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	return strings.Fields(string(data)), err
+}
+
+// IsID reports whether s is a full object ID, and not the all-zero one.
+func IsID(s string) bool {
+	if len(s) != 40 && len(s) != 64 {
+		return false
+	}
+	nonZero := false
+	for i := range len(s) {
+		c := s[i]
+		if (c < '0' || c > '9') && (c < 'a' || c > 'f') {
+			return false
+		}
+		nonZero = nonZero || c != '0'
+	}
+	return nonZero
+}
+
+// Short abbreviates an object ID for a message.
+func Short(id string) string { return id[:min(len(id), 10)] }

@@ -1,0 +1,69 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Status is what a worktree holds besides its HEAD. Paths use slashes, and a folder ends in one.
+type Status struct {
+	Changed   []string
+	Untracked []string
+	Ignored   []string
+	// Staged lists the blobs that only the index may reach.
+	Staged []string
+	// ChangedSubmodules are the members of Changed that have work inside.
+	ChangedSubmodules []string
+}
+
+// Status reads the worktree in dir, overriding each setting that would hide something.
+func (r *Repo) Status(ctx context.Context, dir string) (Status, error) {
+	out, err := r.Git("status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames").
+		Config("core.untrackedCache=false", "core.checkStat=default", "core.trustctime=true", "status.showUntrackedFiles=all").In(dir).Output(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	return parseStatus(out)
+}
+
+func parseStatus(out []byte) (Status, error) {
+	var status Status
+	for _, record := range splitNUL(out) {
+		kind, rest, _ := strings.Cut(record, " ")
+		switch kind {
+		case "#":
+		case "?":
+			status.Untracked = append(status.Untracked, rest)
+		case "!":
+			status.Ignored = append(status.Ignored, rest)
+		case "1", "u":
+			// The fields are XY and the submodule state, then modes, IDs and the path.
+			count, firstID := 8, 6
+			if kind == "u" {
+				count = 10
+			}
+			fields := strings.SplitN(rest, " ", count)
+			if len(fields) != count {
+				return Status{}, fmt.Errorf("git status: unexpected record %q", record)
+			}
+			status.addChange(fields[count-1], fields[1], fields[firstID:count-1])
+		default:
+			return Status{}, fmt.Errorf("git status: unexpected record %q", record)
+		}
+	}
+	return status, nil
+}
+
+func (s *Status) addChange(path, submoduleState string, indexIDs []string) {
+	s.Changed = append(s.Changed, path)
+	if strings.HasPrefix(submoduleState, "S") {
+		s.ChangedSubmodules = append(s.ChangedSubmodules, path)
+		return
+	}
+	for _, id := range indexIDs {
+		if IsID(id) {
+			s.Staged = append(s.Staged, id)
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Worktree is one checkout of the repository.
+type Worktree struct {
+	Path       string // with symlinks resolved
+	AdminDir   string // its own git folder
+	Head       string // "" on a branch with no commit
+	Branch     string // "" when detached
+	Main       bool
+	Locked     bool
+	LockReason string
+}
+
+// Worktrees lists the checkouts. A bare repository has no main one.
+func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
+	out, err := r.Git("worktree", "list", "--porcelain", "-z").Output(ctx)
+	// Git dies if it meets an entry that another git is still writing.
+	for try := 0; try < 20 && strings.Contains(Stderr(err), "worktrees/"); try++ {
+		time.Sleep(10 * time.Millisecond)
+		out, err = r.Git("worktree", "list", "--porcelain", "-z").Output(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	worktrees, err := parseWorktrees(out)
+	admins := r.adminDirs()
+	for i := range worktrees {
+		w := &worktrees[i]
+		if w.Main {
+			w.Path, w.AdminDir = r.Root, r.CommonDir
+		} else {
+			w.Path = RealPath(w.Path)
+			w.AdminDir = admins[w.Path]
+		}
+	}
+	return worktrees, err
+}
+
+func parseWorktrees(out []byte) ([]Worktree, error) {
+	var worktrees []Worktree
+	var current Worktree
+	first, bare := true, false
+	for _, line := range splitNUL(out) {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "worktree":
+			current, bare = Worktree{Path: value, Main: first}, false
+		case "HEAD":
+			if IsID(value) {
+				current.Head = value
+			}
+		case "branch":
+			current.Branch = strings.TrimPrefix(value, Heads)
+		case "locked":
+			current.Locked, current.LockReason = true, value
+		case "bare":
+			bare = true
+		case "":
+			if current.Path != "" && !bare {
+				worktrees = append(worktrees, current)
+			}
+			current, first = Worktree{}, false
+		}
+	}
+	if first || current.Path != "" {
+		return nil, fmt.Errorf("git worktree: unexpected listing %q", out)
+	}
+	return worktrees, nil
+}
+
+// adminDirs maps the path of each linked worktree to its git folder.
+func (r *Repo) adminDirs() map[string]string {
+	admins := map[string]string{}
+	root := filepath.Join(r.CommonDir, "worktrees")
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		admin := filepath.Join(root, entry.Name())
+		if link := readLine(admin, "gitdir"); link != "" {
+			admins[RealPath(filepath.Dir(resolveFrom(admin, link)))] = admin
+		}
+	}
+	return admins
+}
+
+func resolveFrom(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// LinkedGitDir returns the git folder that dir's .git file names, or "".
+func LinkedGitDir(dir string) string {
+	link, ok := strings.CutPrefix(readLine(dir, ".git"), "gitdir: ")
+	if !ok {
+		return ""
+	}
+	return RealPath(resolveFrom(dir, link))
+}
+
+// HeadRef names a linked worktree's HEAD from any other worktree.
+func (w Worktree) HeadRef() string { return "worktrees/" + filepath.Base(w.AdminDir) + "/HEAD" }
+
+// Operation names the unfinished operation in the worktree, or is "".
+func (w Worktree) Operation() string {
+	for _, sign := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick"}, {"BISECT_LOG", "bisect"},
+	} {
+		if Exists(filepath.Join(w.AdminDir, sign[0])) {
+			return sign[1]
+		}
+	}
+	return ""
+}
+
+// Branches lists the branches that the worktree has checked out, or is rebasing or bisecting.
+func (w Worktree) Branches() []string {
+	var branches []string
+	add := func(branch string) {
+		if branch != "" && !IsID(branch) {
+			branches = append(branches, branch)
+		}
+	}
+	add(w.Branch)
+	add(readLine(w.AdminDir, "BISECT_START"))
+	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "rebase-merge/update-refs"} {
+		for line := range strings.SplitSeq(readLine(w.AdminDir, file), "\n") {
+			if branch, ok := strings.CutPrefix(line, Heads); ok {
+				add(branch)
+			}
+		}
+	}
+	return branches
+}
+
+// CheckOutMissing writes the files of dir's index that are not on disk, but for
+// those in except. It overwrites nothing.
+func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[string]bool) error {
+	entries, err := r.IndexEntries(ctx, dir)
+	if err != nil {
+		return err
+	}
+	var missing []byte
+	for _, entry := range entries {
+		_, err := os.Lstat(filepath.Join(dir, entry.Path))
+		if os.IsNotExist(err) && !entry.SkipWorktree && !entry.Unmerged && !except[entry.Path] {
+			missing = append(append(missing, entry.Path...), 0)
+		}
+	}
+	return r.Porcelain("checkout-index", "--index", "-z", "--stdin").In(dir).Stdin(missing).Run(ctx)
+}

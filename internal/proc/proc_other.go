@@ -1,0 +1,15 @@
+//go:build !linux && !darwin
+
+package proc
+
+import "errors"
+
+// Processes cannot be inspected here, so whatever depends on them is held.
+
+func scope() (boot, namespace string) { return "", "" }
+
+func startStamp(int) (string, error) { return "", errors.ErrUnsupported }
+
+func parent(int) int { return 0 }
+
+func scan(func(string) bool, string) ([]Process, error) { return nil, errors.ErrUnsupported }
