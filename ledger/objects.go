@@ -1,0 +1,134 @@
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/storage/memory"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// The ledger has an identity of its own, so that it needs no user.name and never signs.
+const authorName, authorEmail = "git-shepherd", "git-shepherd@invalid"
+
+// file is an entry of a flat tree: new content, or the ID of a blob that exists.
+type file struct {
+	name    string
+	id      string
+	content []byte
+}
+
+type commitSpec struct {
+	message string
+	parents []string
+	files   []file
+}
+
+// commit stores a commit and returns its ID. No ref points at it yet.
+func (l *Ledger) commit(ctx context.Context, spec commitSpec) (string, error) {
+	slices.SortFunc(spec.files, func(a, b file) int { return strings.Compare(a.name, b.name) })
+	when := l.now()
+	if when.Unix() < 0 {
+		when = time.Unix(0, 0).UTC()
+	}
+	if l.repo.SHA256 {
+		return l.commitWithGit(ctx, spec, when)
+	}
+	id, pack, err := encodePack(spec, when)
+	if err != nil {
+		return "", err
+	}
+	return id, l.repo.Git("unpack-objects", "-q").Stdin(pack).Run(ctx)
+}
+
+// encodePack builds all of a commit's objects in memory, so that one git stores them.
+func encodePack(spec commitSpec, when time.Time) (string, []byte, error) {
+	store := memory.NewStorage()
+	var hashes []plumbing.Hash
+	var failure error
+	add := func(write func(plumbing.EncodedObject) error) plumbing.Hash {
+		encoded := &plumbing.MemoryObject{}
+		if err := write(encoded); err != nil {
+			failure = err
+		}
+		if store.HasEncodedObject(encoded.Hash()) != nil {
+			hashes = append(hashes, encoded.Hash())
+			_, _ = store.SetEncodedObject(encoded) // fails only for an unknown type
+		}
+		return encoded.Hash()
+	}
+	var tree object.Tree
+	for _, f := range spec.files {
+		hash := plumbing.NewHash(f.id)
+		if f.id == "" {
+			hash = add(func(blob plumbing.EncodedObject) error {
+				blob.SetType(plumbing.BlobObject)
+				w, err := blob.Writer()
+				if err == nil {
+					_, err = w.Write(f.content)
+				}
+				return err
+			})
+		}
+		tree.Entries = append(tree.Entries, object.TreeEntry{Name: f.name, Mode: filemode.Regular, Hash: hash})
+	}
+	author := object.Signature{Name: authorName, Email: authorEmail, When: when}
+	commit := object.Commit{Author: author, Committer: author, Message: spec.message + "\n", TreeHash: add(tree.Encode)}
+	for _, parent := range spec.parents {
+		commit.ParentHashes = append(commit.ParentHashes, plumbing.NewHash(parent))
+	}
+	id := add(commit.Encode)
+	if failure != nil {
+		return "", nil, failure
+	}
+	var pack bytes.Buffer
+	_, err := packfile.NewEncoder(&pack, store, false).Encode(hashes, 0)
+	return id.String(), pack.Bytes(), err
+}
+
+// commitWithGit serves SHA-256 repositories, whose IDs go-git would cut short.
+func (l *Ledger) commitWithGit(ctx context.Context, spec commitSpec, when time.Time) (string, error) {
+	store := func(kind string, content []byte) (string, error) {
+		return l.repo.Git("hash-object", "-w", "-t", kind, "--stdin").Stdin(content).Line(ctx)
+	}
+	listing := []byte{}
+	for _, f := range spec.files {
+		if f.id == "" {
+			var err error
+			if f.id, err = store("blob", f.content); err != nil {
+				return "", err
+			}
+		}
+		listing = fmt.Appendf(listing, "100644 blob %s\t%s\n", f.id, f.name)
+	}
+	tree, err := l.repo.Git("mktree").Stdin(listing).Line(ctx)
+	if err != nil {
+		return "", err
+	}
+	text := []byte("tree " + tree + "\n")
+	for _, parent := range spec.parents {
+		text = fmt.Appendf(text, "parent %s\n", parent)
+	}
+	for _, role := range []string{"author", "committer"} {
+		text = fmt.Appendf(text, "%s %s <%s> %d +0000\n", role, authorName, authorEmail, when.Unix())
+	}
+	return store("commit", fmt.Appendf(text, "\n%s\n", spec.message))
+}
+
+// swap commits spec and moves ref from old to it, along with other updates.
+func (l *Ledger) swap(ctx context.Context, ref, old string, spec commitSpec, with ...git.RefUpdate) (string, error) {
+	id, err := l.commit(ctx, spec)
+	if err != nil {
+		return "", err
+	}
+	return id, l.repo.UpdateRefs(ctx, spec.message, append(with, git.RefUpdate{Name: ref, Old: old, New: id})...)
+}
