@@ -76,14 +76,13 @@ func (g *graph) node(id string) *commit {
 	return c
 }
 
-func (g *graph) add(found git.Commit) *commit {
+func (g *graph) add(found git.Commit) {
 	c := g.node(found.ID)
 	c.tree, c.time, c.read = found.Tree, found.Time, true
 	c.parents = make([]*commit, len(found.Parents))
 	for i, parent := range found.Parents {
 		c.parents[i] = g.node(parent)
 	}
-	return c
 }
 
 func readGraph(ctx context.Context, repo *git.Repo, base string, tips []string) (*graph, error) {

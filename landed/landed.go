@@ -109,20 +109,31 @@ func Check(ctx context.Context, dir, base string, tips []string) ([]Result, erro
 	return results, nil
 }
 
-// maxPrefixes bounds how many of a branch's commits LandedPart tries.
+// maxPrefixes bounds how many of a branch's commits Stranded tries.
 const maxPrefixes = 200
 
-// LandedPart returns the result for the newest earlier commit of an unlanded
-// branch that has landed, if there is one. What came after it is stranded.
-func LandedPart(ctx context.Context, dir, base string, unlanded Result) (Result, bool, error) {
-	if len(unlanded.Commits) < 2 {
-		return Result{}, false, nil
+// Stranded finds the newest commit that has landed of a branch whose tip has
+// not, and counts the commits after it, which are stranded. The count is 0 if
+// there is no such commit.
+func Stranded(ctx context.Context, dir, base, tip string) (part Result, stranded int, err error) {
+	if !git.IsID(base) || !git.IsID(tip) {
+		return Result{}, 0, fmt.Errorf("%q and %q must be full commit IDs", base, tip)
 	}
-	results, err := Check(ctx, dir, base, unlanded.Commits[1:min(len(unlanded.Commits), maxPrefixes)])
-	for _, result := range results {
-		if result.Verdict.Proved() {
-			return result, true, nil
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return Result{}, 0, err
+	}
+	parents, err := repo.Beyond(ctx, []string{tip}, []string{base})
+	own := git.Reached(parents, tip)
+	if err != nil || len(own) < 2 {
+		return Result{}, 0, err
+	}
+	own = own[:min(len(own), maxPrefixes)]
+	judged := judgeAll(ctx, repo, base, own)
+	for i, commit := range own {
+		if judged[commit].Verdict.Proved() {
+			return judged[commit].Result, i, nil
 		}
 	}
-	return Result{}, false, err
+	return Result{}, 0, context.Cause(ctx)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -63,4 +64,13 @@ func (ids *IDs) Next(seed string) string {
 			return id
 		}
 	}
+}
+
+// FreeName returns name, with a suffix if one of this clone's sessions has it already.
+func FreeName(sessions []Session, name string) string {
+	free := name
+	for n := 2; name != "" && slices.ContainsFunc(sessions, func(s Session) bool { return !s.Foreign && (s.Name == free || s.ID == free) }); n++ {
+		free = fmt.Sprintf("%s-%d", name, n)
+	}
+	return free
 }

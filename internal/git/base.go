@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Base is where work lands.
@@ -20,6 +22,17 @@ type Base struct {
 func (b Base) Name() string { return ShortName(b.Ref) }
 
 const nameTheBase = "name it with --base REF, or `git config shepherd.base REF`"
+
+// Survey reads the settings and the branches, and finds the base as FindBase does.
+func (r *Repo) Survey(ctx context.Context, baseName string) (config *Config, refs Refs, base Base, err error) {
+	var group errgroup.Group
+	group.Go(func() (err error) { config, err = r.Config(ctx); return err })
+	group.Go(func() (err error) { refs, err = r.Refs(ctx, Heads, Remotes); return err })
+	if err = group.Wait(); err == nil {
+		base, err = r.FindBase(ctx, config, refs, baseName)
+	}
+	return config, refs, base, err
+}
 
 // FindBase resolves name, else shepherd.base, else the default branch. Refs
 // must hold the branches and the remote-tracking branches.
@@ -148,6 +161,15 @@ func (r *Repo) localDefault(ctx context.Context, config *Config, refs Refs) (Bas
 		return current, nil
 	}
 	return Base{}, errors.New("cannot tell which branch work lands on; " + nameTheBase)
+}
+
+// BareHead returns the branch that a bare repository's HEAD names, or "".
+func (r *Repo) BareHead(ctx context.Context, config *Config) string {
+	if bare, _ := config.Bool("core.bare", false); !bare {
+		return ""
+	}
+	head, _ := r.Git("symbolic-ref", "--quiet", "HEAD").Line(ctx)
+	return strings.TrimPrefix(head, Heads)
 }
 
 // SessionPrefix is what the names of sessions' branches start with.

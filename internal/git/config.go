@@ -1,8 +1,10 @@
 package git
 
 import (
+	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +23,26 @@ func (r *Repo) Config(ctx context.Context) (*Config, error) {
 	return parseConfig(out), err
 }
 
-// BlobConfig reads settings from a blob, ignoring its includes.
-func (r *Repo) BlobConfig(ctx context.Context, id string) (*Config, error) {
-	// Porcelain lets a partial clone fetch this one blob.
-	out, err := r.Porcelain("config", "--no-includes", "--blob", id, "--list", "-z").Env("GIT_NO_REPLACE_OBJECTS=1").Output(ctx)
+// CommittedConfig reads settings from a file in a commit, ignoring its includes.
+// Without that file there are none.
+func (r *Repo) CommittedConfig(ctx context.Context, commit, path string) (*Config, error) {
+	const maxSize = 1 << 20
+	entry, err := r.Git("ls-tree", "--full-tree", "--object-only", commit, "--", path).Line(ctx)
+	if err != nil || entry == "" {
+		return parseConfig(nil), err
+	}
+	// A partial clone may fetch this one blob.
+	var text []byte
+	err = r.Porcelain("cat-file", "blob", entry).Env("GIT_NO_REPLACE_OBJECTS=1").stream(ctx, func(out *bufio.Reader) (err error) {
+		if text, err = io.ReadAll(io.LimitReader(out, maxSize+1)); len(text) > maxSize {
+			return fmt.Errorf("it is over the limit of %d bytes", maxSize)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.Git("config", "--no-includes", "--file", "-", "--list", "-z").Stdin(text).Output(ctx)
 	return parseConfig(out), err
 }
 

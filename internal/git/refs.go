@@ -177,9 +177,7 @@ func LostRace(err error) bool {
 // Resolve returns the commit that a revision names, or "" if it names none.
 // HEAD is that of the worktree that Open was called in.
 func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
-	cmd := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	cmd.global[0] = "--git-dir=" + r.GitDir
-	id, err := cmd.Line(ctx)
+	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").at(r.GitDir).Line(ctx)
 	if SaidNo(err) || err == nil && !IsID(id) {
 		return "", nil
 	}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,8 +73,11 @@ func (rm *Remote) Head(ctx context.Context) (string, error) {
 	return "", rm.unreachable("ask", err)
 }
 
-// ErrRemoteMoved is the outcome of a push to a ref that is not where it was expected.
-var ErrRemoteMoved = errors.New("it changed on the remote in the meantime")
+// Outcomes of a push that certainly left the ref as it was.
+var (
+	ErrRemoteMoved = errors.New("it changed on the remote in the meantime")
+	ErrRefused     = errors.New("the remote refused it")
+)
 
 // pushBatch keeps a push's arguments far below every system's limit.
 const pushBatch = 400
@@ -110,10 +114,10 @@ func (rm *Remote) pushBatch(ctx context.Context, updates []RefUpdate) []error {
 		case !answered:
 			errs[i] = rm.unreachable("push to", err)
 		case refusal == "":
-		case strings.HasPrefix(refusal, "[rejected]") || strings.Contains(refusal, "failed to update ref") || strings.Contains(refusal, "lock"):
+		case strings.HasPrefix(refusal, "[rejected]") || strings.Contains(refusal, "failed to update ref") || strings.Contains(refusal, "cannot lock") || strings.Contains(refusal, "incorrect old value") || strings.Contains(refusal, "already exists"):
 			errs[i] = fmt.Errorf("%w %s", ErrRemoteMoved, refusal)
 		default:
-			errs[i] = fmt.Errorf("%s refused it: %s%s", rm.Name, refusal, remoteSaid(Stderr(err)))
+			errs[i] = fmt.Errorf("%w: %s%s", ErrRefused, refusal, remoteSaid(Stderr(err)))
 			if strings.Contains(refusal, "pre-receive hook declined") {
 				vetoed = append(vetoed, i)
 			}
@@ -149,7 +153,7 @@ func parsePush(out string) map[string]string {
 		}
 		_, ref, _ := strings.Cut(fields[1], ":")
 		if fields[0] == "!" {
-			refusals[ref] = strings.TrimSpace(fields[2]) + " "
+			refusals[ref] = cmp.Or(strings.TrimSpace(fields[2]), "[rejected]")
 		} else if _, seen := refusals[ref]; !seen {
 			refusals[ref] = ""
 		}
@@ -160,7 +164,7 @@ func parsePush(out string) map[string]string {
 func remoteSaid(stderr string) string {
 	for line := range strings.Lines(stderr) {
 		if said, ok := strings.CutPrefix(line, "remote: "); ok && strings.TrimSpace(said) != "" {
-			return strings.TrimSpace(said)
+			return ": " + strings.TrimSpace(said)
 		}
 	}
 	return ""

@@ -70,6 +70,12 @@ func (c *Cmd) In(dir string) *Cmd {
 	return c
 }
 
+// at aims the command at another git folder.
+func (c *Cmd) at(gitDir string) *Cmd {
+	c.global[0] = "--git-dir=" + gitDir
+	return c
+}
+
 // Config sets "key=value" settings for this command alone.
 func (c *Cmd) Config(settings ...string) *Cmd {
 	for _, setting := range settings {

@@ -18,7 +18,19 @@ type Worktree struct {
 	Main       bool
 	Locked     bool
 	LockReason string
+	// Session is the ID that Mark left in its git folder.
+	Session string
 }
+
+const markFile = "shepherd-session"
+
+// Mark ties the linked worktree with that git folder to a session.
+func Mark(adminDir, id string) error {
+	return WriteFile(filepath.Join(adminDir, markFile), []byte(id+"\n"), 0o644)
+}
+
+// MarkIn returns the session that Mark tied a git folder to, or "".
+func MarkIn(adminDir string) string { return readLine(adminDir, markFile) }
 
 // Worktrees lists the checkouts. A bare repository has no main one.
 func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
@@ -39,7 +51,9 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 			w.Path, w.AdminDir = r.Root, r.CommonDir
 		} else {
 			w.Path = RealPath(w.Path)
-			w.AdminDir = admins[w.Path]
+			if w.AdminDir = admins[w.Path]; w.AdminDir != "" {
+				w.Session = MarkIn(w.AdminDir)
+			}
 		}
 	}
 	return worktrees, err
@@ -110,13 +124,21 @@ func LinkedGitDir(dir string) string {
 func (w Worktree) HeadRef() string { return "worktrees/" + filepath.Base(w.AdminDir) + "/HEAD" }
 
 // Operation names the unfinished operation in the worktree, or is "".
-func (w Worktree) Operation() string {
+func (r *Repo) Operation(ctx context.Context, w Worktree) string {
 	for _, sign := range [][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick"}, {"BISECT_LOG", "bisect"},
 	} {
 		if Exists(filepath.Join(w.AdminDir, sign[0])) {
 			return sign[1]
+		}
+	}
+	// With reftable these two are no files.
+	if Exists(filepath.Join(w.AdminDir, "reftable")) {
+		for ref, operation := range map[string]string{"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"} {
+			if !SaidNo(r.Git("rev-parse", "--quiet", "--verify", ref).at(w.AdminDir).Run(ctx)) {
+				return operation
+			}
 		}
 	}
 	return ""
@@ -142,19 +164,11 @@ func (w Worktree) Branches() []string {
 	return branches
 }
 
-// CheckOutMissing writes the files of dir's index that are not on disk, but for
-// those in except. It overwrites nothing.
-func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[string]bool) error {
-	entries, err := r.IndexEntries(ctx, dir)
-	if err != nil {
-		return err
+// Unmoved reports that a worktree's HEAD and lock are still as w has them.
+func (r *Repo) Unmoved(ctx context.Context, w Worktree) (bool, error) {
+	head, err := r.Git("rev-parse", "--quiet", "--verify", "HEAD").at(w.AdminDir).Line(ctx)
+	if SaidNo(err) {
+		err = nil
 	}
-	var missing []byte
-	for _, entry := range entries {
-		_, err := os.Lstat(filepath.Join(dir, entry.Path))
-		if os.IsNotExist(err) && !entry.SkipWorktree && !entry.Unmerged && !except[entry.Path] {
-			missing = append(append(missing, entry.Path...), 0)
-		}
-	}
-	return r.Porcelain("checkout-index", "--index", "-z", "--stdin").In(dir).Stdin(missing).Run(ctx)
+	return head == w.Head && Exists(filepath.Join(w.AdminDir, "locked")) == w.Locked, err
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 )
 
 // Identity names one process for good: a pid alone can be reused.
@@ -42,6 +44,12 @@ func Identify(pid int) (Identity, error) {
 	id := here()
 	id.PID, id.Start = pid, start
 	return id, nil
+}
+
+// Absent reports that no process has the pid.
+func Absent(pid int) bool {
+	_, err := Identify(pid)
+	return errors.Is(err, ErrNoProcess)
 }
 
 func here() Identity {
@@ -84,7 +92,7 @@ type Process struct {
 }
 
 // Scan lists the processes whose working directory satisfies wanted, but for
-// those that have the variable skipVar in their environment.
+// the gits that have the variable skipVar in their environment.
 func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 	found, err := scan(wanted, skipVar+"=")
 	if err != nil {
@@ -98,4 +106,9 @@ func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 		found[i].Own = chain[found[i].PID]
 	}
 	return found, nil
+}
+
+// ownGit asks for the name too, since whatever a git starts inherits its environment.
+func ownGit(name string, environ []string, marker string) bool {
+	return strings.HasPrefix(name, "git") && slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, marker) })
 }

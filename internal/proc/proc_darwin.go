@@ -3,9 +3,7 @@ package proc
 import (
 	"errors"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -49,11 +47,9 @@ func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
 			continue // another user's, or it has just ended
 		}
 		environ, _ := p.Environ()
-		if slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, skipPrefix) }) {
-			continue
+		if name, _ := p.Name(); !ownGit(name, environ, skipPrefix) {
+			found = append(found, Process{PID: int(pid), Name: name, Dir: dir})
 		}
-		name, _ := p.Name()
-		found = append(found, Process{PID: int(pid), Name: name, Dir: dir})
 	}
 	return found, nil
 }

@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -81,10 +80,8 @@ func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
 			continue // another user's, or it has just ended
 		}
 		environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
-		if bytes.Contains(append([]byte{0}, environ...), []byte("\x00"+skipPrefix)) {
-			continue
-		}
-		if s, err := readStat(pid); !errors.Is(err, ErrNoProcess) && !s.zombie {
+		s, err := readStat(pid)
+		if !errors.Is(err, ErrNoProcess) && !s.zombie && !ownGit(s.name, strings.Split(string(environ), "\x00"), skipPrefix) {
 			found = append(found, Process{PID: pid, Name: s.name, Dir: dir})
 		}
 	}

@@ -1,0 +1,85 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// AddWorktree registers an empty worktree on a branch, and marks it as a session's.
+func (r *Repo) AddWorktree(ctx context.Context, dir, branch, session string) error {
+	if err := r.Git("worktree", "add", "--quiet", "--no-checkout", "--", dir, branch).Run(ctx); err != nil {
+		return err
+	}
+	return markAt(dir, session)
+}
+
+func markAt(dir, session string) error {
+	admin := LinkedGitDir(dir)
+	if admin == "" {
+		return fmt.Errorf("%s is not a worktree", dir)
+	}
+	return Mark(admin, session)
+}
+
+// Populate checks out a new worktree's files, and runs the user's post-checkout hook as git would.
+func (r *Repo) Populate(ctx context.Context, dir, head string) error {
+	if err := r.Porcelain("reset", "--hard", "--quiet", "--no-recurse-submodules").In(dir).Run(ctx); err != nil {
+		return err
+	}
+	hook := r.Porcelain("hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(head)), head, "1").In(dir)
+	hook.env = Environ()
+	if err := hook.Run(ctx); err != nil {
+		return fmt.Errorf("the post-checkout hook failed (%w); mend it, and start again", err)
+	}
+	return nil
+}
+
+// FinishWorktree completes a worktree whose making was cut short. It overwrites no file.
+func (r *Repo) FinishWorktree(ctx context.Context, dir, session string) error {
+	if err := markAt(dir, session); err != nil {
+		return err
+	}
+	admin := LinkedGitDir(dir)
+	if readLine(admin, "locked") == "initializing" {
+		_ = os.Remove(filepath.Join(admin, "locked")) // if it stays, it is reported as a lock
+	}
+	if !Exists(filepath.Join(admin, "index")) {
+		if lock, err := os.Stat(filepath.Join(admin, "index.lock")); err == nil && time.Since(lock.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(admin, "index.lock")) // if it stays, git says so
+		}
+		if err := r.Git("read-tree", "HEAD").In(dir).Run(ctx); err != nil {
+			return err
+		}
+	}
+	return r.CheckOutMissing(ctx, dir, nil)
+}
+
+// CurrentBranch returns the branch of the worktree that Open was called in, or "HEAD".
+func (r *Repo) CurrentBranch(ctx context.Context) string {
+	ref, _ := r.Git("symbolic-ref", "--quiet", "HEAD").at(r.GitDir).Line(ctx)
+	if branch, ok := strings.CutPrefix(ref, Heads); ok {
+		return branch
+	}
+	return "HEAD"
+}
+
+// CheckOutMissing writes the files of dir's index that are not on disk, but for
+// those in except. It overwrites nothing.
+func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[string]bool) error {
+	entries, err := r.IndexEntries(ctx, dir)
+	if err != nil {
+		return err
+	}
+	var missing []byte
+	for _, entry := range entries {
+		_, err := os.Lstat(filepath.Join(dir, entry.Path))
+		if os.IsNotExist(err) && !entry.SkipWorktree && !entry.Unmerged && !except[entry.Path] {
+			missing = append(append(missing, entry.Path...), 0)
+		}
+	}
+	return r.Porcelain("checkout-index", "--index", "-z", "--stdin").In(dir).Stdin(missing).Run(ctx)
+}

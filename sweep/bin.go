@@ -1,0 +1,230 @@
+package sweep
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// bin is one session's folder in the trash. A worktree is taken apart into it by
+// renames alone, so that until the refs go, every step can be taken back.
+type bin string
+
+func (b bin) manifest() string { return filepath.Join(string(b), "worktree.json") }
+func (b bin) files() string    { return filepath.Join(string(b), "files") }
+func (b bin) admin() string    { return filepath.Join(string(b), "admin") }
+func (b bin) local() string    { return filepath.Join(string(b), "local") }
+
+func (s *Sweeper) runDir(run string) string { return s.repo.StateDir("trash", run) }
+
+func (s *Sweeper) bin(run, session string) bin { return bin(filepath.Join(s.runDir(run), session)) }
+
+const manifestVersion = 1
+
+// manifest says where a bin's worktree was.
+type manifest struct {
+	Version int     `json:"version"`
+	Path    rawText `json:"path"`
+	// Aside is where the folder waits for the refs to go.
+	Aside rawText `json:"aside"`
+	// Admin is the name of its git folder.
+	Admin rawText `json:"admin"`
+	// Missing marks a worktree whose folder was not there.
+	Missing bool `json:"missing,omitempty"`
+	// Deleted lists tracked files that were not on disk.
+	Deleted []rawText `json:"deleted,omitempty"`
+	// Copies lists ignored files that were the same as in the main checkout.
+	Copies []rawText `json:"copies,omitempty"`
+}
+
+// rawText is a path. JSON would spoil one that is not UTF-8, so it is written with Go's escapes.
+type rawText string
+
+func (t rawText) MarshalText() ([]byte, error) {
+	quoted := strconv.Quote(string(t))
+	return []byte(quoted[1 : len(quoted)-1]), nil
+}
+
+func (t *rawText) UnmarshalText(text []byte) error {
+	plain, err := strconv.Unquote(`"` + string(text) + `"`)
+	*t = rawText(plain)
+	return err
+}
+
+func (b bin) write(m manifest) error {
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return git.WriteFile(b.manifest(), append(data, '\n'), 0o600)
+}
+
+// read returns nil if the session had no worktree.
+func (b bin) read() (*manifest, error) {
+	data, err := os.ReadFile(b.manifest())
+	if os.IsNotExist(err) {
+		return nil, nil
+	}
+	var m manifest
+	if err == nil {
+		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &m)
+	}
+	if err == nil && m.Version != manifestVersion {
+		err = fmt.Errorf("it has format version %d, and this git-shepherd reads %d", m.Version, manifestVersion)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", b.manifest(), err)
+	}
+	return &m, nil
+}
+
+var errStirred = errors.New("its worktree changed during the sweep")
+
+func asidePath(sub *subject, run string) string {
+	return filepath.Join(filepath.Dir(sub.Worktree), ".reaping-"+run+"-"+sub.Session.ID)
+}
+
+// takeApart moves a worktree aside, and what must be saved into the bin. Before
+// is the worktree's fingerprint from before it was last checked.
+func (b bin) takeApart(sub *subject, run string, before uint64) error {
+	c, tree := sub.contents, sub.tree
+	aside := asidePath(sub, run)
+	m := manifest{Version: manifestVersion, Path: rawText(tree.Path), Aside: rawText(aside), Admin: rawText(filepath.Base(tree.AdminDir)), Missing: c.missing}
+	for _, name := range c.copies {
+		m.Copies = append(m.Copies, rawText(name))
+	}
+	var saving []string
+	for _, name := range slices.Concat(c.saved, c.unseen, c.status.Untracked, c.status.Changed) {
+		full := filepath.Join(tree.Path, name)
+		if _, err := os.Lstat(full); os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR) || git.RealPath(filepath.Dir(full)) != filepath.Dir(full) {
+			m.Deleted = append(m.Deleted, rawText(name))
+		} else {
+			saving = append(saving, name)
+		}
+	}
+	if err := b.write(m); err != nil {
+		return err
+	}
+	if !c.missing {
+		if err := os.Rename(tree.Path, aside); err != nil {
+			return err
+		}
+	}
+	// Nothing can reach the files by their old path now, so if they are as they were, they stay so.
+	if after, err := fingerprint(aside, tree.AdminDir); err != nil || after != before {
+		return errors.Join(errStirred, err)
+	}
+	for _, name := range saving {
+		if err := moveOut(aside, b.files(), name); err != nil {
+			return err
+		}
+	}
+	return os.Rename(tree.AdminDir, b.admin())
+}
+
+// putBack reverses takeApart, from any point in it. If the folder has since been
+// removed, the tracked files are still to be checked out. It overwrites nothing.
+func (b bin) putBack(repo *git.Repo, m *manifest) error {
+	path, dir := string(m.Path), string(m.Path)
+	if git.Exists(string(m.Aside)) {
+		dir = string(m.Aside)
+	}
+	if git.Exists(b.admin()) {
+		if err := b.relink(repo, m, dir); err != nil {
+			return err
+		}
+	}
+	if m.Missing {
+		return nil
+	}
+	if !git.Exists(filepath.Join(dir, ".git")) {
+		return fmt.Errorf("%s is no longer a worktree; its saved files are in %s", path, b.files())
+	}
+	left, err := merge(b.files(), dir)
+	if err == nil && dir != path {
+		var more []string
+		more, err = merge(dir, path)
+		left = append(left, more...)
+	}
+	if err == nil && len(left) > 0 {
+		err = &leftBehind{left}
+	}
+	return err
+}
+
+// leftBehind names saved files whose places have been taken.
+type leftBehind struct{ paths []string }
+
+func (e *leftBehind) Error() string {
+	return "newer files are in the way of " + some(e.paths) + "; compare and move that by hand"
+}
+
+// relink returns the worktree's git folder to the repository.
+func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
+	admins := filepath.Join(repo.CommonDir, "worktrees")
+	if err := b.checkPlace(m, admins); err != nil {
+		return err
+	}
+	if git.Exists(filepath.Join(admins, string(m.Admin))) {
+		m.Admin += rawText("-" + filepath.Base(string(b)))
+		if err := b.write(*m); err != nil {
+			return err
+		}
+	}
+	admin := filepath.Join(admins, string(m.Admin))
+	if !m.Missing && git.LinkedGitDir(dir) != admin {
+		if err := git.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+admin+"\n"), 0o644); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(admins, 0o777); err != nil {
+		return err
+	}
+	return os.Rename(b.admin(), admin)
+}
+
+// checkPlace refuses a worktree's old path if something else is there now.
+func (b bin) checkPlace(m *manifest, admins string) error {
+	if m.Missing || git.Exists(string(m.Aside)) || !git.Exists(b.admin()) {
+		return nil
+	}
+	path, admin := string(m.Path), filepath.Join(admins, string(m.Admin))
+	inside, err := os.ReadDir(path)
+	halfRestored := len(inside) == 1 && git.LinkedGitDir(path) == admin && !git.Exists(admin)
+	if os.IsNotExist(err) || err == nil && (len(inside) == 0 || halfRestored) {
+		return nil
+	}
+	return fmt.Errorf("%s is in use; move it away, and undo again", path)
+}
+
+// restore brings back a worktree that was removed.
+func (b bin) restore(ctx context.Context, repo *git.Repo, m *manifest) error {
+	if err := b.putBack(repo, m); err != nil || m.Missing {
+		return err
+	}
+	deleted := map[string]bool{}
+	for _, name := range m.Deleted {
+		deleted[string(name)] = true
+	}
+	if err := repo.CheckOutMissing(ctx, string(m.Path), deleted); err != nil {
+		return err
+	}
+	for _, name := range m.Copies {
+		from, to := filepath.Join(repo.Root, string(name)), filepath.Join(string(m.Path), string(name))
+		if git.Exists(from) && !git.Exists(to) {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), copyWhole(from, to)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

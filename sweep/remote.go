@@ -1,0 +1,308 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/landed"
+	"github.com/gitshepherd/git-shepherd/ledger"
+)
+
+// remoteFacts is the facts about a remote's own branches.
+type remoteFacts struct {
+	facts
+	remote *git.Remote
+	// joined maps each merge-base to the commit that brought it into the base's first-parent line.
+	joined map[string]string
+}
+
+// PlanRemote fetches, and returns what ReapRemote would do. It changes nothing on the remote.
+func (s *Sweeper) PlanRemote(ctx context.Context, remote string, names ...string) (Plan, error) {
+	f, err := s.gatherRemote(ctx, remote, names)
+	if err != nil {
+		return Plan{}, err
+	}
+	return s.describeRemote(f), nil
+}
+
+func (s *Sweeper) describeRemote(f *remoteFacts) Plan {
+	holds := f.decide(s.Policy)
+	return Plan{
+		Base: f.base.Name(), Entries: f.entries(holds),
+		MoreWithHistory: len(f.going(f.decide(s.withHistory()))) - len(f.going(holds)),
+	}
+}
+
+// fetchRemote gets all of a remote's branches and its ledger, whatever kind of clone this is.
+func (s *Sweeper) fetchRemote(ctx context.Context, name string) (*remoteFacts, error) {
+	f := &remoteFacts{}
+	var err error
+	if f.config, err = s.repo.Config(ctx); err != nil {
+		return nil, err
+	}
+	if f.remote, err = s.repo.Remote(f.config, name); err != nil {
+		return nil, err
+	}
+	s.progress("fetching %s", name)
+	if err := f.remote.Fetch(ctx, true, "+"+git.Heads+"*:"+git.Remotes+name+"/*"); err != nil {
+		return nil, err
+	}
+	if err := s.Ledger.Fetch(ctx, name); err != nil {
+		return nil, err
+	}
+	if f.runs, err = s.Ledger.Runs(ctx, name); err != nil {
+		return nil, err
+	}
+	f.refs, err = s.repo.Refs(ctx, git.Remotes+name+"/")
+	return f, err
+}
+
+func (s *Sweeper) gatherRemote(ctx context.Context, name string, names []string) (*remoteFacts, error) {
+	f, err := s.fetchRemote(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	head, err := f.remote.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if f.base, err = f.remoteBase(s.Policy.Base, head); err != nil {
+		return nil, err
+	}
+	if f.sessions, err = s.Ledger.Sessions(ctx); err != nil {
+		return nil, err
+	}
+	prefix := git.Remotes + name + "/"
+	for _, ref := range f.refs {
+		if ref.Target == "" && git.BaseAt(f.config, f.refs, ref.Name).Remote == name {
+			f.subjects = append(f.subjects, &subject{Entry: Entry{Branch: strings.TrimPrefix(ref.Name, prefix), Tip: ref.ID, Base: f.base.Name(), BaseTip: f.base.ID}})
+		}
+	}
+	if err := f.consider(names); err != nil {
+		return nil, err
+	}
+	// The default branch's protections count too, when the base is another.
+	f.protected = protection{roles: map[string]string{head: "the default branch", f.base.Branch: "the base"}, config: f.config}
+	if f.protected.patterns, err = s.protectPatterns(ctx, []git.Base{f.base, git.BaseAt(f.config, f.refs, prefix+head)}); err != nil {
+		return nil, err
+	}
+	s.progress("checking %s", count(len(f.subjects), "tip"))
+	if err := s.giveVerdicts(ctx, f.base.ID, f.subjects); err != nil {
+		return nil, err
+	}
+	f.now = s.Ledger.Now()
+	return f, s.traceMergeBases(ctx, f)
+}
+
+// remoteBase accepts only a branch of the remote itself: what others have proves nothing there.
+func (f *remoteFacts) remoteBase(chosen, head string) (git.Base, error) {
+	prefix := git.Remotes + f.remote.Name + "/"
+	name := chosen
+	if name == "" {
+		name = f.config.Get("shepherd.base")
+	}
+	for _, full := range []string{prefix + strings.TrimPrefix(name, git.Heads), git.Remotes + name, name} {
+		if base := git.BaseAt(f.config, f.refs, full); base.ID != "" {
+			return base, nil
+		}
+	}
+	if base := git.BaseAt(f.config, f.refs, prefix+head); chosen == "" && base.ID != "" {
+		return base, nil
+	}
+	return git.Base{}, fmt.Errorf("cannot find the base among the branches of %s; name one with --base BRANCH", f.remote.Name)
+}
+
+func (s *Sweeper) traceMergeBases(ctx context.Context, f *remoteFacts) error {
+	var mergeBases []string
+	for _, sub := range f.subjects {
+		if sub.Active = sub.Landed.TipTime; sub.Landed.MergeBase != "" {
+			mergeBases = append(mergeBases, sub.Landed.MergeBase)
+		}
+		if s.Holds != nil {
+			sub.extra = s.Holds(sub.Entry)
+		}
+	}
+	results, err := landed.Check(ctx, s.repo.CommonDir, f.base.ID, mergeBases)
+	f.joined = map[string]string{}
+	for _, result := range results {
+		if result.Witness != result.Tip {
+			f.joined[result.Tip] = result.Witness
+		}
+	}
+	return err
+}
+
+// decide is the plan for a remote: a pure function from facts to each branch's holds.
+func (f *remoteFacts) decide(policy Policy) [][]Hold {
+	restored := restoredItems(f.runs)
+	leased := map[string]ledger.Session{}
+	for _, session := range f.sessions {
+		session.Foreign = true // on a remote, this clone's leases count like any other's
+		if LiveElsewhere(session, f.now, policy.Grace) {
+			leased[session.Branch] = session
+		}
+	}
+	holds := make([][]Hold, len(f.subjects))
+	for i, sub := range f.subjects {
+		protected := f.protected.holds(sub.Branch)
+		if session, live := leased[sub.Branch]; live {
+			holds[i] = append(holds[i], Hold{CodeRemoteLease, fmt.Sprintf("leased by session %s on %s", session.ID, session.Host), "release that session, and sync"})
+		}
+		last := latest(sub.Landed.TipTime, sub.Landed.WitnessTime)
+		if len(protected) == 0 && sub.Landed.Verdict.Proved() && f.now.Sub(last) < policy.Grace {
+			holds[i] = append(holds[i], Hold{CodeGrace, "landed lately; " + graceLeft(last, f.now, policy.Grace), "wait, or pass a shorter --grace"})
+		}
+		holds[i] = slices.Concat(holds[i], protected, remoteCommitHolds(sub, policy, len(protected) > 0), restoredHolds(restored, sub), sub.extra)
+	}
+	f.holdStacks(holds)
+	return holds
+}
+
+func remoteCommitHolds(sub *subject, policy Policy, protected bool) []Hold {
+	switch verdict := sub.Landed.Verdict; {
+	case sub.isAncestor() && sub.Landed.Witness == sub.Tip && !protected:
+		return []Hold{{CodeMainline, "it marks a commit on the first-parent line of " + sub.Base, "if it marks nothing, delete it by hand"}}
+	case verdict == landed.Landed, verdict == landed.ChangedSince && policy.History:
+		return nil
+	case verdict == landed.ChangedSince:
+		return []Hold{verdictHold(sub)}
+	}
+	hold := verdictHold(sub)
+	hold.Remedy = "merge it, or delete it by hand"
+	return []Hold{hold}
+}
+
+// holdStacks holds the branches that an unlanded one is built on: deleting them would close its pull request.
+func (f *remoteFacts) holdStacks(holds [][]Hold) {
+	upper := map[string]string{} // by commit, or by the merge that brought one in
+	for _, sub := range f.subjects {
+		if sub.Landed.Verdict.Proved() || len(f.protected.holds(sub.Branch)) > 0 {
+			continue
+		}
+		for _, commit := range sub.Landed.Commits {
+			upper[commit] = sub.Branch
+		}
+		if merge := f.joined[sub.Landed.MergeBase]; merge != "" {
+			upper["merge "+merge] = sub.Branch
+		}
+	}
+	for i, sub := range f.subjects {
+		own := sub.Landed.Commits
+		if sub.isAncestor() && sub.Landed.Witness != sub.Tip {
+			own = []string{"merge " + sub.Landed.Witness}
+		}
+		if n := slices.IndexFunc(own, func(commit string) bool { return upper[commit] != "" }); n >= 0 && sub.Landed.Verdict.Proved() {
+			holds[i] = append(holds[i], Hold{CodeStacked, upper[own[n]] + " is stacked on it, and has not landed", "rebase that branch on " + sub.Base})
+		}
+	}
+}
+
+// ReapRemote deletes the branches of a remote that are proved landed, each only
+// at the commit that was judged. The trash record reaches the remote first.
+func (s *Sweeper) ReapRemote(ctx context.Context, remote string, names ...string) (outcome Outcome, err error) {
+	err = s.Exclusively(ctx, func() error {
+		f, err := s.gatherRemote(ctx, remote, names)
+		if err != nil {
+			return err
+		}
+		outcome = s.describeRemote(f).Outcome()
+		if err := s.deleteOnRemote(ctx, f, &outcome); err != nil {
+			return err
+		}
+		outcome.warn("expire the remote's trash", s.expireOnRemote(ctx, f))
+		return nil
+	})
+	return outcome, err
+}
+
+func (s *Sweeper) deleteOnRemote(ctx context.Context, f *remoteFacts, outcome *Outcome) error {
+	planned := outcome.Reaped
+	if len(planned) == 0 {
+		return nil
+	}
+	s.progress("deleting %s on %s", count(len(planned), "item"), f.remote.Name)
+	record := s.Ledger.NewRun("reap", f.remote.Name, f.runs)
+	var going []Entry
+	var deletions []git.RefUpdate
+	for _, entry := range planned {
+		if s.BeforeRemove != nil {
+			if err := s.BeforeRemove(ctx, entry); err != nil {
+				outcome.Failed = append(outcome.Failed, Failure{entry, err})
+				continue
+			}
+		}
+		going, deletions = append(going, entry), append(deletions, git.RefUpdate{Name: git.Heads + entry.Branch, Old: entry.Tip})
+		record.Items = append(record.Items, ledger.Item{Branch: entry.Branch, Tip: entry.Tip})
+	}
+	if err := s.Ledger.SaveRun(ctx, &record); err != nil {
+		return fmt.Errorf("nothing was deleted: %w; the remote must accept pushes to refs/shepherd/", err)
+	}
+	outcome.Reaped = nil
+	var kept []ledger.Item
+	for i, err := range f.remote.Push(ctx, deletions...) {
+		if err == nil {
+			outcome.Run, outcome.Reaped = record.ID, append(outcome.Reaped, going[i])
+		} else {
+			outcome.Failed = append(outcome.Failed, Failure{going[i], err})
+		}
+		// Without an answer, the branch may be gone.
+		if !errors.Is(err, git.ErrRemoteMoved) && !errors.Is(err, git.ErrRefused) {
+			kept = append(kept, record.Items[i])
+		}
+	}
+	if len(kept) < len(record.Items) {
+		record.Items = kept
+		outcome.warn("update the trash record", s.Ledger.SaveRun(ctx, &record))
+	}
+	return nil
+}
+
+func (s *Sweeper) expireOnRemote(ctx context.Context, f *remoteFacts) error {
+	for _, run := range f.runs {
+		holding := slices.ContainsFunc(run.Items, func(item ledger.Item) bool {
+			return item.Undo != "" && f.refs.Get(git.Remotes+f.remote.Name+"/"+item.Branch).ID == item.Tip
+		})
+		if run.Err == nil && s.expired(run.Time) && !holding {
+			run.Items = nil
+			if err := s.Ledger.SaveRun(ctx, &run); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// UndoRemote is Undo for a sweep of a remote. It works from any clone.
+func (s *Sweeper) UndoRemote(ctx context.Context, remote, run, only string) (result Restoration, err error) {
+	err = s.Exclusively(ctx, func() error {
+		f, err := s.fetchRemote(ctx, remote)
+		if err != nil {
+			return err
+		}
+		result, err = s.undoFrom(ctx, f.runs, run, only, f.restore)
+		return err
+	})
+	return result, err
+}
+
+func (f *remoteFacts) restore(ctx context.Context, _ ledger.Run, items []RestoredItem) {
+	var creations []git.RefUpdate
+	var places []int
+	for i, item := range items {
+		switch now := f.refs.Get(git.Remotes + f.remote.Name + "/" + item.Branch).ID; {
+		case item.Branch == "" || item.Tip == "":
+			items[i].Err = errors.New("its record names no branch")
+		case now == "":
+			creations, places = append(creations, git.RefUpdate{Name: git.Heads + item.Branch, New: item.Tip}), append(places, i)
+		case now != item.Tip:
+			items[i].Err = errNameTaken(item.Item)
+		}
+	}
+	for n, err := range f.remote.Push(ctx, creations...) {
+		items[places[n]].Err = err
+	}
+}

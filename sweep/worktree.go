@@ -1,0 +1,265 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/ledger"
+)
+
+// contents is what a look into a worktree found.
+type contents struct {
+	missing    bool // the folder is not there
+	readable   bool
+	status     git.Status
+	submodules []string
+	// unseen lists the files that status does not compare, and that are on disk.
+	unseen []string
+
+	searched bool
+	// saved lists the ignored files and the submodules, which go to the trash.
+	saved []string
+	// copies lists the ignored files that the main checkout has too.
+	copies []string
+}
+
+// leasedWorktree finds a session's worktree by the mark in its git folder, which
+// follows a move, and which a later worktree at the same path does not have.
+func leasedWorktree(worktrees []git.Worktree, session *ledger.Session, local ledger.Local) *git.Worktree {
+	for i := range worktrees {
+		if worktrees[i].Session == session.ID {
+			return &worktrees[i]
+		}
+	}
+	for i := range worktrees {
+		tree := &worktrees[i]
+		unmarkedYet := local.Starting != nil && tree.Session == "" && tree.Branch == session.Branch
+		if tree.Path == local.Worktree && (tree.Main || unmarkedYet) {
+			return tree
+		}
+	}
+	return nil
+}
+
+func inParallel(n int, do func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 16))
+	for i := range n {
+		group.Go(func() error { do(i); return nil })
+	}
+	_ = group.Wait() // do returns nothing
+}
+
+// glanceAt returns the holds that each subject's processes and worktree give.
+func (s *Sweeper) glanceAt(ctx context.Context, subjects []*subject) [][]Hold {
+	var sessions []int
+	folders := make([]string, len(subjects))
+	for i, sub := range subjects {
+		if sub.Session != nil {
+			sessions = append(sessions, i)
+		}
+		if sub.linked() {
+			folders[i] = sub.Worktree
+		}
+	}
+	holds := s.processHolds(folders)
+	inParallel(len(sessions), func(n int) {
+		i := sessions[n]
+		sub := subjects[i]
+		if sub.Session.Holder != nil {
+			sub.holder = proc.Identity(*sub.Session.Holder).State()
+		}
+		holds[i] = append(holds[i], startingHolds(sub)...)
+		if sub.linked() {
+			holds[i] = append(holds[i], s.glance(ctx, sub)...)
+		}
+	})
+	return holds
+}
+
+func startingHolds(sub *subject) []Hold {
+	switch starter := sub.local.Starting; {
+	case starter == nil:
+		return nil
+	case proc.Identity(*starter).State() == proc.Running:
+		return []Hold{{CodeHolder, fmt.Sprintf("pid %d is still starting it", starter.PID), "wait for that to end"}}
+	case sub.tree == nil:
+		return nil // it has no files, so the usual rules can decide
+	}
+	return []Hold{{CodeHalfMade, "its start was cut short", "`git shepherd doctor --fix` finishes it"}}
+}
+
+// processHolds scans once, and returns the holds of each of the folders that is not "".
+func (s *Sweeper) processHolds(folders []string) [][]Hold {
+	holds := make([][]Hold, len(folders))
+	if !slices.ContainsFunc(folders, func(folder string) bool { return folder != "" }) {
+		return holds
+	}
+	processes, err := proc.Scan(func(dir string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return git.Within(dir, folder) })
+	}, git.OwnCall)
+	for i, folder := range folders {
+		if err != nil && folder != "" {
+			holds[i] = []Hold{failedCheck("for processes in its worktree", err)}
+		}
+		var working []string
+		standing := false
+		for _, p := range processes {
+			if !git.Within(p.Dir, folder) {
+				continue
+			}
+			if standing = standing || p.Own; !p.Own && (s.Idle == nil || !s.Idle(p.PID)) {
+				working = append(working, fmt.Sprintf("%s (pid %d)", p.Name, p.PID))
+			}
+		}
+		if len(working) > 0 {
+			holds[i] = append(holds[i], Hold{CodeProcess, "running in its worktree: " + some(working), "end that, or move it out of the worktree"})
+		}
+		if standing {
+			holds[i] = append(holds[i], Hold{CodeCurrent, "you are standing in its worktree", "change to another folder"})
+		}
+	}
+	return holds
+}
+
+// glance makes the checks of a worktree that are about as quick as git status.
+func (s *Sweeper) glance(ctx context.Context, sub *subject) []Hold {
+	tree, discard := sub.tree, "give it up with `git shepherd discard "+sub.Session.ID+"`"
+	sub.contents = contents{missing: !git.Exists(tree.Path)}
+	var holds []Hold
+	if tree.Locked {
+		holds = append(holds, lockHold(*tree))
+	}
+	if operation := s.repo.Operation(ctx, *tree); operation != "" {
+		holds = append(holds, Hold{CodeOperation, "`git " + operation + "` is in progress", "finish it, or abort it"})
+	}
+	if tree.Branch == "" {
+		if stranded, err := s.repo.OnlyHeadReaches(ctx, tree.Head); err != nil {
+			holds = append(holds, failedCheck("its detached HEAD", err))
+		} else if stranded {
+			holds = append(holds, Hold{CodeDetached, "its detached HEAD has commits on no branch", "keep them with `git branch NAME " + git.Short(tree.Head) + "`, or " + discard})
+		}
+	}
+	holds = append(holds, s.submoduleHolds(ctx, tree.AdminDir)...)
+	switch {
+	case sub.contents.missing:
+		return append(holds, s.stagedHolds(ctx, sub)...)
+	case git.LinkedGitDir(tree.Path) != tree.AdminDir:
+		return append(holds, Hold{CodeBrokenLink, tree.Path + " is no longer linked to this repository", "`git worktree repair`, or move that folder away"})
+	}
+	if err := s.readContents(ctx, sub); err != nil {
+		return append(holds, failedCheck("its worktree", err))
+	}
+	status := sub.contents.status
+	if len(status.Changed) > 0 {
+		holds = append(holds, Hold{CodeChanges, "uncommitted changes: " + some(status.Changed), "commit them, or " + discard})
+	}
+	if len(status.Untracked) > 0 {
+		holds = append(holds, Hold{CodeUntracked, "untracked: " + some(status.Untracked), "commit or remove that, or " + discard})
+	}
+	if len(status.ChangedSubmodules) > 0 {
+		holds = append(holds, Hold{CodeSubmodule, "changes in the submodule " + some(status.ChangedSubmodules), "commit and push them, or undo them"})
+	}
+	return holds
+}
+
+// stagedHolds looks at the index of a worktree whose folder is gone.
+func (s *Sweeper) stagedHolds(ctx context.Context, sub *subject) []Hold {
+	blobs, err := s.repo.StagedBlobs(ctx, *sub.tree)
+	if err != nil {
+		return []Hold{failedCheck("its index", err)}
+	}
+	if sub.contents.status.Staged = blobs; len(blobs) > 0 {
+		return []Hold{{CodeChanges, "its folder is gone, but its index has staged changes", "bring the folder back, or give it up with `git shepherd discard " + sub.Session.ID + "`"}}
+	}
+	return nil
+}
+
+func (s *Sweeper) readContents(ctx context.Context, sub *subject) (err error) {
+	c := &sub.contents
+	if c.status, err = s.repo.Status(ctx, sub.Worktree); err != nil {
+		return err
+	}
+	if !s.repo.PlainIndex(sub.tree.AdminDir) {
+		err = s.readIndex(ctx, sub.Worktree, "", c)
+	}
+	c.readable = err == nil
+	return err
+}
+
+// readIndex finds the submodules, and the edits that skip-worktree and assume-unchanged hide.
+func (s *Sweeper) readIndex(ctx context.Context, root, submodule string, c *contents) error {
+	dir := filepath.Join(root, submodule)
+	entries, err := s.repo.IndexEntries(ctx, dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		path := submodule + entry.Path
+		switch {
+		case entry.Mode == git.ModeSubmodule && git.Exists(filepath.Join(root, path, ".git")):
+			c.submodules = append(c.submodules, path)
+			if err := s.readIndex(ctx, root, path+"/", c); err != nil {
+				return err
+			}
+		case entry.Mode == git.ModeSubmodule:
+			if inside, _ := os.ReadDir(filepath.Join(root, path)); len(inside) > 0 {
+				c.status.Untracked = append(c.status.Untracked, path+"/")
+			}
+		case (entry.SkipWorktree || entry.AssumeUnchanged) && git.Exists(filepath.Join(root, path)):
+			edited, err := s.repo.Edited(ctx, dir, entry)
+			if err != nil {
+				return err
+			}
+			if edited {
+				c.status.Changed = append(c.status.Changed, path)
+			}
+			c.unseen = append(c.unseen, path)
+		}
+	}
+	return nil
+}
+
+// submoduleHolds checks the repositories of a worktree's submodules, which live in its git folder.
+func (s *Sweeper) submoduleHolds(ctx context.Context, adminDir string) []Hold {
+	var holds []Hold
+	for _, dir := range git.SubmoduleRepos(adminDir) {
+		name := strings.TrimPrefix(filepath.ToSlash(dir), filepath.ToSlash(adminDir)+"/modules/")
+		if private, err := s.repo.HasPrivateCommits(ctx, dir); err != nil {
+			holds = append(holds, failedCheck("the submodule "+name, err))
+		} else if private {
+			holds = append(holds, Hold{CodeSubmodule, "the submodule " + name + " has stashes, or commits on none of its remotes", "push them, or drop them"})
+		}
+	}
+	return holds
+}
+
+var lockPID = regexp.MustCompile(`(?i)\bpid\W{0,3}(\d+)`)
+
+// deadLocker returns the pid that a lock's reason names, if that process is gone.
+func deadLocker(reason string) (int, bool) {
+	match := lockPID.FindStringSubmatch(reason)
+	if match == nil {
+		return 0, false
+	}
+	pid, err := strconv.Atoi(match[1])
+	return pid, err == nil && proc.Absent(pid)
+}
+
+func lockHold(tree git.Worktree) Hold {
+	if pid, dead := deadLocker(tree.LockReason); dead {
+		return Hold{CodeLocked, fmt.Sprintf("locked by pid %d, which has ended", pid), "`git shepherd adopt --unlock " + quote(tree.Path) + "`"}
+	}
+	return Hold{CodeLocked, strings.TrimSuffix("its worktree is locked: "+tree.LockReason, ": "), "`git worktree unlock " + quote(tree.Path) + "`"}
+}
