@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
+)
+
+// arrange puts a command's flags ahead of its arguments. The library stops
+// reading flags at the first argument, so `reap x --dry-run` would reap.
+func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) {
+	if len(args) == 0 || len(args) == 1 && isHelp(args[0]) {
+		return []string{"--help"}, nil
+	}
+	if args[0] == "help" || args[0] == "-h" || args[0] == "--help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
+	var path []string
+	var command *cli.Command
+	for choices := commands; len(choices) > 0; choices = command.Subcommands {
+		at, err := findCommand(choices, args, path, command)
+		if err != nil {
+			return nil, err
+		}
+		if at < 0 {
+			break
+		}
+		command, path = lookUp(choices, args[at]), append(path, args[at])
+		args = slices.Delete(slices.Clone(args), at, at+1)
+	}
+	if command.SkipFlagParsing {
+		return append(path, args...), nil
+	}
+	var flags, arguments []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			arguments, a.afterDashes, i = append(arguments, args[i+1:]...), len(args)-i-1, len(args)
+		case len(arg) < 2 || arg[0] != '-':
+			arguments = append(arguments, arg)
+		case arg == "-h" || arg == "--help":
+			return append(path, "--help"), nil
+		default:
+			words, err := takeFlag(command, path, args[i:])
+			if err != nil {
+				return nil, err
+			}
+			flags, i = append(flags, words...), i+len(words)-1
+		}
+	}
+	if slices.Contains(arguments[:len(arguments)-a.afterDashes], "") {
+		return nil, fmt.Errorf("an argument is empty, as from an unset variable; see `%s`", helpFor(path))
+	}
+	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+}
+
+func isHelp(arg string) bool { return arg == "help" || arg == "-h" || arg == "--help" }
+
+func helpFor(path []string) string {
+	return strings.Join(slices.Concat([]string{"git shepherd"}, path, []string{"-h"}), " ")
+}
+
+func lookUp(commands []*cli.Command, name string) *cli.Command {
+	if i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(name) }); i >= 0 {
+		return commands[i]
+	}
+	return nil
+}
+
+// findCommand returns where args name one of the choices, or -1 if parent is to run itself.
+func findCommand(choices []*cli.Command, args, path []string, parent *cli.Command) (int, error) {
+	var names []string
+	for _, choice := range choices {
+		if !choice.Hidden {
+			names = append(names, choice.Name)
+		}
+	}
+	for i, arg := range args {
+		mayBeValue := i > 0 && strings.HasPrefix(args[i-1], "-")
+		switch {
+		case arg == "--":
+			return -1, fmt.Errorf("name a command before --; see `%s`", helpFor(path))
+		case lookUp(choices, arg) != nil:
+			return i, nil
+		case strings.HasPrefix(arg, "-") || mayBeValue:
+		case parent != nil && parent.Action != nil:
+			return -1, nil
+		default:
+			return -1, fmt.Errorf("%q is not a command%s; see `%s`", arg, suggest(arg, names, ""), helpFor(path))
+		}
+	}
+	if parent != nil && (parent.Action != nil || slices.ContainsFunc(args, isHelp)) {
+		return -1, nil
+	}
+	if parent != nil {
+		return -1, fmt.Errorf("name what to do: %s; see `%s`", strings.Join(names, ", "), helpFor(path))
+	}
+	return -1, fmt.Errorf("name a command; see `%s`", helpFor(path))
+}
+
+// takeFlag returns the words of the flag that args start with.
+func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
+	name, value, hasValue := strings.Cut(strings.TrimPrefix(args[0][1:], "-"), "=")
+	var names []string
+	for _, flag := range command.Flags {
+		if names = append(names, flag.Names()...); !slices.Contains(flag.Names(), name) {
+			continue
+		}
+		if _, isSwitch := flag.(*cli.BoolFlag); isSwitch || value != "" {
+			return args[:1], nil
+		}
+		// `--base --dry-run` must not swallow the dry run.
+		isFlag := func(word string) bool { return strings.HasPrefix(word, "--") && !strings.ContainsAny(word, " \n") }
+		if hasValue || len(args) < 2 || args[1] == "" || isFlag(args[1]) {
+			return nil, fmt.Errorf("--%s needs a value; see `%s`", name, helpFor(path))
+		}
+		return args[:2], nil
+	}
+	return nil, fmt.Errorf("%s has no flag %s%s; see `%s`", strings.Join(path, " "), args[0], suggest(name, names, "--"), helpFor(path))
+}
+
+func suggest(typed string, names []string, prefix string) string {
+	distance := func(name string) int {
+		if len(typed) > 2 && strings.HasPrefix(name, typed) {
+			return 1
+		}
+		return smetrics.WagnerFischer(typed[:min(len(typed), 100)], name, 1, 1, 1)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	best := slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	if distance(best) > 2 || len(best) == 1 {
+		return ""
+	}
+	return " (did you mean " + prefix + best + "?)"
+}
+
+// atMost returns a command's arguments, and refuses more than n.
+func atMost(c *cli.Context, n int) ([]string, error) { return limitArguments(c, c.Args().Slice(), n) }
+
+func limitArguments(c *cli.Context, arguments []string, n int) ([]string, error) {
+	if len(arguments) > n {
+		return nil, fmt.Errorf("unexpected argument %q; see `%s -h`", arguments[n], c.Command.HelpName)
+	}
+	return arguments, nil
+}
+
+// nameAndCommand splits `[NAME] [-- COMMAND…]`.
+func (a *app) nameAndCommand(c *cli.Context) (name string, command []string, err error) {
+	all := c.Args().Slice()
+	names, err := limitArguments(c, all[:len(all)-a.afterDashes], 1)
+	return strings.Join(names, ""), all[len(all)-a.afterDashes:], err
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// A flag has one meaning in every command, so those that several have are made here.
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON"} }
+
+func fullFlag() cli.Flag { return &cli.BoolFlag{Name: "full", Usage: "do not fold long output"} }
+
+func baseFlag() cli.Flag {
+	return &cli.StringFlag{Name: "base", Usage: "the `REF` that work lands on (default: shepherd.base, else the default branch)"}
+}
+
+func fetchFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "fetch", Usage: "first fetch the base's remote, and prune"}
+}
+
+func pidFlag() cli.Flag {
+	return &cli.IntFlag{Name: "pid", Usage: "keep the session live while the process `PID` runs", DefaultText: "none"}
+}
+
+func remoteFlag() cli.Flag {
+	return &cli.StringFlag{Name: "remote", Usage: "act on the branches of `REMOTE`, not on this clone's"}
+}
+
+func dryRunFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"}, Usage: "show what would happen, and change nothing"}
+}
+
+// planFlags are the flags of every command that shows or runs the plan.
+func planFlags(more ...cli.Flag) []cli.Flag {
+	return append(more,
+		baseFlag(), fetchFlag(),
+		&cli.StringFlag{Name: "grace", Usage: "leave a silent session alone for `TIME`, such as 90m or 2d (default: shepherd.grace, else 24h)"},
+		&cli.BoolFlag{Name: "history", Usage: "also reap landed branches whose files the base has changed since"},
+		&cli.BoolFlag{Name: "include-pushed", Usage: "also reap unlanded branches that a remote has in full"},
+		&cli.BoolFlag{Name: "include-unpushed", Usage: "also reap landed branches that were never pushed"},
+		&cli.StringSliceFlag{Name: "protect", Usage: "also hold the branches that match `PATTERN`"},
+		fullFlag(), jsonFlag(),
+	)
+}
+
+func applyPolicyFlags(c *cli.Context, policy *sweep.Policy) (err error) {
+	policy.Base = c.String("base")
+	policy.IncludePushed, policy.IncludeUnpushed = c.Bool("include-pushed"), c.Bool("include-unpushed")
+	policy.Protect = append(policy.Protect, c.StringSlice("protect")...)
+	if c.IsSet("history") {
+		policy.History = c.Bool("history")
+	}
+	if c.IsSet("grace") {
+		if policy.Grace, err = sweep.ParseDuration(c.String("grace")); err != nil {
+			return fmt.Errorf("--grace: %w", err)
+		}
+	}
+	return nil
+}

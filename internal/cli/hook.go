@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/hooks"
+)
+
+// hookCommand is what the hooks' scripts call. It exits with 1 only to refuse a push.
+func (a *app) hookCommand() *cli.Command {
+	hook := func(name string, run func(*cli.Context) error) *cli.Command {
+		return &cli.Command{Name: name, SkipFlagParsing: true, Action: func(c *cli.Context) error {
+			if os.Getenv(git.OwnCall) != "" {
+				return nil
+			}
+			err := run(c)
+			if err != nil && !errors.Is(err, exitNo) {
+				a.relay(nil, err)
+				return nil // a fault of ours never fails a push or a pull
+			}
+			return err
+		}}
+	}
+	return &cli.Command{Name: "hook", Hidden: true, Subcommands: []*cli.Command{hook("pre-push", a.prePush), hook("post-merge", a.postMerge)}}
+}
+
+// relay passes on what an unattended step has to say. Its failure is not the command's.
+func (a *app) relay(said []string, fault error) {
+	for _, line := range said {
+		a.hint("git shepherd: %s", line)
+	}
+	if fault != nil {
+		a.complain(fmt.Errorf("warning: %w", fault))
+	}
+}
+
+func (a *app) postMerge(c *cli.Context) error {
+	m, err := a.open(c)
+	if err != nil {
+		return err
+	}
+	a.relay(hooks.PostMerge(c.Context, m, cmp.Or(c.Args().First(), os.Getenv("PRE_COMMIT_IS_SQUASH_MERGE")) == "1"))
+	return nil
+}
+
+func (a *app) prePush(c *cli.Context) error {
+	remote, input := c.Args().First(), io.Reader(os.Stdin)
+	if remote == "" {
+		remote, input = hooks.PreCommitPush()
+	}
+	pushes, err := hooks.ParsePushes(input)
+	if err != nil {
+		return err
+	}
+	m, err := a.open(c)
+	if err != nil {
+		return err
+	}
+	verdict, fault := hooks.PrePush(c.Context, m, remote, pushes)
+	a.relay(append(verdict.Warnings, verdict.Refusals...), fault)
+	return answer(len(verdict.Refusals) == 0, nil)
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/landed"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+func (a *app) whyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "why", Category: groupCleanup, ArgsUsage: "[SESSION|BRANCH]",
+		Usage:       "explain a verdict and every hold, with the proof and the remedies",
+		Description: "It changes nothing. The default is this session, or this branch.\n\nExample: git shepherd why fix-login",
+		Flags:       planFlags(),
+		Action:      a.why,
+	}
+}
+
+func (a *app) why(c *cli.Context) error {
+	names, err := atMost(c, 1)
+	if err != nil {
+		return err
+	}
+	m, err := a.open(c)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		names = []string{m.Repo.CurrentBranch(c.Context)}
+		if current, err := m.Find(c.Context); err == nil {
+			names[0] = current[0].Name()
+		}
+	}
+	entry, err := m.Sweeper.Explain(c.Context, names[0])
+	if err != nil {
+		return err
+	}
+	why, err := report.NewWhy(c.Context, m.Repo, entry)
+	if err != nil {
+		return err
+	}
+	return a.show(c, why, func() {
+		a.printVerdict(entry, why)
+		a.printHolds(entry, samePlanFlags(c))
+		a.printDiff(why, c.Bool("full"))
+	})
+}
+
+func (a *app) printVerdict(e sweep.Entry, why report.Why) {
+	field := func(name, format string, args ...any) { a.out.Line("  %-9s "+format, append([]any{name}, args...)...) }
+	a.out.Styled(display.Bold, "%s: %s", label(e), e.State)
+	if e.Session != nil && e.Branch != "" {
+		field("branch", "%s", e.Branch)
+	}
+	if e.Worktree != "" {
+		field("worktree", "%s", e.Worktree)
+	}
+	switch {
+	case e.Tip == "":
+	case e.Empty:
+		field("verdict", "empty: it made no commit")
+	case e.Landed.Verdict == landed.Landed:
+		field("verdict", "landed in %s", e.Base)
+	default:
+		field("verdict", "%s: %s", why.Verdict, proofInWords(e.Landed, e.Base))
+	}
+	if why.Witness != "" {
+		field("witness", "%s %s (%s)", git.Short(why.Witness), why.WitnessSubject, e.Landed.WitnessTime.Format("2006-01-02"))
+		field("proof", "%s; this exits with 0 if it holds:", why.Proof)
+		field("", "%s", why.Confirm)
+		if len(why.Differing) > 0 {
+			field("changed", "%s", display.Few(why.Differing, 5))
+		}
+	}
+}
+
+func (a *app) printHolds(e sweep.Entry, flags string) {
+	a.out.Line("")
+	if len(e.Holds) == 0 {
+		a.out.Line("Nothing holds it: `git shepherd reap %s%s` removes it.", display.Quote(e.Name()), flags)
+	}
+	for _, hold := range e.Holds {
+		a.out.Styled(display.Yellow, "%s: %s", hold.Code, hold.Detail)
+		a.out.Line("  to do: %s", hold.Remedy)
+	}
+}
+
+func (a *app) printDiff(why report.Why, full bool) {
+	const foldedLines = 200
+	if why.Diff == "" {
+		return
+	}
+	a.out.Line("")
+	if why.LandedUpTo != "" {
+		a.out.Styled(display.Bold, "Its commits up to %s have landed. What %s lacks:", git.Short(why.LandedUpTo), why.BaseRef)
+	} else {
+		a.out.Styled(display.Bold, "What %s lacks:", why.BaseRef)
+	}
+	styles := map[byte]display.Style{'+': display.Green, '-': display.Red, '@': display.Cyan}
+	lines := strings.Split(strings.TrimSuffix(why.Diff, "\n"), "\n")
+	for i, line := range lines {
+		if i == foldedLines && !full {
+			a.out.Styled(display.Faint, "… %d more lines (--full shows them)", len(lines)-i)
+			return
+		}
+		a.out.Styled(styles[(line + " ")[0]], "%s", line)
+	}
+	if why.DiffCut {
+		a.out.Styled(display.Faint, "… cut here; `git diff %s...%s` shows the whole branch", git.Short(why.Base), git.Short(why.Tip))
+	}
+}

@@ -1,0 +1,105 @@
+// Package display puts text on a terminal: safely, fitted, and in colour.
+package display
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Safe spells out whatever in text could move a terminal's cursor, or reorder what it shows.
+func Safe(text string) string { return escape(text, "") }
+
+// SafeLines is Safe, but keeps line breaks and tabs.
+func SafeLines(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
+
+func escape(text, kept string) string {
+	var out strings.Builder
+	for i, c := range text {
+		switch {
+		case c == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd"):
+			fmt.Fprintf(&out, `\x%02x`, text[i])
+		case (unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c)) && !strings.ContainsRune(kept, c):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
+		default:
+			out.WriteRune(c)
+		}
+	}
+	return out.String()
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+
+// Quote makes words safe to paste into a shell.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case plainWord.MatchString(word):
+			quoted[i] = word
+		case Safe(word) != word:
+			quoted[i] = "$'" + Safe(strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(word)) + "'"
+		default:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Age says in a few characters how long ago something was.
+func Age(then, now time.Time) string {
+	const day = 24 * time.Hour
+	switch age := now.Sub(then); {
+	case then.IsZero():
+		return "?"
+	case age < time.Minute:
+		return "now"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < 2*day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	case age < 60*day:
+		return fmt.Sprintf("%dd", age/day)
+	case age < 730*day:
+		return fmt.Sprintf("%dmo", age/(30*day))
+	default:
+		return fmt.Sprintf("%dy", age/(365*day))
+	}
+}
+
+// Size writes a number of bytes in the unit that suits it.
+func Size(bytes int64) string {
+	value, unit := float64(bytes), "B"
+	for _, larger := range []string{"KiB", "MiB", "GiB", "TiB"} {
+		if value >= 1000 {
+			value, unit = value/1024, larger
+		}
+	}
+	if value < 10 && unit != "B" {
+		return fmt.Sprintf("%.1f %s", value, unit)
+	}
+	return fmt.Sprintf("%.0f %s", value, unit)
+}
+
+// Count writes a number with its noun, as in "1 branch" or "2 branches".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "ch"):
+		return fmt.Sprintf("%d %ses", n, noun)
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Few lists up to most names, and counts the rest.
+func Few(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

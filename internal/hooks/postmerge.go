@@ -1,0 +1,139 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// PostMerge sweeps after a merge on the default branch, and returns what to tell the user.
+func PostMerge(ctx context.Context, m *session.Manager, squashed bool) ([]string, error) {
+	if squashed {
+		return nil, nil // nothing has been committed yet
+	}
+	config, refs, base, err := m.Repo.Survey(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	if current := m.Repo.CurrentBranch(ctx); current != base.Branch {
+		if usual, _ := m.Repo.DefaultBranch(ctx, config, refs); current != usual.Branch {
+			return nil, nil
+		}
+	}
+	return sweepQuietly(ctx, m, config, "")
+}
+
+// AfterStart runs the same sweep if the hooks are installed, sparing the session that was just started.
+func AfterStart(ctx context.Context, m *session.Manager, started string) ([]string, error) {
+	hooks, err := Status(ctx, m.Repo)
+	if err != nil || !slices.ContainsFunc(hooks, func(h Hook) bool { return h.Name == "post-merge" && h.Installed }) {
+		return nil, err
+	}
+	config, err := m.Repo.Config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return sweepQuietly(ctx, m, config, started)
+}
+
+// PostMergeMode returns shepherd.postMerge: "reap", "report" or "off".
+func PostMergeMode(config *git.Config) (string, error) {
+	switch mode := config.Get("shepherd.postMerge"); mode {
+	case "":
+		return "reap", nil
+	case "reap", "report", "off":
+		return mode, nil
+	default:
+		return "", fmt.Errorf("shepherd.postMerge is %q; set it to reap, report or off", mode)
+	}
+}
+
+func sweepQuietly(ctx context.Context, m *session.Manager, config *git.Config, spared string) ([]string, error) {
+	mode, err := PostMergeMode(config)
+	if mode == "off" || err != nil {
+		return nil, err
+	}
+	sweeper := *m.Sweeper
+	sweeper.Policy.Unattended = true
+	sweeper.Holds = func(e sweep.Entry) (holds []sweep.Hold) {
+		if m.Sweeper.Holds != nil {
+			holds = m.Sweeper.Holds(e)
+		}
+		if e.Session != nil && e.Session.ID == spared {
+			holds = append(holds, sweep.Hold{Code: sweep.CodeGrace, Detail: "it has just started"})
+		}
+		return holds
+	}
+	var outcome sweep.Outcome
+	if mode == "report" {
+		var plan sweep.Plan
+		plan, err = sweeper.Plan(ctx)
+		outcome = plan.Outcome()
+	} else if outcome, err = sweeper.Reap(ctx); errors.Is(err, sweep.ErrBusy) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return describe(m.Repo, outcome, mode), errors.Join(outcome.Warnings...)
+}
+
+func describe(repo *git.Repo, outcome sweep.Outcome, mode string) []string {
+	const mostNames = 3
+	var said, names []string
+	for _, e := range outcome.Reaped {
+		names = append(names, label(e))
+	}
+	if len(names) > 0 && mode == "report" {
+		said = append(said, fmt.Sprintf("spent: %s. Remove with `git shepherd reap`", display.Few(names, mostNames)))
+	} else if len(names) > 0 {
+		said = append(said, fmt.Sprintf("reaped %s. Undo with `git shepherd undo %s`", display.Few(names, mostNames), outcome.Run))
+	}
+	if len(outcome.Failed) > 0 {
+		first := outcome.Failed[0]
+		said = append(said, fmt.Sprintf("could not reap %s; first %s: %v", display.Count(len(outcome.Failed), "item"), label(first.Entry), first.Err))
+	}
+	if fresh := newlyChanged(repo, outcome.Kept); len(fresh) > 0 {
+		said = append(said, fmt.Sprintf("kept %s: landed, but changed since. Remove with `git shepherd reap --history`", display.Few(fresh, mostNames)))
+	}
+	return said
+}
+
+func label(e sweep.Entry) string {
+	if e.Branch == "" {
+		return e.Name()
+	}
+	return e.Branch
+}
+
+// newlyChanged returns the branches held as changed-since that the user has not been told of.
+func newlyChanged(repo *git.Repo, kept []sweep.Entry) []string {
+	path := repo.StateDir("mentioned")
+	before, _ := os.ReadFile(path)
+	told := map[string]bool{}
+	for line := range strings.Lines(string(before)) {
+		told[line] = true
+	}
+	var fresh []string
+	var now strings.Builder
+	for _, e := range kept {
+		line := e.Tip + " " + e.Branch + "\n"
+		if e.State == sweep.Held && e.Has(sweep.CodeChangedSince) {
+			if now.WriteString(line); !told[line] {
+				fresh = append(fresh, e.Branch)
+			}
+		}
+	}
+	if now.String() != string(before) {
+		_ = git.WriteFile(path, []byte(now.String()), 0o644) // at worst they are mentioned again
+	}
+	return fresh
+}

@@ -1,0 +1,91 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// CheckCommand refuses a command that is not on PATH, before a session is made for it.
+func CheckCommand(argv []string) error {
+	if len(argv) == 0 || strings.ContainsRune(argv[0], os.PathSeparator) {
+		return nil // a relative path is looked for in the worktree
+	}
+	if _, err := exec.LookPath(argv[0]); err != nil {
+		return fmt.Errorf("the command %q is not on PATH; check its name", argv[0])
+	}
+	return nil
+}
+
+// ErrNotRun marks a command that never began.
+var ErrNotRun = errors.New("cannot run the command")
+
+// Run runs a command in a session's worktree as its holder, on this process's
+// terminal, and returns its exit code. A clean exit releases the session.
+func (m *Manager) Run(ctx context.Context, entry sweep.Entry, argv []string) (int, error) {
+	// From here on a signal is the command's business.
+	ctx = context.WithoutCancel(ctx)
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, passedSignals...)
+	defer signal.Stop(signals)
+
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = entry.Worktree, os.Stdin, os.Stdout, os.Stderr
+	cmd.Env = append(git.Environ(), EnvVar+"="+entry.Session.ID, "PWD="+entry.Worktree)
+	if err := cmd.Start(); err != nil {
+		return 0, fmt.Errorf("%w: %w; check its name", ErrNotRun, err)
+	}
+	done := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case sig := <-signals:
+				if !sentByTerminal(sig) {
+					_ = cmd.Process.Signal(sig) // it may just have ended
+				}
+			case <-done:
+				return
+			}
+		}
+	}()
+	// This process holds the lease so far. The command must, in case this one is killed.
+	if holder, err := HolderOf(cmd.Process.Pid); err == nil {
+		_ = m.setHolder(ctx, entry.Session.ID, holder) // the lease is live either way
+	}
+	_ = cmd.Wait() // the state below says how it ended
+	close(done)
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal()), m.touch(ctx, entry.Session.ID)
+	}
+	if code := cmd.ProcessState.ExitCode(); code != 0 {
+		return code, m.touch(ctx, entry.Session.ID)
+	}
+	found, err := m.Find(ctx, entry.Session.ID)
+	if err == nil {
+		_, err = m.Release(ctx, found[0], false)
+	}
+	return 0, err
+}
+
+func (m *Manager) setHolder(ctx context.Context, id string, holder *ledger.Holder) error {
+	_, err := m.Ledger.Update(ctx, id, "hold", func(lease *ledger.Lease) bool {
+		lease.Holder = holder
+		return true
+	})
+	return err
+}
+
+// touch starts the grace at a command's failure, however long it had run.
+func (m *Manager) touch(ctx context.Context, id string) error {
+	_, err := m.Ledger.Renew(ctx, id)
+	return err
+}

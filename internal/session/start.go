@@ -1,0 +1,246 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// StartRequest describes a new session. Every field may be empty.
+type StartRequest struct {
+	Name string
+	// Base is where its work lands, and From the commit or session that it starts at.
+	Base, From string
+	// Branch is an existing branch to take, in place of a new one.
+	Branch string
+	// PID is the process that holds the lease.
+	PID int
+}
+
+// Started is a session that Start has just made.
+type Started struct {
+	sweep.Entry
+	manager   *Manager
+	newBranch bool
+	// madeFolders lists the worktree and those of its parents that did not exist, innermost first.
+	madeFolders []string
+}
+
+// Start makes a session's lease, branch and worktree: all of them, or none.
+func (m *Manager) Start(ctx context.Context, request StartRequest) (*Started, error) {
+	if request.Branch != "" && request.From != "" {
+		return nil, errors.New("--branch takes a branch where it is, so it cannot have --from; pass one of them")
+	}
+	holder, err := HolderOf(request.PID)
+	if err != nil {
+		return nil, err
+	}
+	starter, err := HolderOf(os.Getpid())
+	if err != nil {
+		return nil, err
+	}
+	s := &Started{manager: m, newBranch: request.Branch == ""}
+	// Only the checkout, which is the slow part, happens outside the lock.
+	err = m.Sweeper.Exclusively(ctx, func() error {
+		lease, err := s.choose(ctx, request)
+		if lease.Holder = holder; err != nil {
+			return err
+		}
+		return s.reserve(ctx, lease, starter)
+	})
+	if err == nil {
+		err = m.Repo.Populate(ctx, s.Worktree, s.Tip)
+	}
+	if err == nil {
+		err = m.Ledger.SetLocal(s.Session.ID, ledger.Local{Worktree: s.Worktree})
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Abandon(ctx))
+	}
+	return s, nil
+}
+
+// choose settles the new session's ID, name, branch, start and folder. It writes nothing.
+func (s *Started) choose(ctx context.Context, request StartRequest) (ledger.Lease, error) {
+	m := s.manager
+	config, refs, base, err := m.Repo.Survey(ctx, request.Base)
+	if err != nil {
+		return ledger.Lease{}, err
+	}
+	sessions, err := m.Ledger.Sessions(ctx)
+	if err != nil {
+		return ledger.Lease{}, err
+	}
+	lease := ledger.Lease{Name: ledger.FreeName(sessions, Slug(cmp.Or(request.Name, request.Branch))), Base: base.Ref, BasePinned: request.Base != ""}
+	if s.newBranch {
+		lease.Start, err = m.startPoint(ctx, request.From, base)
+		s.Tip = lease.Start
+	} else {
+		lease.Branch, s.Tip = request.Branch, refs.Get(git.Heads+request.Branch).ID
+		lease.Start, err = m.takeBranch(ctx, request.Branch, s.Tip, base)
+	}
+	if err != nil {
+		return lease, err
+	}
+	prefix := git.SessionPrefix(config)
+	if !git.ValidBranchName(prefix + "aa00") {
+		return lease, fmt.Errorf("shepherd.prefix %q cannot start a branch's name; change it with `git config`", prefix)
+	}
+	ids, err := m.Ledger.IDs(ctx, prefix)
+	if err != nil {
+		return lease, err
+	}
+	root := m.worktreeRoot(config)
+	for {
+		lease.ID = ids.Next("")
+		leaf := strings.TrimSuffix(lease.ID+"-"+lease.Name, "-")
+		if s.Worktree = filepath.Join(root, leaf); s.newBranch {
+			lease.Branch = prefix + leaf
+		}
+		_, err := os.Lstat(s.Worktree)
+		if err != nil && refs.Get(git.Heads+prefix+leaf).ID == "" && refs.Get(git.Heads+lease.ID).ID == "" {
+			s.Branch = lease.Branch
+			return lease, nil
+		}
+	}
+}
+
+func (m *Manager) startPoint(ctx context.Context, from string, base git.Base) (string, error) {
+	if from == "" {
+		return base.ID, nil
+	}
+	found, err := m.Find(ctx, from)
+	if err == nil && found[0].Tip != "" {
+		return found[0].Tip, nil
+	}
+	if err != nil && !errors.Is(err, ledger.ErrNoSession) {
+		return "", err
+	}
+	for _, revision := range []string{git.Heads + from, from} { // a branch before a tag of the same name
+		if id, err := m.Repo.Resolve(ctx, revision); id != "" || err != nil {
+			return id, err
+		}
+	}
+	return "", fmt.Errorf("--from %q is no session, branch or commit here; see `git shepherd list`", from)
+}
+
+// takeBranch checks that an existing branch is free, and returns where it left the base.
+func (m *Manager) takeBranch(ctx context.Context, branch, tip string, base git.Base) (string, error) {
+	if tip == "" {
+		return "", fmt.Errorf("there is no local branch %q; make it with `git branch`, or leave out --branch", branch)
+	}
+	entries, err := m.Sweeper.Entries(ctx)
+	if err != nil {
+		return "", err
+	}
+	if i := slices.IndexFunc(entries, func(e sweep.Entry) bool { return e.Session != nil && !e.Session.Foreign && e.Branch == branch }); i >= 0 {
+		return "", fmt.Errorf("%s is the branch of session %s; use `git shepherd resume %[2]s`", branch, entries[i].Name())
+	}
+	worktrees, err := m.Repo.Worktrees(ctx)
+	if err != nil {
+		return "", err
+	}
+	if i := slices.IndexFunc(worktrees, func(w git.Worktree) bool { return slices.Contains(w.Branches(), branch) }); i >= 0 {
+		return "", fmt.Errorf("%s is checked out in %s; switch that to another branch, or adopt it", branch, worktrees[i].Path)
+	}
+	return m.Repo.MergeBase(ctx, base.ID, tip)
+}
+
+func (m *Manager) worktreeRoot(config *git.Config) string {
+	root := config.Get("shepherd.worktreeRoot")
+	if home, err := os.UserHomeDir(); err == nil && (root == "~" || strings.HasPrefix(root, "~/")) {
+		root = home + root[1:]
+	}
+	switch {
+	case root == "" && m.Repo.Root == m.Repo.CommonDir:
+		root = strings.TrimSuffix(m.Repo.Root, ".git") + ".worktrees"
+	case root == "":
+		root = m.Repo.Root + ".worktrees"
+	case !filepath.IsAbs(root):
+		root = filepath.Join(m.Repo.Root, root)
+	}
+	return git.RealPath(root)
+}
+
+func (s *Started) reserve(ctx context.Context, lease ledger.Lease, starter *ledger.Holder) error {
+	m := s.manager
+	for dir := s.Worktree; !git.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		s.madeFolders = append(s.madeFolders, dir)
+	}
+	s.Session = &ledger.Session{Lease: lease}
+	if err := m.Ledger.SetLocal(lease.ID, ledger.Local{Worktree: s.Worktree, Starting: starter}); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.Worktree, 0o777); err != nil {
+		return fmt.Errorf("cannot make the worktree (%w); make that folder writable, or set shepherd.worktreeRoot", err)
+	}
+	// An interrupt between git's write and its answer would hide a lease from Abandon.
+	session, err := m.Ledger.Create(context.WithoutCancel(ctx), lease, s.newBranch)
+	if err != nil {
+		return err
+	}
+	s.Session = &session
+	return m.Repo.AddWorktree(ctx, s.Worktree, lease.Branch, lease.ID)
+}
+
+// Abandon takes back a start in which nobody has worked yet.
+func (s *Started) Abandon(ctx context.Context) error {
+	m := s.manager
+	if s.Session != nil {
+		ctx = context.WithoutCancel(ctx)
+		if err := m.Sweeper.Exclusively(ctx, func() error { return s.unmake(ctx) }); err != nil {
+			return fmt.Errorf("session %s is left half-made (%w); run `git shepherd doctor --fix`", s.Session.ID, err)
+		}
+	}
+	for _, dir := range s.madeFolders {
+		_ = os.Remove(dir) // it stays if another start is using it
+	}
+	return nil
+}
+
+func (s *Started) unmake(ctx context.Context) error {
+	m := s.manager
+	current, err := m.Ledger.Session(ctx, s.Session.ID)
+	if errors.Is(err, ledger.ErrNoSession) {
+		return os.RemoveAll(m.Ledger.LocalDir(s.Session.ID))
+	}
+	if err != nil {
+		return err
+	}
+	updates := []git.RefUpdate{{Name: current.Ref, Old: current.Commit}}
+	if s.newBranch {
+		updates = append(updates, git.RefUpdate{Name: git.Heads + s.Branch, Old: s.Tip})
+	}
+	// This fails if the branch has gained a commit, and then all of it stays.
+	if err := m.Repo.UpdateRefs(ctx, "abandon start", updates...); err != nil {
+		return err
+	}
+	admin := git.LinkedGitDir(s.Worktree)
+	if filepath.Dir(admin) != filepath.Join(m.Repo.CommonDir, "worktrees") {
+		admin = ""
+	}
+	return errors.Join(os.RemoveAll(s.Worktree), os.RemoveAll(admin), os.RemoveAll(m.Ledger.LocalDir(s.Session.ID)))
+}
+
+// FinishStart completes a session whose start was cut short. It overwrites no file.
+func (m *Manager) FinishStart(ctx context.Context, entry sweep.Entry, local ledger.Local) error {
+	dir := cmp.Or(entry.Worktree, local.Worktree)
+	if entry.Worktree == "" {
+		if err := m.Repo.AddWorktree(ctx, dir, entry.Branch, entry.Session.ID); err != nil {
+			return err
+		}
+	}
+	if err := m.Repo.FinishWorktree(ctx, dir, entry.Session.ID); err != nil {
+		return err
+	}
+	return m.Ledger.SetLocal(entry.Session.ID, ledger.Local{Worktree: dir})
+}

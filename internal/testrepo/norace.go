@@ -1,0 +1,5 @@
+//go:build !race
+
+package testrepo
+
+const raceEnabled = false
