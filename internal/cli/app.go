@@ -37,7 +37,7 @@ type app struct {
 }
 
 func (a *app) commands() []*cli.Command {
-	return slices.Concat(a.sessionCommands(), a.cleanupCommands(), a.setupCommands(), a.agentCommands())
+	return slices.Concat(a.sessionCommands(), a.cleanupCommands(), a.worktreeCommands(), a.setupCommands(), a.agentCommands())
 }
 
 // exitCode ends a command that has already said all there is to say.
@@ -138,7 +138,7 @@ func (a *app) open(c *cli.Context) (*session.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Sweeper.Progress = a.progress.Set
+	m.Sweeper.Progress, m.Provision.Say = a.progress.Set, a.hint
 	if err := applyPolicyFlags(c, &m.Sweeper.Policy); err != nil {
 		return nil, err
 	}

@@ -37,8 +37,19 @@ func (a *app) enter(c *cli.Context, m *session.Manager, entry sweep.Entry, verb 
 			a.hint("Work there with `cd %s`. When it is finished, `git shepherd release %s`.", display.Quote(entry.Worktree), entry.Session.ID)
 		}
 	})
-	if err = errors.Join(err, a.flush()); err != nil || len(command) == 0 {
+	if err = errors.Join(err, a.flush()); err != nil {
 		return err
+	}
+	if unready := m.Provision.Unready(entry.Session.ID); unready != nil && c.Command.Name != "start" {
+		a.complain(unready)
+	} else if unready != nil {
+		if len(command) > 0 {
+			a.hint("The command has not run. After the set-up, `git shepherd resume %s -- %s`.", entry.Session.ID, display.Quote(command...))
+		}
+		return exitNo // Start has said why
+	}
+	if len(command) == 0 {
+		return nil
 	}
 	m.Sweeper.Progress = nil
 	code, err := m.Run(c.Context, entry, command)

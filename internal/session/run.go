@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,13 +35,42 @@ var ErrNotRun = errors.New("cannot run the command")
 func (m *Manager) Run(ctx context.Context, entry sweep.Entry, argv []string) (int, error) {
 	// From here on a signal is the command's business.
 	ctx = context.WithoutCancel(ctx)
+	code, err := m.run(entry, argv, func(pid int) {
+		// This process holds the lease so far. The command must, in case this one is killed.
+		if holder, err := HolderOf(pid); err == nil {
+			_ = m.setHolder(ctx, entry.Session.ID, holder) // the lease is live either way
+		}
+	})
+	if err != nil {
+		return 0, err
+	}
+	if code != 0 {
+		return code, m.touch(ctx, entry.Session.ID)
+	}
+	found, err := m.Find(ctx, entry.Session.ID)
+	if err == nil {
+		_, err = m.Release(ctx, found[0], false)
+	}
+	return 0, err
+}
+
+// Exec is Run, but leaves the lease as it is.
+func (m *Manager) Exec(entry sweep.Entry, argv []string) (int, error) {
+	return m.run(entry, argv, func(int) {})
+}
+
+func (m *Manager) run(entry sweep.Entry, argv []string, started func(pid int)) (int, error) {
+	env, err := m.Provision.Env(entry)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrNotRun, err)
+	}
 	signals := make(chan os.Signal, 8)
 	signal.Notify(signals, passedSignals...)
 	defer signal.Stop(signals)
 
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = entry.Worktree, os.Stdin, os.Stdout, os.Stderr
-	cmd.Env = append(git.Environ(), EnvVar+"="+entry.Session.ID, "PWD="+entry.Worktree)
+	cmd.Env = slices.Concat(git.Environ(), env, []string{"PWD=" + entry.Worktree})
 	if err := cmd.Start(); err != nil {
 		return 0, fmt.Errorf("%w: %w; check its name", ErrNotRun, err)
 	}
@@ -57,23 +87,13 @@ func (m *Manager) Run(ctx context.Context, entry sweep.Entry, argv []string) (in
 			}
 		}
 	}()
-	// This process holds the lease so far. The command must, in case this one is killed.
-	if holder, err := HolderOf(cmd.Process.Pid); err == nil {
-		_ = m.setHolder(ctx, entry.Session.ID, holder) // the lease is live either way
-	}
+	started(cmd.Process.Pid)
 	_ = cmd.Wait() // the state below says how it ended
 	close(done)
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal()), m.touch(ctx, entry.Session.ID)
+		return 128 + int(status.Signal()), nil
 	}
-	if code := cmd.ProcessState.ExitCode(); code != 0 {
-		return code, m.touch(ctx, entry.Session.ID)
-	}
-	found, err := m.Find(ctx, entry.Session.ID)
-	if err == nil {
-		_, err = m.Release(ctx, found[0], false)
-	}
-	return 0, err
+	return cmd.ProcessState.ExitCode(), nil
 }
 
 func (m *Manager) setHolder(ctx context.Context, id string, holder *ledger.Holder) error {

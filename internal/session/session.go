@@ -10,18 +10,21 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/internal/provision"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // EnvVar holds the ID of the session that a command runs in.
-const EnvVar = "GIT_SHEPHERD_SESSION"
+const EnvVar = provision.SessionVar
 
 // Manager acts on one repository's sessions.
 type Manager struct {
 	Repo    *git.Repo
 	Ledger  *ledger.Ledger
 	Sweeper *sweep.Sweeper
+	// Provision sets worktrees up, and is attached to the sweep.
+	Provision *provision.Provisioner
 	// Dir is where the caller stands.
 	Dir string
 }
@@ -36,7 +39,7 @@ func Open(ctx context.Context, dir string) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Manager{Repo: repo, Ledger: sweeper.Ledger, Sweeper: sweeper, Dir: git.RealPath(dir)}, nil
+	return &Manager{Repo: repo, Ledger: sweeper.Ledger, Sweeper: sweeper, Provision: provision.Attach(ctx, repo, sweeper), Dir: git.RealPath(dir)}, nil
 }
 
 // Find returns the sessions with the given IDs, names or branches. With no

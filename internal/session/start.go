@@ -31,11 +31,15 @@ type Started struct {
 	sweep.Entry
 	manager   *Manager
 	newBranch bool
+	stack     Stack
+	// provisioned reports that set-up has run, so that there may be something to tear down.
+	provisioned bool
 	// madeFolders lists the worktree and those of its parents that did not exist, innermost first.
 	madeFolders []string
 }
 
-// Start makes a session's lease, branch and worktree: all of them, or none.
+// Start makes a session's lease, branch and worktree: all of them, or none. It then
+// sets the worktree up. If that fails the session stays, and Provision.Unready says why.
 func (m *Manager) Start(ctx context.Context, request StartRequest) (*Started, error) {
 	if request.Branch != "" && request.From != "" {
 		return nil, errors.New("--branch takes a branch where it is, so it cannot have --from; pass one of them")
@@ -61,10 +65,14 @@ func (m *Manager) Start(ctx context.Context, request StartRequest) (*Started, er
 		err = m.Repo.Populate(ctx, s.Worktree, s.Tip)
 	}
 	if err == nil {
-		err = m.Ledger.SetLocal(s.Session.ID, ledger.Local{Worktree: s.Worktree})
+		err = errors.Join(m.SetStack(s.Session.ID, s.stack), m.Ledger.SetLocal(s.Session.ID, ledger.Local{Worktree: s.Worktree}))
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Abandon(ctx))
+	}
+	s.provisioned = true
+	if err := m.Provision.SetUp(ctx, s.Entry); err != nil {
+		m.Provision.Say("git shepherd: %v", err)
 	}
 	return s, nil
 }
@@ -82,7 +90,7 @@ func (s *Started) choose(ctx context.Context, request StartRequest) (ledger.Leas
 	}
 	lease := ledger.Lease{Name: ledger.FreeName(sessions, Slug(cmp.Or(request.Name, request.Branch))), Base: base.Ref, BasePinned: request.Base != ""}
 	if s.newBranch {
-		lease.Start, err = m.startPoint(ctx, request.From, base)
+		lease.Start, err = s.startPoint(ctx, request.From, base)
 		s.Tip = lease.Start
 	} else {
 		lease.Branch, s.Tip = request.Branch, refs.Get(git.Heads+request.Branch).ID
@@ -114,12 +122,14 @@ func (s *Started) choose(ctx context.Context, request StartRequest) (ledger.Leas
 	}
 }
 
-func (m *Manager) startPoint(ctx context.Context, from string, base git.Base) (string, error) {
+func (s *Started) startPoint(ctx context.Context, from string, base git.Base) (string, error) {
+	m := s.manager
 	if from == "" {
 		return base.ID, nil
 	}
 	found, err := m.Find(ctx, from)
 	if err == nil && found[0].Tip != "" {
+		s.stack = Stack{Parent: found[0].Session.ID, Opened: found[0].Session.Opened, Fork: found[0].Tip}
 		return found[0].Tip, nil
 	}
 	if err != nil && !errors.Is(err, ledger.ErrNoSession) {
@@ -197,6 +207,11 @@ func (s *Started) Abandon(ctx context.Context) error {
 	m := s.manager
 	if s.Session != nil {
 		ctx = context.WithoutCancel(ctx)
+		if s.provisioned {
+			if err := m.Provision.TearDown(ctx, s.Entry); err != nil {
+				return fmt.Errorf("session %s is kept: %w", s.Session.ID, err)
+			}
+		}
 		if err := m.Sweeper.Exclusively(ctx, func() error { return s.unmake(ctx) }); err != nil {
 			return fmt.Errorf("session %s is left half-made (%w); run `git shepherd doctor --fix`", s.Session.ID, err)
 		}

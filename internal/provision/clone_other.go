@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package provision
+
+func clone(_, _ string) bool { return false }

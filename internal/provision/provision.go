@@ -1,0 +1,137 @@
+// Package provision makes a new worktree fit to work in, with the included
+// files, a port and the user's set-up, and takes that down before it is removed.
+package provision
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// The variables that a command in a session gets.
+const (
+	SessionVar = "GIT_SHEPHERD_SESSION"
+	PortVar    = "GIT_SHEPHERD_PORT"
+	RootVar    = "GIT_SHEPHERD_ROOT"
+)
+
+// Provisioner sets up and tears down one repository's worktrees.
+type Provisioner struct {
+	// Output takes what set-up commands print. If it is nil, they print to a log in the session's folder.
+	Output *os.File
+	// Say tells the user of each step.
+	Say func(format string, args ...any)
+
+	repo   *git.Repo
+	ledger *ledger.Ledger
+}
+
+// Attach returns a Provisioner that prints to standard error, and has the sweeper
+// run teardown and know the included files. It reads nothing until it is needed.
+func Attach(ctx context.Context, repo *git.Repo, sweeper *sweep.Sweeper) *Provisioner {
+	p := &Provisioner{repo: repo, ledger: sweeper.Ledger, Output: os.Stderr}
+	p.Say = func(format string, args ...any) { fmt.Fprintln(os.Stderr, display.Safe(fmt.Sprintf(format, args...))) }
+	included := sync.OnceValue(func() map[string]bool {
+		names, _ := p.includedFiles(ctx) // without them, the trash takes every file
+		return setOf(names)
+	})
+	sweeper.Included = func(name string) bool { return included()[name] }
+	sweeper.Holds = func(e sweep.Entry) []sweep.Hold { return p.teardownHolds(ctx, e) }
+	sweeper.BeforeRemove = p.beforeRemove
+	return p
+}
+
+// Env returns a session's variables as NAME=value, for a command that is to work in it.
+func (p *Provisioner) Env(entry sweep.Entry) ([]string, error) {
+	s, err := p.change(entry.Session.ID, func(s *state) (err error) {
+		s.TornDownAt = "" // the command may start things again
+		if s.Port == 0 {
+			s.Port, err = p.freePort(entry.Session.ID)
+		}
+		return err
+	})
+	return p.variables(entry, s), err
+}
+
+func (p *Provisioner) variables(entry sweep.Entry, s state) []string {
+	port := ""
+	if s.Port != 0 {
+		port = fmt.Sprint(s.Port)
+	}
+	return []string{SessionVar + "=" + entry.Session.ID, PortVar + "=" + port, RootVar + "=" + p.repo.Root}
+}
+
+// Port returns a session's port, or 0 if it has never needed one.
+func (p *Provisioner) Port(id string) int {
+	s, _ := p.read(id)
+	return s.Port
+}
+
+// SetUp copies the included files that a session's worktree lacks, and runs
+// shepherd.setup there. Unready remembers a failure.
+func (p *Provisioner) SetUp(ctx context.Context, entry sweep.Entry) error {
+	id := entry.Session.ID
+	note := func(failure string) error {
+		_, err := p.change(id, func(s *state) error { s.SetupFailure = failure; return nil })
+		return err
+	}
+	err := note("it was cut short")
+	if err == nil {
+		err = p.setUp(ctx, entry)
+	}
+	if err != nil {
+		return errors.Join(setupError(id, err.Error()), note(err.Error()))
+	}
+	return note("")
+}
+
+func (p *Provisioner) setUp(ctx context.Context, entry sweep.Entry) error {
+	env, err := p.Env(entry)
+	if err != nil {
+		return err
+	}
+	if entry.Worktree != p.repo.Root {
+		if err := p.copyIncluded(ctx, entry.Worktree); err != nil {
+			return err
+		}
+	}
+	config, err := p.repo.Config(ctx)
+	if err != nil {
+		return err
+	}
+	for _, line := range commandsIn(config, "shepherd.setup") {
+		p.Say("Setting up: %s", line)
+		step := script{line: line, dir: entry.Worktree, env: env, output: p.Output, log: p.path(entry.Session.ID, "setup.log")}
+		if err := step.run(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Unready returns why a session's last set-up failed, or nil.
+func (p *Provisioner) Unready(id string) error {
+	if s, _ := p.read(id); s.SetupFailure != "" {
+		return setupError(id, s.SetupFailure)
+	}
+	return nil
+}
+
+func setupError(id, cause string) error {
+	return fmt.Errorf("the set-up of session %s failed: %s; the session is kept, so mend that and run `git shepherd setup %[1]s`", id, cause)
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}

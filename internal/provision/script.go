@@ -1,0 +1,78 @@
+package provision
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// commandsIn returns a setting's values. An empty one drops those before it, as it does for git's own lists.
+func commandsIn(config *git.Config, key string) (commands []string) {
+	for _, value := range config.All(key) {
+		if commands = append(commands, value); strings.TrimSpace(value) == "" {
+			commands = nil
+		}
+	}
+	return commands
+}
+
+// script is one of the user's commands. It gets no input.
+type script struct {
+	line, dir string
+	env       []string
+	// What it prints goes to output or, if that is nil, to the file log.
+	output *os.File
+	log    string
+	// contained takes the terminal away from it, and ends whatever it leaves running.
+	contained bool
+}
+
+// patience is how long a process gets to end by itself, and again after it is asked to.
+const patience = 2 * time.Second
+
+func (s script) run(ctx context.Context) (err error) {
+	output := s.output
+	if output == nil {
+		// A file, unlike a pipe, does not make us wait for a server that the command starts.
+		if output, err = os.OpenFile(s.log, os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600); err != nil {
+			return err
+		}
+		defer output.Close()
+	}
+	cmd := exec.CommandContext(ctx, "sh", "-c", s.line)
+	cmd.Dir, cmd.Env = s.dir, slices.Concat(git.Environ(), s.env, []string{"PWD=" + s.dir})
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, patience
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	if s.contained {
+		defer contain(ctx, cmd)()
+	}
+	switch err = cmd.Run(); {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("`%s` was stopped: %w", s.line, context.Cause(ctx))
+	case s.output == nil:
+		return fmt.Errorf("`%s` ended with %w%s", s.line, err, lastWords(output))
+	}
+	return fmt.Errorf("`%s` ended with %w", s.line, err)
+}
+
+// lastWords returns the last line of a log, in brackets.
+func lastWords(log *os.File) string {
+	const most = 200
+	size, _ := log.Seek(0, io.SeekEnd)
+	tail, _ := io.ReadAll(io.NewSectionReader(log, max(size-most, 0), most))
+	text := strings.TrimSpace(string(tail))
+	if text == "" {
+		return ""
+	}
+	return " (" + text[strings.LastIndexAny(text, "\r\n")+1:] + ")"
+}
