@@ -16,9 +16,9 @@ type DigestOptions struct {
 
 // Summary is one conversation of a digest.
 type Summary struct {
-	ID       string `json:"sessionId"`
-	Modified int64  `json:"mtime"`
-	Turns    int    `json:"turnCount"`
+	ID string `json:"sessionId"`
+	Written
+	Turns int `json:"turnCount"`
 	Ends
 	Anchors AnchorLists `json:"anchors"`
 	// CatchUp marks a conversation that read transcripts and edited nothing.
@@ -46,16 +46,15 @@ func (s *Store) Digest(ctx context.Context, dir string, opts DigestOptions) (Dig
 	if err != nil {
 		return Digest{}, err
 	}
-	digest, err := DigestOf(ctx, all, opts)
+	digest, err := DigestOf(ctx, all, skipped, opts)
 	digest.Dir = dir
-	digest.Skipped.add(skipped)
 	return digest, err
 }
 
-// DigestOf is [Store.Digest] for conversations that the caller chose.
-func DigestOf(ctx context.Context, all []Conversation, opts DigestOptions) (Digest, error) {
-	digest := Digest{Summaries: []Summary{}}
-	n, err := limit("n", cmp.Or(opts.N, DefaultDigest), MaxDigest)
+// DigestOf is [Store.Digest] for conversations that the caller chose, having skipped some.
+func DigestOf(ctx context.Context, all []Conversation, skipped Skipped, opts DigestOptions) (Digest, error) {
+	digest := Digest{Summaries: []Summary{}, Skipped: skipped}
+	n, err := limit("the number of conversations", cmp.Or(opts.N, DefaultDigest), MaxDigest)
 	if err != nil {
 		return digest, err
 	}
@@ -101,7 +100,7 @@ func (c Conversation) summarise(ctx context.Context, wanted func(Info) bool) sum
 		return found.visit(turn)
 	})
 	return summarised{info: info, Summary: Summary{
-		ID: c.ID, Modified: c.Modified.UnixMilli(), Turns: info.Turns,
+		ID: c.ID, Written: c.written(), Turns: info.Turns,
 		Ends: found.ends(), Anchors: found.lists(digestAnchorsKept),
 		CatchUp: readTranscripts && !edited, Entrypoint: info.shownEntrypoint(),
 	}}

@@ -8,9 +8,9 @@ import (
 
 // Listed is a conversation in one line.
 type Listed struct {
-	ID         string `json:"sessionId"`
-	Dir        string `json:"cwd"`
-	Modified   int64  `json:"mtime"`
+	ID  string `json:"sessionId"`
+	Dir string `json:"cwd"`
+	Written
 	Preview    string `json:"preview"`
 	Messages   int    `json:"messageCount"`
 	Entrypoint string `json:"entrypoint,omitempty"`
@@ -50,7 +50,7 @@ func (s *Store) List(ctx context.Context, dir string, offset, most int) ([]Liste
 			continue
 		}
 		listed = append(listed, Listed{
-			ID: all[i].ID, Dir: cmp.Or(info.Dir, dir), Modified: all[i].Modified.UnixMilli(),
+			ID: all[i].ID, Dir: cmp.Or(info.Dir, dir), Written: all[i].written(),
 			Preview: info.Title, Messages: info.Messages, Entrypoint: info.shownEntrypoint(),
 		})
 	}

@@ -58,8 +58,8 @@ type Hit struct {
 	ID         string `json:"sessionId"`
 	MatchCount int    `json:"matchCount"`
 	Match
-	Modified int64 `json:"mtime"`
-	Messages int   `json:"messageCount"`
+	Written
+	Messages int `json:"messageCount"`
 }
 
 // Hits is the result of searching many conversations.
@@ -75,13 +75,22 @@ type Hits struct {
 // Search returns the matching conversations, newest first. It decodes only the
 // lines that may match, and then the whole of the files that it reports.
 func (s *Store) Search(ctx context.Context, query Query, opts SearchOptions) (Hits, error) {
+	return searchAmong(ctx, query, opts, func() ([]Conversation, Skipped, error) { return s.inOrAll(opts.Dir) })
+}
+
+// SearchIn is [Store.Search] for conversations that the caller chose.
+func SearchIn(ctx context.Context, all []Conversation, query Query, opts SearchOptions) (Hits, error) {
+	return searchAmong(ctx, query, opts, func() ([]Conversation, Skipped, error) { return all, Skipped{}, nil })
+}
+
+func searchAmong(ctx context.Context, query Query, opts SearchOptions, list func() ([]Conversation, Skipped, error)) (Hits, error) {
 	result := Hits{Hits: []Hit{}}
 	most, limitErr := limit("limit", opts.Limit, MaxHits)
 	p, err := query.compile()
 	if err := errors.Join(limitErr, notNegative("maxSessions", opts.MaxScan), err); err != nil {
 		return result, err
 	}
-	all, skipped, err := s.inOrAll(opts.Dir)
+	all, skipped, err := list()
 	if err != nil || query.Text == "" {
 		return result, err
 	}
@@ -152,7 +161,7 @@ func (h *Hits) describe(ctx context.Context, reported []Conversation, p pattern)
 		c := reported[i]
 		h.Hits = append(h.Hits, Hit{
 			Dir: cmp.Or(r.info.Dir, c.folder), ID: c.ID, MatchCount: r.Total, Match: r.Matches.Matches[0],
-			Modified: c.Modified.UnixMilli(), Messages: r.info.Messages,
+			Written: c.written(), Messages: r.info.Messages,
 		})
 	}
 	return err

@@ -57,7 +57,7 @@ func TestSearchAll(t *testing.T) {
 
 	is.Equal(search(transcript.SearchOptions{Limit: 1}), transcript.Hits{
 		Hits: []transcript.Hit{{
-			Dir: "/b", ID: tt.ID(3), MatchCount: 2, Modified: tt.Time(3).UnixMilli(), Messages: 4,
+			Dir: "/b", ID: tt.ID(3), MatchCount: 2, Written: written(3), Messages: 4,
 			Match: transcript.Match{Place: at(2, "tool_result", "Grep"), Snippet: "a NEEDLE, a needle"},
 		}},
 		Total: 2, Truncated: true, Scanned: 3, Skipped: transcript.Skipped{EmptyFiles: 1},

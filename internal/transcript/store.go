@@ -52,6 +52,16 @@ func (c Conversation) Path() string { return filepath.Join(c.store.dir, c.name()
 
 func (c Conversation) name() string { return path.Join(c.folder, c.ID+extension) }
 
+// Written is when a conversation was last written to, in epoch milliseconds and in RFC 3339.
+type Written struct {
+	Millis int64     `json:"mtime"`
+	Time   time.Time `json:"time"`
+}
+
+func (c Conversation) written() Written {
+	return Written{c.Modified.UnixMilli(), c.Modified.UTC().Truncate(time.Second)}
+}
+
 // IsID reports whether s has the form of a conversation ID: a UUID in either case.
 func IsID(s string) bool {
 	if len(s) != 36 {
@@ -168,10 +178,15 @@ func (s *Store) list(folders ...string) (all []Conversation, skipped Skipped) {
 			}
 		}
 	}
+	return NewestFirst(all), skipped
+}
+
+// NewestFirst sorts conversations in place, and drops repeats.
+func NewestFirst(all []Conversation) []Conversation {
 	slices.SortFunc(all, func(a, b Conversation) int {
 		return cmp.Or(b.Modified.Compare(a.Modified), strings.Compare(a.ID, b.ID))
 	})
-	return all, skipped
+	return slices.CompactFunc(all, func(a, b Conversation) bool { return a.name() == b.name() })
 }
 
 // confined is a directory as a file system that no name or link can leave.

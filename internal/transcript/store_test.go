@@ -32,6 +32,10 @@ func conversation(t testing.TB, lines ...string) transcript.Conversation {
 	return saved(t, strings.Join(lines, "\n")+"\n")
 }
 
+func written(n int) transcript.Written {
+	return transcript.Written{Millis: tt.Time(n).UnixMilli(), Time: tt.Time(n)}
+}
+
 func code(err error) string {
 	if coded, ok := errors.AsType[*transcript.Error](err); ok {
 		return coded.Code
@@ -170,9 +174,9 @@ func TestList(t *testing.T) {
 	listed, page, err := store.List(t.Context(), project, 0, 0)
 	is.NoErr(err)
 	is.Equal(listed, []transcript.Listed{
-		{ID: tt.ID(4), Dir: project, Modified: tt.Time(4).UnixMilli(), Preview: "Chosen", Messages: 1, Entrypoint: "sdk-py"},
-		{ID: tt.ID(3), Dir: project, Modified: tt.Time(3).UnixMilli(), Preview: "First"},
-		{ID: tt.ID(1), Dir: project, Modified: tt.Time(1).UnixMilli(), Preview: "the ask", Messages: 3},
+		{ID: tt.ID(4), Dir: project, Written: written(4), Preview: "Chosen", Messages: 1, Entrypoint: "sdk-py"},
+		{ID: tt.ID(3), Dir: project, Written: written(3), Preview: "First"},
+		{ID: tt.ID(1), Dir: project, Written: written(1), Preview: "the ask", Messages: 3},
 	})
 	is.Equal(page, transcript.Page{Total: 3, Skipped: transcript.Skipped{MalformedLines: 1}})
 

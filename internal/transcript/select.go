@@ -42,3 +42,19 @@ func (s *Store) OnBranch(ctx context.Context, branch string, dirs ...string) ([]
 	}
 	return on, err
 }
+
+// Named lists the conversations started in dir, or in a directory named like it with a suffix, newest first.
+func (s *Store) Named(dir string) ([]Conversation, error) {
+	folders, err := s.folders()
+	slug := Slug(dir)
+	all, _ := s.list(slices.DeleteFunc(folders, func(folder string) bool { return !strings.HasPrefix(folder+"-", slug+"-") })...)
+	return all, err
+}
+
+// WithPrefix lists the conversations whose ID starts with prefix, newest first.
+func (s *Store) WithPrefix(prefix string) ([]Conversation, error) {
+	all, _, err := s.inOrAll("")
+	return slices.DeleteFunc(all, func(c Conversation) bool {
+		return !strings.HasPrefix(strings.ToLower(c.ID), strings.ToLower(prefix))
+	}), err
+}
