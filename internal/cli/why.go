@@ -7,6 +7,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -45,6 +46,7 @@ func (a *app) why(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	why.Ask, why.LastAnswer = recall.Gist(c.Context, m, entry)
 	return a.show(c, why, func() {
 		a.printVerdict(entry, why)
 		a.printHolds(entry, samePlanFlags(c))
@@ -60,6 +62,12 @@ func (a *app) printVerdict(e sweep.Entry, why report.Why) {
 	}
 	if e.Worktree != "" {
 		field("worktree", "%s", e.Worktree)
+	}
+	if why.Ask != "" {
+		field("asked", "%s", why.Ask)
+	}
+	if why.LastAnswer != "" {
+		field("answered", "%s", why.LastAnswer)
 	}
 	switch {
 	case e.Tip == "":

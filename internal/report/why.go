@@ -32,6 +32,9 @@ type Why struct {
 	// Diff is the part of the branch's change that the base lacks.
 	Diff    string `json:"diff"`
 	DiffCut bool   `json:"diff_cut"`
+	// Ask and LastAnswer come from a session's Claude Code conversations, if it has any.
+	Ask        string `json:"ask,omitempty"`
+	LastAnswer string `json:"last_answer,omitempty"`
 }
 
 // Limits on what why prints.

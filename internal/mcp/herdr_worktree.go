@@ -1,0 +1,54 @@
+package mcp
+
+import (
+	"context"
+
+	"github.com/gitshepherd/git-shepherd/herdr"
+)
+
+type worktreeArgs struct {
+	workspaceArgs
+	Branch string `json:"branch,omitempty"`
+	Base   string `json:"base,omitempty" jsonschema:"where a new branch starts"`
+	Path   string `json:"path,omitempty"`
+	Force  bool   `json:"force,omitempty"`
+}
+
+func worktreeTool() tool[worktreeArgs] {
+	return herdrTool(tool[worktreeArgs]{
+		name: "herdr_worktree", title: "Manage worktrees in herdr",
+		description: "Manage git worktrees as herdr workspaces. workspaceId or cwd picks the repository, by its main checkout; " +
+			"with neither it is the focused workspace's. For a worktree that is cleaned up safely, use shepherd_session.",
+	}, []herdrAction[worktreeArgs]{
+		{"list", "", "the repository's worktrees", listWorktrees},
+		{"create", "", "make a worktree and open a workspace on it; takes branch, base, path, label and focus", createWorktree},
+		{"open", "", "open a workspace on the worktree with this path or branch; takes label and focus", openWorktree},
+		{"remove", "workspaceId", "delete that workspace's worktree; force deletes changes too. " +
+			"A shepherd session's worktree goes only if shepherd_reap would take it, whatever force says", removeWorktree},
+	})
+}
+
+func (in worktreeArgs) options() herdr.WorktreeOptions {
+	return herdr.WorktreeOptions{
+		Scope:  herdr.Scope{WorkspaceID: in.WorkspaceID, Dir: in.Dir},
+		Branch: in.Branch, Base: in.Base, Path: in.Path, Label: in.Label, Focus: in.Focus,
+	}
+}
+
+func listWorktrees(ctx context.Context, c *herdr.Client, in worktreeArgs) (reply, error) {
+	all, err := c.Worktrees(ctx, in.options().Scope)
+	return reply{Worktrees: views(all, viewWorktree), Hint: `herdr_worktree{action:"open"} with a "path" opens a workspace on one`}, err
+}
+
+func createWorktree(ctx context.Context, c *herdr.Client, in worktreeArgs) (reply, error) {
+	made, err := c.CreateWorktree(ctx, in.options())
+	return created(made), err
+}
+
+func openWorktree(ctx context.Context, c *herdr.Client, in worktreeArgs) (reply, error) {
+	if in.Path == "" && in.Branch == "" {
+		return reply{}, invalidf(`herdr_worktree{action:"open"} requires "path" or "branch"`)
+	}
+	opened, err := c.OpenWorktree(ctx, in.options())
+	return created(opened), err
+}

@@ -1,0 +1,87 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// span is the range of a whole number. A most of zero leaves it open.
+type span struct{ least, most int }
+
+// schemaOf infers the schema of a struct of arguments. A field's enum tag lists its values.
+func schemaOf[In any](ranges map[string]span, actions []actionInfo) *jsonschema.Schema {
+	schema, err := jsonschema.For[In](&jsonschema.ForOptions{
+		TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[statuses](): statusesSchema()},
+	})
+	if err != nil {
+		panic(err)
+	}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[In]()) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if values := field.Tag.Get("enum"); values != "" {
+			schema.Properties[name].Enum = enum(strings.Fields(values)...)
+		}
+	}
+	for _, property := range schema.Properties {
+		// Some clients refuse a list of types, and null is dropped before validation anyway.
+		if types := slices.DeleteFunc(property.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
+			property.Type, property.Types = types[0], nil
+		}
+	}
+	for name, r := range ranges {
+		schema.Properties[name].Minimum = new(float64(r.least))
+		if r.most > 0 {
+			schema.Properties[name].Maximum = new(float64(r.most))
+		}
+	}
+	for _, action := range actions {
+		schema.Properties["action"].Enum = append(schema.Properties["action"].Enum, action.name)
+	}
+	return schema
+}
+
+func enum(values ...string) []any {
+	all := make([]any, len(values))
+	for i, value := range values {
+		all[i] = value
+	}
+	return all
+}
+
+// arguments is a call's JSON object, in the form that the validator takes.
+type arguments map[string]any
+
+// validated treats null as absent, as clients send it for what they leave out.
+func validated(schema *jsonschema.Resolved, raw json.RawMessage) (arguments, error) {
+	var args arguments
+	if len(raw) > 0 && json.Unmarshal(raw, &args) != nil {
+		return nil, errors.New("the arguments must be a JSON object")
+	}
+	if args == nil {
+		args = arguments{}
+	}
+	maps.DeleteFunc(args, func(_ string, value any) bool { return value == nil })
+	if err := schema.Validate(map[string]any(args)); err != nil {
+		return nil, errors.New(strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error()))
+	}
+	return args, nil
+}
+
+func (a arguments) has(name string) bool {
+	list, isList := a[name].([]any)
+	return a[name] != nil && a[name] != "" && (!isList || len(list) > 0)
+}
+
+func (a arguments) decode(into any) error {
+	raw, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(raw, into)
+}

@@ -1,0 +1,108 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gitshepherd/git-shepherd/internal/hooks"
+	"github.com/gitshepherd/git-shepherd/internal/recall"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/transcript"
+)
+
+type sessionArgs struct {
+	chosen
+	planning
+	caller
+	Session string `json:"session,omitempty" jsonschema:"a session's ID, name or branch"`
+	Name    string `json:"name,omitempty" jsonschema:"a few words for a new session"`
+	From    string `json:"from,omitempty" jsonschema:"the ref or session to start at; the base unless given"`
+	PID     int    `json:"pid,omitempty" jsonschema:"a process whose running keeps the session live"`
+}
+
+type sessionAction = action[*session.Manager, sessionArgs]
+
+func sessionTool() tool[sessionArgs] {
+	open := func(ctx context.Context, in sessionArgs) (*session.Manager, error) { return in.open(ctx) }
+	return withActions(tool[sessionArgs]{
+		name: "shepherd_session", title: "Run tasks in sessions", effect: destroys, reachesOut: true,
+		description: "A session is one task's ID, branch, worktree and lease. Results are those of `git shepherd COMMAND --json`.",
+		ranges:      map[string]span{"pid": {least: 1}},
+	}, open, []sessionAction{
+		{"start", "", "make a session; takes name, from, base, fetch and pid", startSession},
+		{"list", "", "every session and branch, with its state and what holds it", listSessions},
+		{"why", "session", "one session's or branch's verdict and holds, its ask and last answer, and what the base lacks", explainSession},
+		{"recall", "session", "the conversations that worked in a session or on a branch, even a reaped one; takes currentSessionId", recallSession},
+		{"release", "session", "mark it finished, so that a sweep need not wait; it removes nothing", releaseSession},
+		{"resume", "session", "take its lease again; takes pid", resumeSession},
+	})
+}
+
+func sessionCall(action, name string) string {
+	return fmt.Sprintf("shepherd_session{action:%q,session:%q}", action, name)
+}
+
+func startSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	started, err := m.Start(ctx, session.StartRequest{Name: in.Name, Base: in.Base, From: in.From, PID: in.PID})
+	if err != nil {
+		return reply{}, err
+	}
+	r := reply{document: report.NewSession(started.Entry), Hint: "work in its worktree, then " + sessionCall("release", started.Name())}
+	m.Sweeper.Policy.Base = "" // the base was this session's, not the sweep's
+	r.Notes, err = hooks.AfterStart(ctx, m, started.Name())
+	if err != nil {
+		r.Notes = append(r.Notes, "warning: "+err.Error())
+	}
+	return r, nil
+}
+
+func listSessions(ctx context.Context, m *session.Manager, _ sessionArgs) (reply, error) {
+	plan, err := m.Sweeper.Plan(ctx)
+	return reply{document: report.NewList(plan, nil), Hint: `action "why" explains one; shepherd_reap removes the reapable`}, err
+}
+
+func explainSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	const maxDiff = 32 << 10
+	entry, err := m.Sweeper.Explain(ctx, in.Session)
+	if err != nil {
+		return reply{}, err
+	}
+	why, err := report.NewWhy(ctx, m.Repo, entry)
+	why.Ask, why.LastAnswer = recall.Gist(ctx, m, entry)
+	if len(why.Diff) > maxDiff {
+		why.Diff, why.DiffCut = why.Diff[:maxDiff], true
+	}
+	return reply{document: why, Hint: sessionCall("recall", entry.Name()) + " shows its conversations"}, err
+}
+
+func recallSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	subject, err := recall.InRepo(ctx, m, in.Session)
+	if err != nil {
+		return reply{}, err
+	}
+	digest, err := subject.Digest(ctx, transcript.DigestOptions{Except: in.CurrentSessionID})
+	if len(digest.Summaries) == 0 {
+		return reply{document: digest, Hint: "no conversation was found; necromancy_search_all finds one by its words"}, err
+	}
+	return reply{document: digest, Hint: `necromancy_outline with a "sessionId" and view "spine" shows more`}, err
+}
+
+func releaseSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	found, err := m.Find(ctx, in.Session)
+	if err != nil {
+		return reply{}, err
+	}
+	changed, err := m.Release(ctx, found[0], false)
+	changes := report.NewChanges("release")
+	changes.Add(found[0], changed, nil)
+	return reply{document: changes, Hint: "shepherd_reap removes it once its work is safe"}, err
+}
+
+func resumeSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	entry, err := m.Resume(ctx, in.Session, in.PID)
+	if err != nil {
+		return reply{}, err
+	}
+	return reply{document: report.NewSession(entry), Hint: sessionCall("recall", entry.Name()) + " shows where its work was left"}, nil
+}

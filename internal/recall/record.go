@@ -1,0 +1,74 @@
+package recall
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/proc"
+)
+
+// visit records that a conversation ran in a session. Each has a
+// file of its own, so that agents that start at once need no lock.
+type visit struct {
+	Version int `json:"version"`
+	// Agent is the process that has the conversation open, if that is known.
+	Agent *proc.Identity `json:"agent,omitempty"`
+}
+
+func visitsDir(localDir string) string { return filepath.Join(localDir, "conversations") }
+
+func visitPath(localDir, id string) string { return filepath.Join(visitsDir(localDir), id+".json") }
+
+func recordVisit(localDir, id string, agent *proc.Identity) error {
+	if err := os.MkdirAll(visitsDir(localDir), 0o700); err != nil {
+		return err
+	}
+	data, err := json.Marshal(visit{Version: 1, Agent: agent})
+	if err != nil {
+		return err
+	}
+	return git.WriteFile(visitPath(localDir, id), append(data, '\n'), 0o600)
+}
+
+// recordedIn returns the IDs of the conversations that ran in a session.
+func recordedIn(localDir string) (ids []string) {
+	if localDir == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(visitsDir(localDir))
+	for _, entry := range entries {
+		if id, ok := strings.CutSuffix(entry.Name(), ".json"); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// agentAtWork reports whether any of a session's conversations may still be open.
+func agentAtWork(localDir string) bool {
+	for _, id := range recordedIn(localDir) {
+		var v visit
+		if !readRecord(visitPath(localDir, id), &v) || v.Version != 1 || v.Agent != nil && v.Agent.State() != proc.Gone {
+			return true
+		}
+	}
+	return false
+}
+
+// worktreeIn returns where a session's worktree was made. It also works
+// on private files that are in the trash, where the ledger does not look.
+func worktreeIn(localDir string) string {
+	var local struct{ Worktree string }
+	if localDir == "" || !readRecord(filepath.Join(localDir, "session.json"), &local) {
+		return ""
+	}
+	return local.Worktree
+}
+
+func readRecord(path string, into any) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, into) == nil
+}
