@@ -82,6 +82,9 @@ func (s *Sweeper) sweep(ctx context.Context, names []string, discard bool) (outc
 			outcome.warn("renew leases", s.tendLeases(ctx, f, holds))
 			outcome.warn("expire the trash", s.expire(ctx, f))
 		}
+		if s.Chores != nil && ctx.Err() == nil {
+			outcome.warn("tidy up", s.Chores(ctx))
+		}
 		return nil
 	})
 	return outcome, err
@@ -174,7 +177,10 @@ func (x *execution) writeRecord(ctx context.Context) error {
 		return err
 	}
 	dir := x.runDir(x.record.ID)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(dir), 0o777), os.Mkdir(dir, 0o700)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
 	if err := git.WriteFile(filepath.Join(dir, runningFile), nil, 0o600); err != nil {

@@ -9,7 +9,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,6 +38,8 @@ type Sweeper struct {
 	// copied from the main checkout. One that is still the same as the file there
 	// needs no place in the trash: Undo copies it again.
 	Included func(path string) bool
+	// Chores runs under the lock at the end of each Reap and Discard. Its error is a warning.
+	Chores func(context.Context) error
 	// Progress is told what a long call is doing.
 	Progress func(stage string)
 
@@ -84,7 +88,7 @@ func (s *Sweeper) locked(ctx context.Context, do func(rolledBack []string) error
 	const patience, poll = 5 * time.Minute, 5 * time.Millisecond
 	err := os.MkdirAll(s.repo.StateDir(), 0o777)
 	// The kernel drops this lock when the process ends, so it cannot go stale.
-	lock := flock.New(s.repo.StateDir("lock"), flock.SetPermissions(0o666))
+	lock := flock.New(s.repo.StateDir("lock"), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	got := false
 	if err == nil {
 		got, err = lock.TryLock()
@@ -109,5 +113,20 @@ func (s *Sweeper) locked(ctx context.Context, do func(rolledBack []string) error
 	if err != nil {
 		return err
 	}
-	return do(rolledBack)
+	return advise(do(rolledBack))
+}
+
+// advise adds the next step to the errors that any write can meet.
+func advise(err error) error {
+	if err == nil {
+		return nil
+	}
+	switch text := strings.ToLower(err.Error()); {
+	case strings.Contains(text, "no space left"), strings.Contains(text, "quota exceeded"):
+		return fmt.Errorf("%w; free some disk space, and try again", err)
+	case strings.Contains(text, "writable"), strings.Contains(text, "credentials"):
+	case errors.Is(err, fs.ErrPermission), strings.Contains(text, "insufficient permission"), strings.Contains(text, "permission denied"):
+		return fmt.Errorf("%w; make that folder writable, and try again", err)
+	}
+	return err
 }
