@@ -207,3 +207,15 @@ func Snapshot(t T, dir string) map[string]string {
 	}
 	return files
 }
+
+// Corpus unpacks one of the shared pull-request corpora.
+func Corpus(t Skipper, name string) *Repo {
+	t.Helper()
+	tool := Shared(t, "corpus", "corpus")
+	if _, err := exec.LookPath("python3"); err != nil {
+		Missing(t, "the corpus tool needs python3")
+	}
+	r := &Repo{T: t, Dir: TempDir(t)}
+	r.must(r.Command(tool, "unpack", name, "repo"))
+	return r.At(r.Path("repo"))
+}

@@ -184,3 +184,13 @@ func Eventually(t T, what string, holds func() bool) {
 		}
 	}
 }
+
+// NewerGit returns the folder of a git that has reftable, for when the one on PATH is too old.
+func NewerGit(t Skipper) string {
+	t.Helper()
+	dir := os.Getenv("SHEPHERD_TEST_NEWER_GIT")
+	if dir == "" {
+		Missing(t, "this test needs git 2.45 or later: put it on PATH, or name its folder in SHEPHERD_TEST_NEWER_GIT")
+	}
+	return dir
+}
