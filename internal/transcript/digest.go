@@ -74,7 +74,7 @@ func DigestOf(ctx context.Context, all []Conversation, skipped Skipped, opts Dig
 				digest.HeadlessSkipped++
 			case r.info.Turns > 0:
 				digest.Summaries = append(digest.Summaries, r.Summary)
-			case r.info.Skipped.Unreadable == 0:
+			case r.info.Skipped == Skipped{}: // else its damage is counted
 				digest.Skipped.EmptyFiles++
 			}
 		}

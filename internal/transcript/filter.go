@@ -118,9 +118,16 @@ func jsonEscapes(r rune) []string {
 	return []string{fmt.Sprintf(`\u%04x`, unit), fmt.Sprintf(`\u%04X`, unit)}
 }
 
-// admits reports whether text may hold a match.
-func (f filter) admits(text []byte) bool {
-	return f == nil || slices.ContainsFunc(f, func(n needle) bool { return n.index(text) >= 0 })
+// first returns where a needle first occurs in text, and false if text can hold no match.
+func (f filter) first(text []byte) (at int, ok bool) {
+	if f == nil {
+		return 0, true
+	}
+	at = len(text)
+	for _, n := range f {
+		at = min(at, indexFrom(n, text, 0))
+	}
+	return at, at < len(text)
 }
 
 // lines yields the lines of block that may hold a match, in order.

@@ -71,7 +71,11 @@ func FuzzSearch(f *testing.F) {
 		c := inMemory(t, []byte(`{"type":"mode"}`+"\n"+`{"type":"user","message":{"content":`+string(quoted)+`}}`))
 		hits, err := c.store.Search(t.Context(), Query{Text: query, Regex: regex}, SearchOptions{})
 		is.NoErr(err)
-		is.Equal(len(hits.Hits) == 1, re.MatchString(text))
+		bounds := re.FindStringIndex(text)
+		is.Equal(len(hits.Hits) == 1, bounds != nil)
+		if bounds != nil {
+			is.Equal(hits.Hits[0].Snippet, snippet(text, bounds))
+		}
 	})
 }
 

@@ -13,6 +13,11 @@ const chunkBytes = 128 << 10
 
 var chunks = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
 
+// Decoding a line takes several times its size, so one reader at a time may hold a long one.
+const longLineBytes = 2 << 20
+
+var longLineTurn = make(chan struct{}, 1)
+
 // readBlocks calls visit with runs of whole lines until it returns false. A block is
 // valid only during the call. Lines above maxLineBytes are dropped and counted.
 func readBlocks(ctx context.Context, r io.Reader, visit func(block []byte) bool) (oversized int, err error) {
@@ -48,6 +53,13 @@ func readBlocks(ctx context.Context, r io.Reader, visit func(block []byte) bool)
 			held, dropping = 0, true
 			oversized++
 		case held == len(buf):
+			if held == longLineBytes {
+				select {
+				case longLineTurn <- struct{}{}:
+					defer func() { <-longLineTurn }() // the buffer passes this size once
+				case <-ctx.Done():
+				}
+			}
 			buf = make([]byte, min(4*len(buf), maxLineBytes+1))
 			copy(buf, data)
 		case held > 0 && &data[0] != &buf[0]:

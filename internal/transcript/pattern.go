@@ -18,6 +18,8 @@ type Query struct {
 type pattern struct {
 	re     *regexp.Regexp
 	filter filter
+	// longest bounds a match in bytes; zero means that nothing does.
+	longest int
 }
 
 func (q Query) compile() (pattern, error) {
@@ -27,7 +29,9 @@ func (q Query) compile() (pattern, error) {
 	if q.Regex {
 		return compilePattern(q.Text)
 	}
-	return compilePattern(regexp.QuoteMeta(strings.ToValidUTF8(q.Text, "\uFFFD")))
+	p, err := compilePattern(regexp.QuoteMeta(strings.ToValidUTF8(q.Text, "\uFFFD")))
+	p.longest = len(q.Text) * utf8.UTFMax
+	return p, err
 }
 
 func compilePattern(expr string) (pattern, error) {
@@ -68,10 +72,19 @@ func unbalancedAt(expr string) int {
 
 // find returns the bounds of the first match in text, or nil.
 func (p pattern) find(text string) []int {
-	if !p.filter.admits([]byte(text)) {
+	first, ok := p.filter.first([]byte(text))
+	if !ok {
 		return nil
 	}
-	return p.re.FindStringIndex(text)
+	skipped := 0
+	if p.longest > 0 {
+		skipped = len(firstBytes(text, max(first-p.longest, 0)))
+	}
+	bounds := p.re.FindStringIndex(text[skipped:])
+	for i := range bounds {
+		bounds[i] += skipped
+	}
+	return bounds
 }
 
 // snippet returns a match with some of the text around it.

@@ -101,7 +101,7 @@ func (c Conversation) scan(ctx context.Context, offset int64, filter filter, vis
 
 // readEach maps conversations through read on several cores, keeping their order.
 func readEach[T any](ctx context.Context, all []Conversation, read func(Conversation) T) ([]T, error) {
-	const maxReaders = 8 // each may hold a line of maxLineBytes
+	const maxReaders = 8
 	results := make([]T, len(all))
 	var next atomic.Int64
 	var readers sync.WaitGroup
