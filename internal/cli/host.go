@@ -30,12 +30,12 @@ func (a *app) hostCommand() *cli.Command {
 		Description: "Example: git shepherd host add box me@box.example",
 		Subcommands: []*cli.Command{
 			verb("list", "", "show the hosts", "list", a.listHosts),
-			verb("add", "NAME DESTINATION", "save a host, in place of any of that name", "add box me@box.example", a.addHost,
+			verb("add", "HOST DESTINATION", "save a host, in place of any of that name", "add box me@box.example", a.addHost,
 				&cli.StringFlag{Name: "user", Usage: "log in as `ACCOUNT`, which may hold an @"},
 				&cli.StringFlag{Name: "herdr", Usage: "run the herdr at `PATH` there"},
 				&cli.StringFlag{Name: "socket", Usage: "use the herdr server whose socket is `PATH` there"}),
-			verb("remove", "NAME", "forget a host", "remove box", a.removeHost),
-			verb("check", "NAME", "log in, and see that herdr answers", "check box", a.checkHost),
+			verb("remove", "HOST", "forget a host", "remove box", a.removeHost),
+			verb("check", "HOST", "log in, and see that herdr answers", "check box", a.checkHost),
 		},
 	}
 }

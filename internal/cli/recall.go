@@ -15,11 +15,11 @@ import (
 
 func (a *app) recallCommand() *cli.Command {
 	return &cli.Command{
-		Name: "recall", Category: groupAgents, ArgsUsage: "[WHAT]",
-		UsageText: "git shepherd recall [WHAT] [FLAGS]\ngit shepherd recall search|outline|read …",
+		Name: "recall", Category: groupAgents, ArgsUsage: "[SESSION|BRANCH]",
+		UsageText: "git shepherd recall [SESSION|BRANCH] [FLAGS]\ngit shepherd recall search|outline|read …",
 		Usage:     "catch up on what Claude Code did here, or in a session or on a branch",
-		Description: "WHAT is a session or a branch, even a reaped one; a folder, such as . or /src/app; or the first 8 characters of a\n" +
-			"conversation's ID. The default is this session, or this checkout. It only reads, and exits with 1 if it finds nothing.\n\n" +
+		Description: "The session or branch may have been reaped. A folder (. or /src/app) or the first 8 characters of a conversation's ID\n" +
+			"can stand in its place. The default is this session, or this checkout. It only reads, and exits with 1 if it finds nothing.\n\n" +
 			"Example: git shepherd recall fix-login",
 		Flags: []cli.Flag{
 			mostFlag(), &cli.BoolFlag{Name: "headless", Usage: "include the conversations that a program started"}, jsonFlag(),
@@ -33,16 +33,17 @@ func mostFlag() cli.Flag {
 	return &cli.IntFlag{Name: "limit", Usage: "show at most `N`", DefaultText: "a screenful or so"}
 }
 
-func (a *app) subject(c *cli.Context, name string) (recall.Subject, error) {
+// subject finds what the argument at a position names, for a command that takes so many.
+func (a *app) subject(c *cli.Context, position, arguments int) (recall.Subject, error) {
+	if _, err := atMost(c, arguments); err != nil {
+		return recall.Subject{}, err
+	}
 	a.progress.Set("reading transcripts")
-	return recall.Find(c.Context, name, func() (*session.Manager, error) { return a.open(c) })
+	return recall.Find(c.Context, c.Args().Get(position), func() (*session.Manager, error) { return a.open(c) })
 }
 
 func (a *app) recall(c *cli.Context) error {
-	if _, err := atMost(c, 1); err != nil {
-		return err
-	}
-	subject, err := a.subject(c, c.Args().First())
+	subject, err := a.subject(c, 0, 1)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 
 func (a *app) recallOutlineCommand() *cli.Command {
 	return &cli.Command{
-		Name: "outline", ArgsUsage: "[WHAT]",
+		Name: "outline", ArgsUsage: "[SESSION|BRANCH]",
 		Usage: "list what was asked and answered in a conversation, a line a turn",
 		Description: "Of several conversations it takes the newest. --full adds the tool calls and the rest.\n\n" +
 			"Example: git shepherd recall outline fix-login",
@@ -27,7 +27,7 @@ func (a *app) recallOutlineCommand() *cli.Command {
 
 func (a *app) recallReadCommand() *cli.Command {
 	return &cli.Command{
-		Name: "read", ArgsUsage: "WHAT [TURNS]",
+		Name: "read", ArgsUsage: "SESSION|BRANCH [TURNS]",
 		Usage: "print turns of a conversation, word for word",
 		Description: "TURNS is 12, 12-20 or 12-, and all of them by default. Tools' output is clipped unless you pass --full.\n\n" +
 			"Example: git shepherd recall read fix-login 12-20",
@@ -44,10 +44,7 @@ type ofConversation struct {
 
 // conversation returns the newest conversation of the first argument.
 func (a *app) conversation(c *cli.Context, arguments int) (transcript.Conversation, error) {
-	if _, err := atMost(c, arguments); err != nil {
-		return transcript.Conversation{}, err
-	}
-	subject, err := a.subject(c, c.Args().First())
+	subject, err := a.subject(c, 0, arguments)
 	switch {
 	case err != nil:
 		return transcript.Conversation{}, err

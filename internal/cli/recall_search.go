@@ -12,9 +12,9 @@ import (
 
 func (a *app) recallSearchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "search", ArgsUsage: "TEXT [WHAT]",
+		Name: "search", ArgsUsage: "TEXT [SESSION|BRANCH]",
 		Usage: "find the conversations that mention something, or the turns of one",
-		Description: "It ignores case. Without WHAT it reads the conversations of every project.\n\n" +
+		Description: "It ignores case. It reads every project, unless you name a session, branch, folder or conversation.\n\n" +
 			"Example: git shepherd recall search 'connection reset'",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "regex", Usage: "take the text for a regular expression, in Go's syntax"}, mostFlag(), jsonFlag()},
 		Action: a.recallSearch,
@@ -22,9 +22,6 @@ func (a *app) recallSearchCommand() *cli.Command {
 }
 
 func (a *app) recallSearch(c *cli.Context) error {
-	if _, err := atMost(c, 2); err != nil {
-		return err
-	}
 	query, opts := transcript.Query{Text: c.Args().First(), Regex: c.Bool("regex")}, transcript.SearchOptions{Limit: c.Int("limit")}
 	if query.Text == "" {
 		return errors.New("say what to search for; see `git shepherd recall search -h`")
@@ -34,7 +31,7 @@ func (a *app) recallSearch(c *cli.Context) error {
 		hits, err := transcript.Default().Search(c.Context, query, opts)
 		return a.showHits(c, hits, err)
 	}
-	subject, err := a.subject(c, c.Args().Get(1))
+	subject, err := a.subject(c, 1, 2)
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,15 @@ func mcpRepositoryIsNamedOrFound(t *testing.T) {
 	c.call("shepherd_session", `"action":"list","cwd":%s`, r.Dir).has("sessions.#", "4").has(`sessions.#(name=="same")#|#`, "1")
 }
 
+func mcpSetupStaysOffTheProtocol(t *testing.T) {
+	r := testrepo.New(t)
+	r.Git("config", "shepherd.setup", "cat; echo installing; exit 3")
+	c := mcpConnect(t, r.Dir)
+	started := c.call("shepherd_session", `"action":"start"`).has("ok", "false")
+	is.New(t).True(strings.Contains(started.get("hint"), "git shepherd setup"))
+	c.call("shepherd_session", `"action":"list"`).has("sessions.#.id", `["`+started.get("id")+`"]`)
+}
+
 func mcpWorktrees(t *testing.T) {
 	is := is.New(t)
 	r := testrepo.New(t)

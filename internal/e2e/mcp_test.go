@@ -24,6 +24,7 @@ func TestMCP(t *testing.T) {
 		"CallsOverlapAndCanBeCancelled":         mcpCallsOverlapAndCanBeCancelled,
 		"SessionFromStartToReap":                mcpSessionFromStartToReap,
 		"RepositoryIsNamedOrFound":              mcpRepositoryIsNamedOrFound,
+		"SetupStaysOffTheProtocol":              mcpSetupStaysOffTheProtocol,
 		"Worktrees":                             mcpWorktrees,
 		"LeasedWorktreeGoesByTheSweepsRules":    mcpLeasedWorktreeGoesByTheSweepsRules,
 		"RemoteWorktreeThatMayBeLeasedIsKept":   mcpRemoteWorktreeThatMayBeLeasedIsKept,

@@ -9,6 +9,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/transcript"
+	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 type sessionArgs struct {
@@ -48,13 +49,25 @@ func startSession(ctx context.Context, m *session.Manager, in sessionArgs) (repl
 	if err != nil {
 		return reply{}, err
 	}
-	r := reply{document: report.NewSession(started.Entry), Hint: "work in its worktree, then " + sessionCall("release", started.Name())}
+	return afterStart(ctx, m, entered(m, started.Entry, "work in its worktree, then "+sessionCall("release", started.Name())), started.Name()), nil
+}
+
+// entered reports a session that is ready to work in, unless its set-up failed.
+func entered(m *session.Manager, entry sweep.Entry, hint string) reply {
+	if unready := m.Provision.Unready(entry.Name()); unready != nil {
+		return reply{document: report.NewSession(entry), partial: true, Hint: unready.Error()}
+	}
+	return reply{document: report.NewSession(entry), Hint: hint}
+}
+
+// afterStart runs the sweep that installed hooks ask for, as the command does.
+func afterStart(ctx context.Context, m *session.Manager, r reply, id string) reply {
 	m.Sweeper.Policy.Base = "" // the base was this session's, not the sweep's
-	r.Notes, err = hooks.AfterStart(ctx, m, started.Name())
-	if err != nil {
+	said, err := hooks.AfterStart(ctx, m, id)
+	if r.Notes = append(r.Notes, said...); err != nil {
 		r.Notes = append(r.Notes, "warning: "+err.Error())
 	}
-	return r, nil
+	return r
 }
 
 func listSessions(ctx context.Context, m *session.Manager, _ sessionArgs) (reply, error) {
@@ -104,5 +117,5 @@ func resumeSession(ctx context.Context, m *session.Manager, in sessionArgs) (rep
 	if err != nil {
 		return reply{}, err
 	}
-	return reply{document: report.NewSession(entry), Hint: sessionCall("recall", entry.Name()) + " shows where its work was left"}, nil
+	return entered(m, entry, sessionCall("recall", entry.Name())+" shows where its work was left"), nil
 }
