@@ -1,0 +1,108 @@
+package update
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/landed"
+	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// target says where a session's commits go, and which are its own.
+type target struct {
+	onto, name string
+	// fork is the last commit that is not the session's own, or "" if onto's history tells that.
+	fork string
+	// stack is what the session is built on afterwards.
+	stack session.Stack
+}
+
+// revisions selects the commits that a rebase of tip replays.
+func (t target) revisions(tip string) []string {
+	return slices.DeleteFunc([]string{tip, "^" + t.onto, "^" + t.fork}, func(revision string) bool { return revision == "^" })
+}
+
+func (u updater) targetOf(ctx context.Context, e sweep.Entry) (t target, err error) {
+	stack, err := u.StackOf(e.Session.ID)
+	if err != nil {
+		return t, err
+	}
+	parent := u.sessions[stack.Parent]
+	if parent != nil && (parent.Session.Opened != stack.Opened || parent.Tip == "") {
+		parent = nil
+	}
+	if parent != nil && !hasLanded(*parent) {
+		t = target{onto: parent.Tip, name: "session " + stack.Parent, stack: session.Stack{Parent: stack.Parent, Opened: stack.Opened, Fork: parent.Tip}}
+		t.fork, err = u.forkFrom(ctx, e.Tip, parent.Tip, stack.Fork)
+		return t, err
+	}
+	t = target{onto: e.BaseTip, name: e.Base}
+	parentTip := ""
+	if parent != nil && parent.BaseTip == e.BaseTip && provedByContent(parent.Landed) {
+		parentTip = parent.Tip
+	} else if parentTip, err = u.landedFromTrash(ctx, stack, e.BaseTip); err != nil {
+		return t, err
+	}
+	if parentTip != "" {
+		t.fork, err = u.forkFrom(ctx, e.Tip, parentTip, stack.Fork)
+		return t, err
+	}
+	// Without a parent that has landed, only commits that are proved to have are dropped.
+	part, stranded, err := landed.Stranded(ctx, u.Repo.CommonDir, e.BaseTip, e.Tip)
+	if stranded > 0 && part.Verdict.Proved() {
+		t.fork = part.Tip
+	}
+	return t, err
+}
+
+// hasLanded leaves out a session that is in the base's history only because it did nothing.
+func hasLanded(e sweep.Entry) bool { return e.Landed.Verdict.Proved() && !e.Empty }
+
+// provedByContent leaves out an ancestor, which a parent that was reset to the base is too.
+func provedByContent(r landed.Result) bool { return r.Verdict.Proved() && r.Proof != landed.ByAncestor }
+
+// forkFrom finds the last commit that tip took from its parent. The recorded one
+// still tells after the parent was rewritten; the merge-base, after a rebase by hand.
+func (u updater) forkFrom(ctx context.Context, tip, parentTip, recorded string) (string, error) {
+	shared, err := u.Repo.MergeBase(ctx, tip, parentTip)
+	if err != nil {
+		return "", err
+	}
+	// An error here means that gc took the commit, so tip does not have it.
+	if has, _ := u.Repo.IsAncestor(ctx, recorded, tip); !has {
+		return shared, nil
+	}
+	if shared == "" {
+		return recorded, nil
+	}
+	older, err := u.Repo.IsAncestor(ctx, recorded, shared)
+	if older {
+		return shared, err
+	}
+	return recorded, err
+}
+
+// landedFromTrash returns the last tip of a parent that was reaped, if it is in the base.
+func (u updater) landedFromTrash(ctx context.Context, stack session.Stack, base string) (string, error) {
+	if stack.Parent == "" {
+		return "", nil
+	}
+	runs, err := u.Ledger.Runs(ctx, "")
+	if err != nil {
+		return "", err
+	}
+	for _, run := range slices.Backward(runs) {
+		i := slices.IndexFunc(run.Items, func(item ledger.Item) bool { return item.Opened == stack.Opened && item.Tip != "" })
+		if i < 0 {
+			continue
+		}
+		results, err := landed.Check(ctx, u.Repo.CommonDir, base, []string{run.Items[i].Tip})
+		if err != nil || !provedByContent(results[0]) {
+			return "", err
+		}
+		return results[0].Tip, nil
+	}
+	return "", nil
+}
