@@ -1,0 +1,29 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+)
+
+// AheadBehind counts the commits that only tip has, and those that only base has. Both are -1 if git cannot tell.
+func (r *Repo) AheadBehind(ctx context.Context, tip, base string) (ahead, behind int) {
+	out, _ := r.Git("rev-list", "--count", "--left-right", tip+"..."+base, "--").Line(ctx)
+	if _, err := fmt.Sscan(out, &ahead, &behind); err != nil {
+		return -1, -1
+	}
+	return ahead, behind
+}
+
+// WorktreePatch is Patch from a commit to the tracked files of the worktree in dir.
+func (r *Repo) WorktreePatch(ctx context.Context, dir, from string, limit int) (patch []byte, cut bool, err error) {
+	err = r.Git("diff-index", "--patch", "--no-ext-diff", "--no-textconv", from, "--").In(dir).stream(ctx, func(out *bufio.Reader) (err error) {
+		if patch, err = io.ReadAll(io.LimitReader(out, int64(limit))); len(patch) == limit {
+			cut = true
+			return errStop
+		}
+		return err
+	})
+	return patch, cut, err
+}

@@ -1,0 +1,150 @@
+package ui
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// outcome is what a command printed, and whether it exited with 0.
+type outcome struct {
+	text string
+	ok   bool
+}
+
+// execute runs a command in the background, one at a time, and refreshes after it.
+func (b *board) execute(args []string, then func(outcome) tea.Cmd) tea.Cmd {
+	if b.running != "" {
+		b.notice = &notice{text: "Nothing was done, since `" + b.running + "` is still running."}
+		return nil
+	}
+	b.running = args[0]
+	cmd := b.command(args...)
+	return func() tea.Msg {
+		result := capture(cmd)
+		return arrival(func() tea.Cmd {
+			b.running = ""
+			b.facts.plan.hurry()
+			return then(result)
+		})
+	}
+}
+
+// capture runs a command away from the terminal. It prints to a file, so that it
+// can outlive the dashboard, and a server that a set-up starts can outlive it.
+func capture(cmd *exec.Cmd) outcome {
+	const most = 1 << 20
+	file, err := os.CreateTemp("", "git-shepherd-ui-")
+	if err != nil {
+		return outcome{text: err.Error()}
+	}
+	_ = os.Remove(file.Name()) // Windows refuses while it is open
+	defer os.Remove(file.Name())
+	defer file.Close()
+	cmd.Stdout, cmd.Stderr = file, file
+	detach(cmd)
+	err = cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return outcome{text: err.Error()}
+	}
+	size, _ := file.Seek(0, io.SeekCurrent)
+	text, _ := io.ReadAll(io.NewSectionReader(file, max(size-most, 0), most))
+	return outcome{strings.TrimSpace(string(text)), err == nil}
+}
+
+// report shows a short success in the footer, and anything else in full.
+func (b *board) report(result outcome) tea.Cmd {
+	if result.ok {
+		clear(b.selected)
+	}
+	if result.ok && !strings.Contains(result.text, "\n") && widthOf(result.text) <= b.width {
+		b.status = result.text
+	} else {
+		b.notice = &notice{text: result.text}
+	}
+	return nil
+}
+
+func keysOf(rows []*row) (keys []string) {
+	for _, r := range rows {
+		keys = append(keys, r.key)
+	}
+	return keys
+}
+
+// sessionTargets returns the targets that are sessions, and says so if there are none.
+func (b *board) sessionTargets() []*row {
+	rows := slices.DeleteFunc(b.targets(), func(r *row) bool { return r.Session == nil })
+	if len(rows) == 0 {
+		b.status = "That is for sessions, and this is a plain branch."
+	}
+	return rows
+}
+
+func (b *board) onTargets(command string) tea.Cmd {
+	rows := b.sessionTargets()
+	if len(rows) == 0 {
+		return nil
+	}
+	return b.execute(append([]string{command}, keysOf(rows)...), b.report)
+}
+
+func (b *board) start() tea.Cmd {
+	return b.ask("Name the new session: ", func(name string) tea.Cmd {
+		args := []string{"start"}
+		if name = strings.TrimLeft(name, "- "); name != "" {
+			args = append(args, name)
+		}
+		return b.execute(args, b.report)
+	})
+}
+
+// confirm runs a command once the user has read text and agreed.
+func (b *board) confirm(text, question string, args ...string) tea.Cmd {
+	b.prompt = nil // the answer must not be typed into it
+	b.notice = &notice{text: text, question: question, agreed: func() tea.Cmd { return b.execute(args, b.report) }}
+	return nil
+}
+
+// reap names the rows in both runs, so that nothing goes that the plan did not show.
+func (b *board) reap(rows []*row) tea.Cmd {
+	if len(rows) == 0 {
+		b.status = "There is nothing to reap."
+		return nil
+	}
+	args := slices.Concat([]string{"reap"}, b.PlanFlags, keysOf(rows))
+	return b.execute(append(slices.Clone(args), "--dry-run"), func(plan outcome) tea.Cmd {
+		if !plan.ok && !slices.ContainsFunc(rows, (*row).reapable) {
+			return b.report(plan)
+		}
+		return b.confirm(plan.text, "Reap?", args...)
+	})
+}
+
+func (r *row) reapable() bool { return r.State == sweep.Reapable }
+
+func (b *board) reapShown() tea.Cmd {
+	return b.reap(slices.DeleteFunc(slices.Clone(b.shown), func(r *row) bool { return !r.reapable() }))
+}
+
+func (b *board) discard() tea.Cmd {
+	rows := b.targets()
+	if len(rows) == 0 {
+		return nil
+	}
+	text := "Discard moves these to the trash, landed or not, with their commits, changes and untracked files:\n"
+	for _, r := range rows {
+		text += "\n  " + safe(r.label)
+	}
+	return b.confirm(text, "Discard "+display.Count(len(rows), "item")+"?", append([]string{"discard"}, keysOf(rows)...)...)
+}
+
+func (b *board) undo() tea.Cmd { return b.execute([]string{"undo"}, b.report) }

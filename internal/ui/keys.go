@@ -1,0 +1,179 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// binding is a key of the table.
+type binding struct {
+	key, help string
+	do        func() tea.Cmd
+}
+
+func (b *board) bindings() []binding {
+	set := func(change func()) func() tea.Cmd { return func() tea.Cmd { change(); return nil } }
+	return []binding{
+		{"enter", "leave, and go to the worktree", b.goThere},
+		{"/", "filter", b.askFilter},
+		{"space", "select, for the keys below", set(b.toggle)},
+		{"*", "select all that are shown", set(b.selectShown)},
+		{"esc", "clear selection, then filter", set(b.backOut)},
+		{"tab", "next pane: why, diff, screen", set(func() { b.pane.tab = (b.pane.tab + 1) % tabCount })},
+		{"z", "give the pane the whole screen", set(func() { b.pane.zoomed = !b.pane.zoomed })},
+		{"J", "scroll the pane down", set(func() { b.pane.scroll += b.layout().pane.height / 2 })},
+		{"K", "scroll the pane up", set(func() { b.pane.scroll -= b.layout().pane.height / 2 })},
+		{"?", "these keys", set(func() { b.notice = &notice{text: b.help()} })},
+		{"q", "quit", b.quit},
+		{"n", "start a session", b.start},
+		{"U", "update: fetch and rebase", func() tea.Cmd { return b.onTargets("update") }},
+		{"e", "release: the work has ended", func() tea.Cmd { return b.onTargets("release") }},
+		{"r", "reap, after showing the plan", func() tea.Cmd { return b.reap(b.targets()) }},
+		{"R", "reap all that is reapable", b.reapShown},
+		{"D", "discard, after asking", b.discard},
+		{"u", "undo the last reap or discard", b.undo},
+	}
+}
+
+func (b *board) help() string {
+	lines := []string{"↑ ↓    move; also j k g G PgUp PgDn"}
+	for _, key := range b.bindings() {
+		lines = append(lines, fmt.Sprintf("%-6s %s", key.key, key.help))
+	}
+	half := (len(lines) + 1) / 2
+	for i, right := range lines[half:] {
+		lines[i] = fit(lines[i], 39) + right
+	}
+	return strings.Join(lines[:half], "\n") + "\n\n" +
+		"!      needs a person\n↑2 ↓5  commits ahead of the base, and behind it\n±      files that are changed or untracked"
+}
+
+func (b *board) press(msg tea.KeyPressMsg) tea.Cmd {
+	key := msg.String()
+	step := cmp.Or(map[string]string{"j": "down", "k": "up", "g": "home", "G": "end"}[key], key)
+	b.status, b.steered = "", true
+	switch n := b.notice; {
+	case key == "ctrl+c":
+		return tea.Quit
+	case b.prompt != nil:
+		return b.answer(msg, key)
+	case n != nil && n.scroll.move(step, n.length, b.height-3):
+		return nil
+	case n != nil:
+		if b.notice = nil; key == "y" && n.agreed != nil {
+			return n.agreed()
+		}
+		return nil
+	case b.cursor.move(step, len(b.shown), max(b.layout().table.height-1, 1)):
+		return nil
+	}
+	bindings := b.bindings()
+	if i := slices.IndexFunc(bindings, func(bound binding) bool { return bound.key == key }); i >= 0 {
+		return bindings[i].do()
+	}
+	return nil
+}
+
+// prompt asks for a line of text in the footer.
+type prompt struct {
+	label string
+	input *input
+	// done is called at Enter. It is nil for the filter, which applies as it is typed.
+	done func(text string) tea.Cmd
+}
+
+func (b *board) ask(label string, done func(string) tea.Cmd) tea.Cmd {
+	b.prompt = &prompt{label, &input{}, done}
+	return nil
+}
+
+func (b *board) askFilter() tea.Cmd {
+	b.prompt = &prompt{label: "/", input: &b.filter}
+	return nil
+}
+
+func (b *board) answer(msg tea.Msg, key string) tea.Cmd {
+	p := b.prompt
+	switch key {
+	case "enter":
+		if b.prompt = nil; p.done != nil {
+			return p.done(p.input.text)
+		}
+	case "esc":
+		b.prompt, p.input.text = nil, ""
+	default:
+		p.input.edit(msg)
+	}
+	if p.done == nil {
+		b.arrange()
+	}
+	return nil
+}
+
+func (b *board) toggle() {
+	r := b.current()
+	if r == nil {
+		return
+	}
+	if b.selected[r.key] {
+		delete(b.selected, r.key)
+	} else {
+		b.selected[r.key] = true
+	}
+	b.cursor.move("down", len(b.shown), 0)
+}
+
+func (b *board) selectShown() {
+	for _, r := range b.shown {
+		b.selected[r.key] = true
+	}
+}
+
+func (b *board) backOut() {
+	switch {
+	case b.pane.zoomed:
+		b.pane.zoomed = false
+	case len(b.selected) > 0:
+		clear(b.selected)
+	default:
+		b.filter.text = ""
+		b.arrange()
+	}
+}
+
+func (b *board) quit() tea.Cmd {
+	if b.running != "" {
+		b.notice = &notice{text: "`" + b.running + "` is still running. Wait for it, or press ctrl+c to leave it to finish alone."}
+		return nil
+	}
+	return tea.Quit
+}
+
+func (b *board) goThere() tea.Cmd {
+	r := b.current()
+	if r == nil {
+		return nil
+	}
+	m := b.manager
+	return func() tea.Msg {
+		name := r.key
+		if r.Session == nil {
+			name = r.Branch
+		}
+		place, err := m.Place(b.ctx, name)
+		return arrival(func() tea.Cmd {
+			if err != nil {
+				b.notice = &notice{text: err.Error()}
+				return nil
+			}
+			if b.running == "" {
+				b.destination = place
+			}
+			return b.quit()
+		})
+	}
+}

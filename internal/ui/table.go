@@ -1,0 +1,131 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// column is one of those after the name.
+type column struct {
+	title string
+	right bool
+	cell  func(*row) (string, display.Style)
+	width int
+}
+
+var stateStyles = map[sweep.State]display.Style{sweep.Live: display.Green, sweep.Grace: display.Cyan, sweep.Held: display.Yellow, sweep.Reapable: display.Red}
+
+func (b *board) columns() []column {
+	return []column{
+		{title: "STATE", cell: func(r *row) (string, display.Style) { return string(r.State), stateStyles[r.State] }},
+		{title: "↑ ↓", cell: b.aheadBehind},
+		{title: "±", right: true, cell: func(r *row) (string, display.Style) {
+			return nonZero("", b.facts.details[r.key].changes), display.Yellow
+		}},
+		{title: "VERDICT", cell: func(r *row) (string, display.Style) { return r.verdict(), display.Plain }},
+		{title: "DISK", right: true, cell: b.diskUse},
+		{title: "AGE", right: true, cell: func(r *row) (string, display.Style) {
+			return strings.TrimPrefix(display.Age(r.Active, time.Now()), "?"), display.Faint
+		}},
+	}
+}
+
+func nonZero(prefix string, n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprint(prefix, n)
+}
+
+func (b *board) aheadBehind(r *row) (string, display.Style) {
+	d := b.facts.details[r.key]
+	return strings.TrimSpace(nonZero("↑", d.ahead) + " " + nonZero("↓", d.behind)), display.Plain
+}
+
+func (b *board) diskUse(r *row) (string, display.Style) {
+	if size, known := b.facts.sizes[r.Worktree]; known {
+		return display.Size(size.bytes), display.Plain
+	}
+	return "", display.Plain
+}
+
+const markWidth = 4
+
+// fitColumns leaves out the columns that are empty, and then the last ones until the names have room.
+func fitColumns(columns []column, rows []*row, width int) (fitted []column, nameWidth, gap int) {
+	for _, c := range columns {
+		for _, r := range rows {
+			text, _ := c.cell(r)
+			c.width = max(c.width, widthOf(text))
+		}
+		if c.width > 0 {
+			c.width = max(c.width, widthOf(c.title))
+			fitted = append(fitted, c)
+		}
+	}
+	longest := len("NAME")
+	for _, r := range rows {
+		longest = max(longest, widthOf(r.label))
+	}
+	for gap = 2; ; {
+		nameWidth = width - markWidth
+		for _, c := range fitted {
+			nameWidth -= c.width + gap
+		}
+		switch {
+		case nameWidth < min(longest, 24) && gap == 2:
+			gap = 1
+		case nameWidth < min(longest, 14) && len(fitted) > 1:
+			fitted = fitted[:len(fitted)-1]
+		default:
+			return fitted, min(nameWidth, longest+2), gap
+		}
+	}
+}
+
+func (b *board) tableView(area size) []string {
+	rows := b.onScreen()
+	columns, nameWidth, gap := fitColumns(b.columns(), rows, area.width)
+	line := func(mark, name string, whole display.Style, cell func(column) (string, display.Style)) string {
+		text, used := fit(mark, markWidth)+fit(name, nameWidth), markWidth+max(nameWidth, 0)
+		for _, c := range columns {
+			value, style := cell(c)
+			if c.right {
+				value = strings.Repeat(" ", max(c.width-widthOf(value), 0)) + value
+			}
+			if whole != display.Plain {
+				style = display.Plain
+			}
+			text, used = text+fit("", gap)+paint(style, fit(value, c.width)), used+gap+c.width
+		}
+		return paint(whole, text+fit("", area.width-used))
+	}
+	lines := []string{line("", "NAME", display.Faint, func(c column) (string, display.Style) { return c.title, display.Plain })}
+	for _, r := range rows {
+		style := display.Plain
+		if r == b.current() {
+			style = reverse
+		}
+		lines = append(lines, line(b.marks(r), r.label, style, func(c column) (string, display.Style) { return c.cell(r) }))
+	}
+	if len(rows) == 0 && b.filter.text != "" {
+		lines = append(lines, fit("    Nothing matches. Esc clears the filter.", area.width))
+	}
+	return padded(slices.Clip(lines), area.width, area.height)
+}
+
+// marks says without colour where the cursor is, what is selected, and what needs a person.
+func (b *board) marks(r *row) string {
+	marks := []byte("   ")
+	for i, on := range []bool{r == b.current(), b.selected[r.key], b.urgencyOf(r) <= stuck} {
+		if on {
+			marks[i] = ">*!"[i]
+		}
+	}
+	return string(marks)
+}

@@ -1,0 +1,108 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// layout divides what lies between the first line and the last.
+type layout struct {
+	table, pane size
+	sideBySide  bool
+}
+
+func (b *board) layout() layout {
+	const wide, widestTable = 130, 92
+	body := size{b.width, max(b.height-2, 0)}
+	switch {
+	case b.pane.zoomed:
+		return layout{pane: body}
+	case b.width >= wide:
+		width := min(b.width*3/5, widestTable)
+		return layout{size{width, body.height}, size{b.width - width - 2, body.height}, true}
+	}
+	height := min(max(len(b.rows), 2)+1, body.height*3/5)
+	return layout{table: size{b.width, height}, pane: size{b.width, body.height - height}}
+}
+
+func (b *board) View() tea.View {
+	const narrowest, lowest = 30, 8
+	if b.width < narrowest || b.height < lowest {
+		return b.view([]string{fit("Too small; q quits.", b.width)})
+	}
+	var body []string
+	switch l := b.layout(); {
+	case b.notice != nil:
+		body = b.notice.view(size{b.width, b.height - 2})
+	case l.sideBySide:
+		body = b.tableView(l.table)
+		for i, line := range b.pane.view(l.pane) {
+			body[i] += "  " + line
+		}
+	default:
+		body = append(b.tableView(l.table), b.pane.view(l.pane)...)
+	}
+	return b.view(slices.Concat([]string{paint(display.Bold, fit(b.summary(), b.width))}, body, []string{b.footer()}))
+}
+
+func (b *board) summary() string {
+	if !b.judged {
+		return "git shepherd · reading the repository…"
+	}
+	states, needy := map[sweep.State]int{}, 0
+	for _, r := range b.rows {
+		if states[r.State]++; b.urgencyOf(r) <= stuck {
+			needy++
+		}
+	}
+	parts := []string{fmt.Sprintf("%d live, %d in grace, %d held, %d reapable", states[sweep.Live], states[sweep.Grace], states[sweep.Held], states[sweep.Reapable]), b.base}
+	lead := func(when bool, format string, args ...any) {
+		if when {
+			parts = slices.Insert(parts, 0, fmt.Sprintf(format, args...))
+		}
+	}
+	lead(needy > 0, "%d for you", needy)
+	lead(b.filter.text != "", "/%s: %d", b.filter.text, len(b.shown))
+	lead(len(b.selected) > 0, "%d selected", len(b.selected))
+	return strings.Join(parts, " · ")
+}
+
+func (b *board) footer() string {
+	switch {
+	case b.prompt != nil:
+		return b.prompt.input.view(b.prompt.label, b.width)
+	case b.notice != nil && b.notice.question != "":
+		return paint(reverse, fit(b.notice.question+" y does it · any other key backs out · ↑↓ scroll", b.width))
+	case b.notice != nil:
+		return paint(reverse, fit("any key goes back · ↑↓ scroll", b.width))
+	case b.running != "":
+		return fit(b.running+"…", b.width)
+	case b.problem != nil:
+		return paint(display.Red, fit("Out of date: "+b.problem.Error(), b.width))
+	case b.status != "":
+		return fit(b.status, b.width)
+	}
+	return paint(display.Faint, fit("enter go · tab pane · / filter · space select · n new · r reap · ? keys · q quit", b.width))
+}
+
+// notice is text that covers the table until a key is pressed.
+type notice struct {
+	text string
+	// If it asks a question, "y" calls agreed.
+	question string
+	agreed   func() tea.Cmd
+	scroll   cursor
+	length   int
+}
+
+func (n *notice) view(area size) []string {
+	lines := wrap("\n"+n.text, area.width)
+	n.length = max(len(lines)-area.height+1, 1)
+	return padded(lines[min(n.scroll.at, n.length-1):], area.width, area.height)
+}
