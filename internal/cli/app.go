@@ -17,6 +17,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/shell"
 	"github.com/gitshepherd/git-shepherd/internal/wiring"
 )
 
@@ -34,6 +35,7 @@ type app struct {
 	progress   *display.Progress
 	// afterDashes counts the arguments that followed "--". They come last.
 	afterDashes int
+	caller      shell.Caller
 }
 
 func (a *app) commands() []*cli.Command {
@@ -65,7 +67,7 @@ func Run(args []string) int {
 		cancel(errInterrupted)
 	}()
 
-	a := &app{out: display.NewPrinter(os.Stdout), hints: display.NewPrinter(os.Stderr), progress: display.NewProgress(os.Stderr)}
+	a := &app{out: display.NewPrinter(os.Stdout), hints: display.NewPrinter(os.Stderr), progress: display.NewProgress(os.Stderr), caller: shell.TakeCaller()}
 	root := a.root()
 	args, err := a.arrange(root.Commands, args)
 	if err == nil {
@@ -87,6 +89,7 @@ func (a *app) root() *cli.App {
 		Name: "git shepherd", HelpName: "git shepherd",
 		Usage:                     "sessions for coding agents, and cleanup that never loses work",
 		UsageText:                 "git shepherd COMMAND [ARGUMENTS] [FLAGS]\ngit shepherd COMMAND -h",
+		Description:               "With no command, it runs list. Begin with `git shepherd init`.",
 		Commands:                  a.commands(),
 		Writer:                    a.out,
 		DisableSliceFlagSeparator: true, // a comma is legal in a branch's name

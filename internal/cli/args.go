@@ -13,9 +13,10 @@ import (
 // arrange puts a command's flags ahead of its arguments. The library stops
 // reading flags at the first argument, so `reap x --dry-run` would reap.
 func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) {
-	if len(args) == 0 || len(args) == 1 && isHelp(args[0]) {
+	if len(args) == 1 && isHelp(args[0]) {
 		return []string{"--help"}, nil
 	}
+	args = withCommand(commands, args)
 	if args[0] == "help" || args[0] == "-h" || args[0] == "--help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
@@ -56,6 +57,18 @@ func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) 
 		return nil, fmt.Errorf("an argument is empty, as from an unset variable; see `%s`", helpFor(path))
 	}
 	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+}
+
+// withCommand names the command that flags alone stand for.
+func withCommand(commands []*cli.Command, args []string) []string {
+	switch {
+	case len(args) > 0 && args[0] == "--version":
+		return append([]string{"version"}, args[1:]...)
+	case len(args) > 0 && (!strings.HasPrefix(args[0], "-") || isHelp(args[0])),
+		slices.ContainsFunc(args, func(arg string) bool { return arg == "--" || lookUp(commands, arg) != nil }):
+		return args
+	}
+	return append([]string{"list"}, args...)
 }
 
 func isHelp(arg string) bool { return arg == "help" || arg == "-h" || arg == "--help" }

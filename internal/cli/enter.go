@@ -33,7 +33,12 @@ func (a *app) enter(c *cli.Context, m *session.Manager, entry sweep.Entry, verb 
 			out = a.hints // the standard output is the command's
 		}
 		out.Line("%s session %s on %s, in %s", verb, entry.Session.ID, entry.Branch, entry.Worktree)
-		if len(command) == 0 {
+		if len(command) == 0 && a.caller.Present() {
+			if err := a.moveTo(m, entry); err != nil {
+				a.complain(err)
+			}
+			a.hint("You are there now. When it is finished, `git shepherd release %s`.", entry.Session.ID)
+		} else if len(command) == 0 {
 			a.hint("Work there with `cd %s`. When it is finished, `git shepherd release %s`.", display.Quote(entry.Worktree), entry.Session.ID)
 		}
 	})

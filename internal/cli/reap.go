@@ -19,7 +19,7 @@ func (a *app) reapCommand() *cli.Command {
 		Usage: "remove the sessions and branches that are spent, with an undo",
 		Description: "It removes what `list` calls reapable. It exits with 1 if an item fails, or if a named one is kept.\n\n" +
 			"Example: git shepherd reap --fetch --history --dry-run",
-		Flags:  planFlags(dryRunFlag(), remoteFlag()),
+		Flags:  planFlags(dryRunFlag(), remoteFlag(), &cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "pick from the plan"}),
 		Action: a.reap,
 	}
 }
@@ -32,6 +32,11 @@ func (a *app) reap(c *cli.Context) error {
 	m, err := a.open(c)
 	if err != nil {
 		return err
+	}
+	if c.Bool("interactive") {
+		if names, err = a.pickToReap(c, m, names); err != nil {
+			return err
+		}
 	}
 	outcome, err := m.Reap(c.Context, remote, dryRun, names...)
 	if err != nil {
@@ -51,7 +56,7 @@ func (a *app) reap(c *cli.Context) error {
 
 // showOutcome reports a reap or a discard.
 func (a *app) showOutcome(c *cli.Context, o sweep.Outcome, verb string) error {
-	named := c.Args().Present()
+	named := c.Args().Present() || c.Bool("interactive")
 	err := a.show(c, report.NewReap(o, c.Bool("dry-run"), c.String("remote")), func() {
 		failed := group{title: "Failed, and kept", style: display.Red}
 		for _, failure := range o.Failed {

@@ -43,7 +43,7 @@ func (a *app) provision(c *cli.Context, verb string, do func(*provision.Provisio
 	}
 	changes := report.NewChanges(c.Command.Name)
 	for _, entry := range entries {
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			return context.Cause(c.Context)
 		}
 		changes.Add(entry, true, do(m.Provision, c.Context, entry))

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/ui"
+	"github.com/gitshepherd/git-shepherd/internal/wiring"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+func (a *app) uiCommand() *cli.Command {
+	flags := slices.DeleteFunc(planFlags(), func(flag cli.Flag) bool { return slices.Contains([]string{"full", "json"}, flag.Names()[0]) })
+	return &cli.Command{
+		Name: "ui", Category: groupSessions,
+		Usage:       "watch and steer every session and branch on a live dashboard",
+		Description: "Those that need a person come first. Press ? for the keys.\n\nExample: git shepherd ui --history",
+		Flags:       flags,
+		Action:      a.ui,
+	}
+}
+
+func (a *app) ui(c *cli.Context) error {
+	if _, err := atMost(c, 0); err != nil {
+		return err
+	}
+	m, err := a.open(c)
+	if err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err = errors.Join(err, a.flush()); err != nil {
+		return err
+	}
+	place, err := ui.Dashboard{
+		Label: label, Program: program, PlanFlags: planArguments(c),
+		Open: func(ctx context.Context) (*session.Manager, error) {
+			m, err := wiring.Open(ctx, m.Repo.Root)
+			if err != nil {
+				return nil, err
+			}
+			return m, applyPolicyFlags(c, &m.Sweeper.Policy)
+		},
+		Why: func(ctx context.Context, m *session.Manager, e sweep.Entry) (string, error) {
+			return explain(ctx, m, e, samePlanFlags(c))
+		},
+	}.Run(c.Context)
+	if errors.Is(err, ui.ErrNoTerminal) {
+		return fmt.Errorf("%w; use `git shepherd list`", err)
+	}
+	if err != nil || place.Worktree == "" {
+		return err
+	}
+	return a.moveTo(m, place)
+}
+
+// explain returns what why prints about an entry, short of the diff.
+func explain(ctx context.Context, m *session.Manager, e sweep.Entry, flags string) (string, error) {
+	why, err := report.NewWhy(ctx, m.Repo, e)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	onto := &app{out: display.NewPrinter(&text)}
+	onto.printVerdict(e, why)
+	onto.printHolds(e, flags)
+	err = onto.out.Flush()
+	return text.String(), err
+}
+
+// planArguments repeats the flags that shaped the plan, for a command that is run without a shell.
+func planArguments(c *cli.Context) (args []string) {
+	for _, name := range []string{"history", "include-pushed", "include-unpushed", "base", "grace"} {
+		if c.IsSet(name) {
+			args = append(args, fmt.Sprintf("--%s=%v", name, c.Value(name)))
+		}
+	}
+	for _, pattern := range c.StringSlice("protect") {
+		args = append(args, "--protect="+pattern)
+	}
+	return args
+}

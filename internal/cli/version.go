@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"cmp"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// releaseVersion is set by the linker in a release. Other builds have the version that Go stamps.
+var releaseVersion string
+
+type versionReport struct {
+	Schema   string `json:"schema"`
+	Version  string `json:"version"`
+	Commit   string `json:"commit"`
+	Modified bool   `json:"modified"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+	Git      string `json:"git"`
+}
+
+func thisBuild() versionReport {
+	build := versionReport{Schema: "git-shepherd.version.v1", Version: releaseVersion, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		build.Version = cmp.Or(build.Version, info.Main.Version)
+		for _, setting := range info.Settings {
+			switch setting.Key {
+			case "vcs.revision":
+				build.Commit = setting.Value
+			case "vcs.modified":
+				build.Modified = setting.Value == "true"
+			}
+		}
+	}
+	return build
+}
+
+func (a *app) versionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "version", Category: groupSetup,
+		Usage:       "show this build's version and commit, and git's version",
+		Description: "Example: git shepherd version --json",
+		Flags:       []cli.Flag{jsonFlag()},
+		Action:      a.version,
+	}
+}
+
+func (a *app) version(c *cli.Context) error {
+	if _, err := atMost(c, 0); err != nil {
+		return err
+	}
+	build := thisBuild()
+	build.Git, _ = git.Version(c.Context) // this command must work without it
+	return a.show(c, build, func() {
+		commit := cmp.Or(git.Short(build.Commit), "unknown")
+		if build.Modified {
+			commit += " with changes"
+		}
+		a.out.Line("git-shepherd %s", build.Version)
+		a.out.Line("commit %s, %s, %s, git %s", commit, build.Go, build.Platform, cmp.Or(build.Git, "not found"))
+	})
+}
