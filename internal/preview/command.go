@@ -1,0 +1,99 @@
+// Package preview finds a checkout's dev server: the command that starts it,
+// and the port that it serves.
+package preview
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	usualFolders = []string{"ui", "app", "web", "frontend", "client"}
+	lockfiles    = []struct{ name, manager string }{
+		{"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"package-lock.json", "npm"},
+	}
+)
+
+// Command is how to start a dev server.
+type Command struct {
+	Line string
+	// Dir is where to run it, relative to the checkout. Empty means its top.
+	Dir string
+}
+
+// FindCommand returns the "dev" script of the checkout's package.json, else
+// that of the one usual folder or workspace that has one.
+func FindCommand(checkout string) (Command, error) {
+	files := os.DirFS(checkout)
+	root, err := readPackage(files, ".")
+	if err != nil {
+		return Command{}, err
+	}
+	if root.Scripts.Dev != "" {
+		return Command{Line: devLine(files, ".")}, nil
+	}
+	var dirs []string
+	for _, pattern := range slices.Concat(usualFolders, root.Workspaces) {
+		matches, _ := fs.Glob(files, path.Clean(pattern))
+		for _, dir := range matches {
+			if p, _ := readPackage(files, dir); p.Scripts.Dev != "" && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	switch len(dirs) {
+	case 0:
+		return Command{}, errors.New(`no package.json has a "dev" script`)
+	case 1:
+		return Command{Line: devLine(files, dirs[0]), Dir: dirs[0]}, nil
+	}
+	return Command{}, fmt.Errorf(`several folders have a "dev" script (%s)`, strings.Join(dirs, ", "))
+}
+
+type packageFile struct {
+	Scripts    struct{ Dev string }
+	Workspaces workspaces
+}
+
+// workspaces is written as a list, or as an object that holds the list.
+type workspaces []string
+
+func (w *workspaces) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte("{")) {
+		return json.Unmarshal(data, &struct{ Packages *[]string }{(*[]string)(w)})
+	}
+	return json.Unmarshal(data, (*[]string)(w))
+}
+
+func readPackage(files fs.FS, dir string) (packageFile, error) {
+	var p packageFile
+	data, err := fs.ReadFile(files, path.Join(dir, "package.json"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return p, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &p)
+	}
+	if err != nil {
+		return p, fmt.Errorf("package.json can't be read: %w", err)
+	}
+	return p, nil
+}
+
+func devLine(files fs.FS, dir string) string {
+	for _, folder := range []string{dir, "."} {
+		for _, lockfile := range lockfiles {
+			if _, err := fs.Stat(files, path.Join(folder, lockfile.name)); err == nil {
+				return lockfile.manager + " run dev"
+			}
+		}
+	}
+	return "npm run dev"
+}
