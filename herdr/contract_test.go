@@ -15,6 +15,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest"
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest/fakeagent"
+	"github.com/gitshepherd/git-shepherd/internal/testrepo"
 )
 
 const contractSession = "shepherd-contract"
@@ -51,7 +52,7 @@ func onEachHerdr(t *testing.T, test func(*contract)) {
 
 func (c *contract) awaitScreen(paneID, text string) {
 	c.t.Helper()
-	herdrtest.Eventually(c.t, "the pane shows "+text, func() bool {
+	testrepo.Eventually(c.t, "the pane shows "+text, func() bool {
 		screen, err := c.ReadPane(c.t.Context(), paneID, herdr.ReadOptions{})
 		c.is.NoErr(err)
 		return strings.Contains(screen, text)
@@ -68,7 +69,7 @@ func (c *contract) startAgent() herdr.Agent {
 
 func (c *contract) awaitEvent(kind, text string) {
 	c.t.Helper()
-	herdrtest.Eventually(c.t, "the agent gets "+kind+" "+text, func() bool {
+	testrepo.Eventually(c.t, "the agent gets "+kind+" "+text, func() bool {
 		return slices.ContainsFunc(c.herdr.Events(), func(e fakeagent.Event) bool { return e.Type == kind && e.Text == text })
 	})
 }
@@ -81,7 +82,7 @@ func TestContractShell(t *testing.T) {
 		styled, err := c.ReadPane(ctx, id, herdr.ReadOptions{ANSI: true})
 		c.is.NoErr(err)
 		c.is.True(strings.Contains(styled, "\x1b[2mfaint\x1b[0m"))
-		herdrtest.Eventually(c.t, "the shell is free, in its folder", func() bool {
+		testrepo.Eventually(c.t, "the shell is free, in its folder", func() bool {
 			_, missing := os.Stat(filepath.Join(c.dir, "made"))
 			running, err := c.PaneProcesses(ctx, id)
 			return missing == nil && err == nil && running.AtShell()
@@ -152,7 +153,7 @@ func TestContractAgentLife(t *testing.T) {
 
 		_, err = c.Prompt(ctx, id, "/exit", nil)
 		c.is.NoErr(err)
-		herdrtest.Eventually(c.t, "the agent is no longer listed", func() bool {
+		testrepo.Eventually(c.t, "the agent is no longer listed", func() bool {
 			agents, err := c.Agents(ctx)
 			return err == nil && len(agents) == 0
 		})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/agent"
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest"
+	"github.com/gitshepherd/git-shepherd/internal/testrepo"
 )
 
 type reading struct {
@@ -67,7 +68,7 @@ func load(t *testing.T, kind string) *agent.Profile {
 }
 
 func TestEveryCapturedScreen(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(herdrtest.Shared(t, "reference/screens"), "*.ansi"))
+	files, _ := filepath.Glob(filepath.Join(testrepo.Shared(t, "reference/screens"), "*.ansi"))
 	is.New(t).Equal(len(files), len(captures))
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".ansi")

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest/fakeagent"
@@ -173,16 +172,6 @@ func (h *Herdr) close() {
 	for _, call := range h.Calls() {
 		if err := Validate(call); err != nil {
 			h.t.Errorf("the stand-in's answer to %q breaks herdr's schema: %v", call.Args, err)
-		}
-	}
-}
-
-// Eventually waits for a condition, and fails the test if it does not come.
-func Eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
 }

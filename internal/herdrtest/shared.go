@@ -2,53 +2,27 @@ package herdrtest
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
-	"testing"
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest/standin"
 )
 
 // SchemaFile is herdr's own description of its answers, within ../shared.
 const SchemaFile = "reference/herdr-api.schema.json"
 
-// sharedPath returns a path in the folder "shared" beside the repository.
-func sharedPath(name string) (string, error) {
-	root := startDir
-	for filepath.Dir(root) != root {
-		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
-			break
-		}
-		root = filepath.Dir(root)
-	}
-	path := filepath.Join(root, "..", "shared", name)
-	_, err := os.Stat(path)
-	return path, err
-}
-
-// Shared returns a path in ../shared, and skips the test if it is not there.
-func Shared(t testing.TB, name string) string {
-	t.Helper()
-	path, err := sharedPath(name)
-	if err != nil && os.Getenv("SHEPHERD_TEST_NO_SKIP") != "" {
-		t.Fatalf("SHEPHERD_TEST_NO_SKIP is set: %v", err)
-	}
-	if err != nil {
-		t.Skipf("needs ../shared/%s", name)
-	}
-	return path
-}
-
 type schemas struct{ success, failure *jsonschema.Schema }
 
 var loadSchemas = sync.OnceValues(func() (s *schemas, err error) {
-	path, missing := sharedPath(SchemaFile)
-	if missing != nil {
+	_, source, _, _ := runtime.Caller(0)
+	path := filepath.Join(filepath.Dir(source), "../../../shared", SchemaFile)
+	if !git.Exists(path) {
 		return nil, nil // TestSchema reports the skip, once
 	}
 	s = &schemas{}

@@ -7,12 +7,13 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest"
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest/standin"
+	"github.com/gitshepherd/git-shepherd/internal/testrepo"
 )
 
 // Every test's answers are validated when it ends. This shows that the check can fail.
 func TestSchema(t *testing.T) {
 	is := is.New(t)
-	herdrtest.Shared(t, herdrtest.SchemaFile)
+	testrepo.Shared(t, herdrtest.SchemaFile)
 	list := []string{"pane", "list"}
 	is.NoErr(herdrtest.Validate(standin.Call{Args: list, Stdout: `{"id":"x","result":{"type":"pane_list","panes":[]}}`}))
 	is.True(herdrtest.Validate(standin.Call{Args: list, Stdout: `{"id":"x","result":{"type":"pane_list","panes":[{"pane_id":"w1:p1"}]}}`}) != nil)
