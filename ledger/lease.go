@@ -37,6 +37,7 @@ type Lease struct {
 	Created time.Time `json:"created"`
 	// Renewed is the last sign of life.
 	Renewed time.Time `json:"renewed"`
+	Flags   Flags     `json:"flags,omitzero"`
 }
 
 // Holder identifies the process that holds a lease.

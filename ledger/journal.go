@@ -1,0 +1,108 @@
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"time"
+)
+
+const (
+	journalRef  = "refs/shepherd/journal"
+	journalFile = "journal.json"
+	// The journal keeps its newest events, and no history, so it cannot grow for ever.
+	maxJournalEvents = 1000
+	maxJournalSize   = 8 << 20
+)
+
+// Journal is the state that spans sessions. It is not synced.
+type Journal struct {
+	Trains []Train `json:"trains,omitempty"`
+	// TrainsMade numbers the trains.
+	TrainsMade int `json:"trains_made,omitempty"`
+	// Events are those that change no lease.
+	Events []Event `json:"events,omitempty"`
+}
+
+// Train is a queue of pull requests to merge in order.
+type Train struct {
+	ID string `json:"id"`
+	// Session is the one whose agent does the merging. Empty means that a person does.
+	Session string        `json:"session,omitempty"`
+	Members []TrainMember `json:"members"`
+	// Active is when it started, or a member last changed.
+	Active time.Time `json:"active"`
+	Ended  time.Time `json:"ended,omitzero"`
+	// Offered is when it offered to fast-forward the main checkout.
+	Offered time.Time `json:"offered,omitzero"`
+}
+
+// TrainMember is a session, a pull request, or both.
+type TrainMember struct {
+	Session string `json:"session,omitempty"`
+	// Isolated says that the session has a worktree of its own.
+	Isolated bool `json:"isolated,omitempty"`
+	// Pull is zero until the session has a pull request.
+	Pull PullRequest `json:"pull,omitzero"`
+}
+
+type journalRecord struct {
+	header
+	Journal
+}
+
+// Journal reads the journal.
+func (l *Ledger) Journal(ctx context.Context) (Journal, error) {
+	journal, _, err := l.readJournal(ctx)
+	return journal, err
+}
+
+func (l *Ledger) readJournal(ctx context.Context) (journal Journal, commit string, err error) {
+	refs, err := l.repo.Refs(ctx, journalRef)
+	if commit = refs.Get(journalRef).ID; err != nil || commit == "" {
+		return Journal{}, "", err
+	}
+	objects := l.repo.Objects(ctx)
+	defer objects.Close()
+	blobs, err := objects.Read(maxJournalSize, commit+":"+journalFile)
+	if err != nil {
+		return Journal{}, "", err
+	}
+	var record journalRecord
+	if err := decodeObject(blobs[0], maxJournalSize, &record); err != nil {
+		return Journal{}, "", fmt.Errorf("the record at %s cannot be read: %w; upgrade git-shepherd, or delete that ref", journalRef, err)
+	}
+	return record.Journal, commit, nil
+}
+
+// UpdateJournal changes the journal, and returns it. Change may run several
+// times, each on the latest journal. If it changes nothing, nothing is written.
+// Events that it adds without a time are dated now.
+func (l *Ledger) UpdateJournal(ctx context.Context, change func(*Journal) error) (journal Journal, err error) {
+	err = retry(ctx, func() (err error) {
+		var old string
+		if journal, old, err = l.readJournal(ctx); err != nil {
+			return err
+		}
+		before := encode(journalRecord{current, journal})
+		if err := change(&journal); err != nil {
+			return err
+		}
+		journal.Events = journal.Events[max(0, len(journal.Events)-maxJournalEvents):]
+		for i := range journal.Events {
+			if journal.Events[i].Time.IsZero() {
+				journal.Events[i].Time = l.Now().UTC()
+			}
+		}
+		content := encode(journalRecord{current, journal})
+		if bytes.Equal(before, content) {
+			return nil
+		}
+		if len(content) > maxJournalSize {
+			return fmt.Errorf("the journal would have %d bytes, and the limit is %d", len(content), maxJournalSize)
+		}
+		_, err = l.swap(ctx, journalRef, old, commitSpec{message: "journal", files: []file{{name: journalFile, content: content}}})
+		return err
+	})
+	return journal, err
+}
