@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -18,7 +21,7 @@ func (a *app) listCommand() *cli.Command {
 		Name: "list", Category: groupCleanup,
 		Usage:       "show every session and branch, and what a sweep would make of it",
 		Description: "It changes nothing.\n\nExample: git shepherd list --history --size",
-		Flags:       planFlags(&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}),
+		Flags:       planFlags(&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag()),
 		Action:      a.list,
 	}
 }
@@ -27,27 +30,71 @@ func (a *app) list(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := a.open(c)
-	if err != nil {
-		return err
+	managers, openErr := a.openAll(c)
+	if managers == nil && openErr != nil {
+		return openErr
 	}
-	plan, err := m.Sweeper.Plan(c.Context)
-	if err != nil {
-		return err
+	surveys := make([]fleet.Survey, len(managers))
+	sizes := map[string]int64{}
+	for i, m := range managers {
+		var err error
+		if surveys[i], err = fleet.NewSurvey(c.Context, m); err != nil {
+			return err
+		}
+		if c.Bool("size") {
+			a.progress.Set("measuring worktrees")
+			maps.Copy(sizes, session.DiskUse(c.Context, surveys[i].Plan))
+		}
 	}
-	var sizes map[string]int64
-	if c.Bool("size") {
-		a.progress.Set("measuring worktrees")
-		sizes = session.DiskUse(c.Context, plan)
+	if !c.Bool("size") {
+		sizes = nil
 	}
-	return a.show(c, report.NewList(plan, sizes), func() { a.printPlan(c, plan, sizes) })
+	if err := fleet.AddStatuses(c.Context, surveys); err != nil {
+		a.hint("The agents' status is not known: %v", err)
+	}
+	if !c.Bool("everywhere") {
+		return a.show(c, report.NewSurvey(surveys[0], sizes), func() { a.printPlan(c, surveys[0], sizes) })
+	}
+	return errors.Join(openErr, a.show(c, report.NewEverywhere(surveys, sizes), func() {
+		for _, survey := range surveys {
+			a.out.Styled(display.Bold, "In %s:", survey.Repository)
+			a.printPlan(c, survey, sizes)
+			a.out.Line("")
+		}
+		if len(surveys) == 0 {
+			a.out.Line("No repository has a pane of ours.")
+		}
+	}))
+}
+
+// progressNote starts a session's row with its agent, its plan and its pull request.
+func progressNote(survey fleet.Survey, e sweep.Entry) string {
+	if e.Session == nil {
+		return reason(e)
+	}
+	var notes []string
+	if agent, found := survey.Agents[e.Session.Ref]; found {
+		notes = append(notes, strings.TrimSpace(agent.Kind+" "+agent.Status))
+		// The status has said that it runs.
+		e.Holds = slices.DeleteFunc(slices.Clone(e.Holds), func(h sweep.Hold) bool {
+			return agent.Runs() && (h.Code == sweep.CodeHolder || h.Code == sweep.CodeProcess)
+		})
+	}
+	if pull := e.Session.Flags.Pull; pull.Number != 0 {
+		notes = append(notes, fmt.Sprintf("#%d %s", pull.Number, pull.State))
+	}
+	return strings.Join(append(notes, reason(e)), "; ")
 }
 
 func inState(entries []sweep.Entry, state sweep.State) []sweep.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.State != state })
 }
 
-func (a *app) printPlan(c *cli.Context, plan sweep.Plan, sizes map[string]int64) {
+func (a *app) printPlan(c *cli.Context, survey fleet.Survey, sizes map[string]int64) {
+	plan := survey.Plan
+	entryGroup := func(title string, style display.Style, entries []sweep.Entry, sizes map[string]int64) group {
+		return notedGroup(title, style, entries, sizes, func(e sweep.Entry) string { return progressNote(survey, e) })
+	}
 	live, grace := inState(plan.Entries, sweep.Live), inState(plan.Entries, sweep.Grace)
 	held, reapable := inState(plan.Entries, sweep.Held), inState(plan.Entries, sweep.Reapable)
 	unadopted := group{title: "Worktrees with no lease, which no sweep touches", style: display.Bold}

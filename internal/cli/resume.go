@@ -1,14 +1,22 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+)
 
 func (a *app) resumeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "resume", Category: groupSessions, ArgsUsage: "[SESSION] [-- COMMAND…]",
-		Usage:       "take a session's lease again, after a crash or a release",
-		Description: "Example: git shepherd resume bk79 -- claude --continue",
-		Flags:       []cli.Flag{pidFlag(), jsonFlag()},
-		Action:      a.resume,
+		Usage: "take a session's lease again, after a crash or a release",
+		Description: "A session that was started with --agent gets its conversation back in a new pane, unless its agent still runs.\n\n" +
+			"Example: git shepherd resume bk79 -- claude --continue",
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "force", Usage: "act even on an agent that still runs: end it, and restore its conversation"}, pidFlag(), jsonFlag()},
+		Action: a.resume,
 	}
 }
 
@@ -21,13 +29,37 @@ func (a *app) resume(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	f, seat, err := a.openSeat(c, name)
+	switch {
+	case err != nil:
+		return err
+	case pid == 0 && (seat.Agent != nil || seat.Err != nil):
+		return a.resumeAgent(c, seat)
+	case c.Bool("force"):
+		return errors.New("--force restarts the agent of a session that was started with --agent; leave it out")
+	}
+	entry, err := f.Resume(c.Context, name, pid)
 	if err != nil {
 		return err
 	}
-	entry, err := m.Resume(c.Context, name, pid)
-	if err != nil {
-		return err
+	a.offerTemp(f.Manager, entry, command)
+	return a.enter(c, f.Manager, entry, "Resumed", command)
+}
+
+func (a *app) resumeAgent(c *cli.Context, seat *fleet.Seat) error {
+	a.progress.Set("resuming " + seat.Label())
+	outcome := seat.Resume(c.Context, c.Bool("force"))
+	if outcome.Note != "" {
+		a.hint("%s: %s", seat.Label(), outcome.Note)
 	}
-	return a.enter(c, m, entry, "Resumed", command)
+	if outcome.Err != nil {
+		return errors.Join(errors.New("session "+seat.ID()+" was not resumed"), outcome.Err)
+	}
+	return a.show(c, report.NewAgentSession(seat, outcome.Result), func() {
+		if outcome.Result == "reused" {
+			a.out.Line("The agent of session %s is still running. --force restarts it.", seat.ID())
+		} else {
+			a.printAgent("Resumed", seat)
+		}
+	})
 }

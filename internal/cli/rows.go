@@ -67,6 +67,11 @@ func tally(kinds []string) string {
 
 // entryGroup makes a row of each entry: sessions first, and then the most recent. Sizes may be nil.
 func entryGroup(title string, style display.Style, entries []sweep.Entry, sizes map[string]int64) group {
+	return notedGroup(title, style, entries, sizes, reason)
+}
+
+// notedGroup is entryGroup with its own last column.
+func notedGroup(title string, style display.Style, entries []sweep.Entry, sizes map[string]int64, note func(sweep.Entry) string) group {
 	entries = slices.Clone(entries)
 	plain := func(e sweep.Entry) int {
 		if e.Session == nil {
@@ -77,7 +82,7 @@ func entryGroup(title string, style display.Style, entries []sweep.Entry, sizes 
 	slices.SortStableFunc(entries, func(a, b sweep.Entry) int { return cmp.Or(plain(a)-plain(b), b.Active.Compare(a.Active)) })
 	g, now := group{title: title, style: style}, time.Now()
 	for _, e := range entries {
-		g.rows = append(g.rows, row(label(e), display.Age(e.Active, now), sizeOf(sizes, e.Worktree), reason(e)))
+		g.rows = append(g.rows, row(label(e), display.Age(e.Active, now), sizeOf(sizes, e.Worktree), note(e)))
 		g.kinds = append(g.kinds, kind(e))
 	}
 	return g

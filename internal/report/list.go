@@ -41,6 +41,7 @@ type ListedSession struct {
 	Host     string `json:"host"`
 	Clone    string `json:"clone"`
 	Foreign  bool   `json:"foreign"`
+	Progress
 	// Size is the worktree's disk use in bytes, if it was asked for.
 	Size *int64 `json:"size,omitempty"`
 }
@@ -94,7 +95,7 @@ func NewList(plan sweep.Plan, sizes map[string]int64) List {
 		}
 		list.Sessions = append(list.Sessions, ListedSession{
 			Named: named(e), Standing: standing(e), Released: e.Session.Released != nil, Empty: e.Empty,
-			Host: e.Session.Host, Clone: e.Session.Clone, Foreign: e.Session.Foreign, Size: size(e.Worktree),
+			Host: e.Session.Host, Clone: e.Session.Clone, Foreign: e.Session.Foreign, Size: size(e.Worktree), Progress: progress(e.Session.Flags),
 		})
 	}
 	return list

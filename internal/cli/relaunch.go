@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/wiring"
+)
+
+func (a *app) relaunchCommand() *cli.Command {
+	return &cli.Command{
+		Name: "relaunch", Category: groupHerd, ArgsUsage: "[SESSION] [-- ARGUMENTS…]",
+		Usage: "start a session's task afresh, and discard the original, with an undo",
+		Description: "The prompt, settings and images carry over; flags override them, and images given replace the carried ones.\n\n" +
+			"Example: git shepherd relaunch login-bug --model opus",
+		Flags: append(taskFlags(),
+			&cli.BoolFlag{Name: "no-images", Usage: "carry no images"},
+			&cli.BoolFlag{Name: "stage", Usage: "only copy the session's images out for editing, and print their paths"},
+			&cli.StringFlag{Name: "repo", Usage: "start it in the repository at `PATH`"},
+			baseFlag(), jsonFlag()),
+		Action: a.relaunch,
+	}
+}
+
+func (a *app) relaunch(c *cli.Context) error {
+	name, args, err := a.nameAndCommand(c)
+	if err != nil {
+		return err
+	}
+	f, seat, err := a.openSeat(c, name)
+	if err != nil {
+		return err
+	}
+	if f.Sweeper.Policy.Base = ""; c.Bool("stage") { // --base is the new session's
+		return a.stage(c, seat)
+	}
+	if c.IsSet("repo") {
+		m, err := wiring.Open(c.Context, c.String("repo"))
+		if err != nil {
+			return fmt.Errorf("--repo %s: %w", c.String("repo"), err)
+		}
+		if f, err = wiring.Fleet(c.Context, m); err != nil {
+			return err
+		}
+	}
+	request, err := seat.Again(f)
+	if c.Bool("no-images") {
+		request.Images = nil
+	}
+	if err = errors.Join(err, override(c, &request)); err != nil {
+		return err
+	}
+	if len(args) > 0 {
+		request.Args = args
+	}
+	a.progress.Set("starting " + request.Kind)
+	fresh, original, err := seat.Relaunch(c.Context, f, request)
+	if err != nil {
+		return err
+	}
+	return answer(len(original.Reaped) == 1, a.show(c, report.NewRelaunch(fresh, original), func() {
+		a.printAgent("Started", fresh)
+		a.printArchived(original, "Discarded")
+	}))
+}
+
+func (a *app) stage(c *cli.Context, seat *fleet.Seat) error {
+	paths, err := seat.StageImages()
+	if err != nil {
+		return err
+	}
+	return a.show(c, report.NewStaged(paths), func() {
+		for _, path := range paths {
+			a.out.Line("%s", path)
+		}
+		a.hint("Staged %s, for 24 hours. Pass those to keep to `git shepherd relaunch %s --image FILE`.", display.Count(len(paths), "image"), seat.ID())
+	})
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/report"
+)
+
+func (a *app) renameCommand() *cli.Command {
+	return &cli.Command{
+		Name: "rename", Category: groupSessions, ArgsUsage: "[SESSION] NEW",
+		Usage:       "give a session a name, which then no longer follows its branch",
+		Description: "Its worktree stays where it is.\n\nExample: git shepherd rename bk79 token-expiry --move-branch",
+		Flags:       []cli.Flag{&cli.BoolFlag{Name: "move-branch", Usage: "rename its local branch too"}, jsonFlag()},
+		Action:      a.rename,
+	}
+}
+
+func (a *app) rename(c *cli.Context) error {
+	args, err := atMost(c, 2)
+	switch {
+	case err != nil:
+		return err
+	case len(args) == 0:
+		return errors.New("give the new name; see `git shepherd rename -h`")
+	case len(args) == 1:
+		args = []string{"", args[0]}
+	}
+	_, seat, err := a.openSeat(c, args[0])
+	if err == nil {
+		err = seat.Rename(c.Context, args[1], c.Bool("move-branch"))
+	}
+	if err != nil {
+		return err
+	}
+	if err := seat.Relabel(c.Context); err != nil {
+		a.hint("Its workspace in herdr keeps the old label: %v", err)
+	}
+	return a.show(c, report.NewSession(seat.Entry), func() {
+		a.out.Line("Session %s is now named %s.", seat.ID(), seat.Label())
+		if c.Bool("move-branch") {
+			a.out.Line("Its branch is %s.", seat.Branch)
+		}
+	})
+}
+
+func (a *app) readyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "ready", Category: groupSessions, ArgsUsage: "[SESSION…]",
+		Usage:       "mark sessions as ready to merge, which holds them until they land",
+		Description: "Example: git shepherd ready login-bug",
+		Flags:       []cli.Flag{&cli.BoolFlag{Name: "off", Usage: "take the mark away"}, jsonFlag()},
+		Action:      a.ready,
+	}
+}
+
+func (a *app) ready(c *cli.Context) error {
+	f, err := a.openFleet(c)
+	if err != nil {
+		return err
+	}
+	seats, err := f.Named(c.Context, c.Args().Slice()...)
+	if err != nil {
+		return err
+	}
+	changes := report.NewChanges("ready")
+	for _, seat := range seats {
+		changed, err := seat.SetReady(c.Context, !c.Bool("off"))
+		changes.Add(seat.Entry, changed, err)
+	}
+	return a.showChanges(c, changes, func(change report.Change) {
+		if c.Bool("off") {
+			a.out.Line("Session %s is not ready to merge.", change.ID)
+		} else {
+			a.out.Line("Session %s is ready to merge.", change.ID)
+		}
+	})
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+)
+
+const neverTyped = "Nothing is typed into a dialog, over half-typed text, or into a pane whose agent has exited. It exits with 1 if a message is not delivered.\n\n"
+
+func (a *app) replyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "reply", Category: groupHerd, ArgsUsage: "SESSION [TEXT…]",
+		Usage:       "send a message to a session's agent",
+		Description: neverTyped + "Example: git shepherd reply login-bug 'Also cover the expired token.'",
+		Flags:       promptFlags(jsonFlag()),
+		Action:      a.reply,
+	}
+}
+
+func (a *app) reply(c *cli.Context) error {
+	if !c.Args().Present() {
+		return errors.New("name the session to reply to; see `git shepherd list`")
+	}
+	text, err := promptText(c, c.Args().Tail()...)
+	if err != nil {
+		return err
+	}
+	_, seat, err := a.openSeat(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	outcomes, err := fleet.Broadcast(c.Context, []*fleet.Seat{seat}, text)
+	if err != nil {
+		return err
+	}
+	return a.showOutcomes(c, report.NewOutcomes("reply", outcomes), "not delivered", "")
+}
+
+func (a *app) broadcastCommand() *cli.Command {
+	return &cli.Command{
+		Name: "broadcast", Category: groupHerd, ArgsUsage: "TEXT [SESSION…]",
+		Usage:       "send one message to many agents (default: all that have a pane)",
+		Description: neverTyped + "Example: git shepherd broadcast 'main has moved: rebase before you push.'",
+		Flags:       promptFlags(everywhereFlag(), jsonFlag()),
+		Action:      a.broadcast,
+	}
+}
+
+func (a *app) broadcast(c *cli.Context) error {
+	names := c.Args().Slice()
+	text, err := promptText(c)
+	if err != nil {
+		return err
+	}
+	if text == "" && len(names) > 0 {
+		text, names = names[0], names[1:]
+	}
+	seats, unknown, leftOut := a.audience(c, names)
+	if leftOut != nil && len(seats) == 0 {
+		return leftOut
+	}
+	outcomes, err := fleet.Broadcast(c.Context, seats, text)
+	if err != nil {
+		return err
+	}
+	result := report.NewOutcomes("broadcast", outcomes, unknown...)
+	shown := a.showOutcomes(c, result, "not delivered", fmt.Sprintf("Sent %d of %d.", *result.Sent, result.Total))
+	if leftOut != nil {
+		return leftOut
+	}
+	return shown
+}
+
+// audience returns the named sessions and the names that are none, or else all that have a pane.
+func (a *app) audience(c *cli.Context, names []string) (seats []*fleet.Seat, unknown []string, err error) {
+	if len(names) == 0 {
+		seats, err = a.allSeats(c)
+		return fleet.Audience(seats), nil, err
+	}
+	if c.Bool("everywhere") {
+		return nil, nil, fmt.Errorf("--everywhere takes no sessions, and %q was given as one; quote the message", names[0])
+	}
+	f, err := a.openFleet(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	return f.Among(c.Context, names)
+}

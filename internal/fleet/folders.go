@@ -1,0 +1,111 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/ledger"
+)
+
+// tempVar holds the path of a session's private temp folder.
+const tempVar = "GIT_SHEPHERD_TMP"
+
+func cacheDir() string { return userDir("XDG_CACHE_HOME", ".cache") }
+
+func (f *Fleet) tempRoot() string { return filepath.Join(cacheDir(), "tmp", f.repoKey()) }
+
+func (f *Fleet) tempDir(id string) string { return filepath.Join(f.tempRoot(), id) }
+
+// ExportTemp makes a session's temp folder, and names it to the commands that this process runs.
+func ExportTemp(m *session.Manager, id string) error {
+	dir := (&Fleet{Manager: m}).tempDir(id)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("the session gets no temp folder: %w", err)
+	}
+	return os.Setenv(tempVar, dir)
+}
+
+// removeFiles takes a session's files out of the main checkout, which no sweep touches.
+func (s *Seat) removeFiles() error {
+	var err error
+	if info, missing := os.Lstat(filepath.Dir(s.uploadsDir())); missing == nil && info.IsDir() && s.Here() {
+		err = os.RemoveAll(s.uploadsDir())
+		_ = os.Remove(filepath.Dir(s.uploadsDir())) // it stays while another session uses it
+	}
+	if s.Here() && git.Exists(s.PlanFile()) {
+		err = errors.Join(err, os.Rename(s.PlanFile(), filepath.Join(s.localDir(), "plan.md")))
+	}
+	return err
+}
+
+// Tidy removes the temp folders of sessions that have ended, and staged images past their time.
+func (f *Fleet) Tidy(ctx context.Context) error {
+	// A folder is made after its lease, so with the folders listed first, none is taken for ended too soon.
+	folders, errs := pathsIn(f.tempRoot()), []error{f.expireStaged()}
+	if len(folders) == 0 {
+		return errs[0]
+	}
+	sessions, err := f.Ledger.Sessions(ctx)
+	if err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		id := filepath.Base(folder)
+		if ledger.ValidID(id) && !slices.ContainsFunc(sessions, func(s ledger.Session) bool { return s.ID == id && !s.Foreign }) {
+			errs = append(errs, os.RemoveAll(folder))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func pathsIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // one that is missing holds nothing
+	var paths []string
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}
+
+func registryDir() string {
+	return filepath.Join(userDir("XDG_STATE_HOME", ".local/state"), "repositories")
+}
+
+// register notes that this repository has had a pane, for Repositories.
+func (f *Fleet) register() error {
+	path := filepath.Join(registryDir(), f.repoKey())
+	if git.Exists(path) {
+		return nil
+	}
+	return git.WriteFile(path, []byte(f.Repo.CommonDir+"\n"), 0o600)
+}
+
+// Repositories returns the git folder of each repository that has a pane of ours on record.
+func Repositories() []string {
+	var dirs []string
+	for _, path := range pathsIn(registryDir()) {
+		data, _ := os.ReadFile(path)
+		dir := strings.TrimRight(string(data), "\r\n")
+		hasPane := func(local string) bool {
+			record, err := ReadRecord(local)
+			return err != nil || record != nil && record.Pane != nil
+		}
+		if filepath.IsAbs(dir) && slices.ContainsFunc(localDirs(&git.Repo{CommonDir: dir}), hasPane) {
+			dirs = append(dirs, dir)
+		}
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
+func localDirs(repo *git.Repo) []string { return pathsIn(repo.StateDir("local")) }
+
+// Repository returns the main checkout of the session's repository.
+func (s *Seat) Repository() string { return s.fleet.Repo.Root }

@@ -1,0 +1,127 @@
+package fleet
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/proc"
+)
+
+const (
+	recordFile    = "agent.json"
+	recordVersion = 1
+)
+
+// Task is what an agent is started with.
+type Task struct {
+	Kind   string `json:"kind"`
+	Model  string `json:"model,omitempty"`
+	Prompt string `json:"prompt"`
+	// Issue is text added to the prompt.
+	Issue string `json:"issue,omitempty"`
+	Role  string `json:"role,omitempty"`
+	// Args go to the agent as they are.
+	Args []string `json:"args,omitempty"`
+	// Images are paths of files. In a Record they are names in its folder "images".
+	Images []string `json:"images,omitempty"`
+}
+
+// Record is what only this clone knows of a session's agent.
+type Record struct {
+	Version int `json:"version"`
+	Task
+	// From is where the session was asked to start.
+	From         string `json:"from,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+	Pane         *Pane  `json:"pane,omitempty"`
+	// Settled names the usage limit in the transcript that was retried or archived.
+	Settled string `json:"settled,omitempty"`
+	// Preview is what watch remembers of an idle preview.
+	Preview idlePreview `json:"preview,omitzero"`
+}
+
+// Pane is a terminal that we opened.
+type Pane struct {
+	Server     Server `json:"server"`
+	TerminalID string `json:"terminal_id"`
+	// Shell is the pane's shell. Its name tells it from a program that it became by exec.
+	Shell     proc.Identity `json:"shell"`
+	ShellName string        `json:"shell_name"`
+}
+
+// ReadRecord reads the record in a session's private folder, which may be in
+// the trash. It returns nil for a session that never had an agent.
+func ReadRecord(localDir string) (*Record, error) {
+	path := filepath.Join(localDir, recordFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	var record Record
+	if err == nil {
+		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &record)
+	}
+	if record.Version != recordVersion && (err == nil || record.Version != 0) {
+		err = fmt.Errorf("it has format version %d, and this git-shepherd reads %d", record.Version, recordVersion)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read (%w); upgrade git-shepherd, or mend or remove that file", path, err)
+	}
+	return &record, nil
+}
+
+func (s *Seat) localDir() string { return s.fleet.Ledger.LocalDir(s.ID()) }
+
+// save writes the record. Hold the seat's lock, unless nobody else knows the session yet.
+func (s *Seat) save() error {
+	s.Agent.Version = recordVersion
+	data, err := json.MarshalIndent(s.Agent, "", "  ")
+	if err != nil {
+		return err
+	}
+	return git.WriteFile(filepath.Join(s.localDir(), recordFile), append(data, '\n'), 0o600)
+}
+
+// locked runs do on the latest record, while no other command types into the
+// pane or replaces it. Two pastes within herdr's pause before Enter would
+// arrive as one message.
+func (s *Seat) locked(ctx context.Context, do func() error) error {
+	if err := s.needAgent(); err != nil {
+		return err
+	}
+	return s.Lock(ctx, "agent", func() error {
+		if s.Agent, s.Err = ReadRecord(s.localDir()); s.Agent == nil {
+			return s.needAgent()
+		}
+		return do()
+	})
+}
+
+// Lock runs do while holding the session's lock of that name.
+func (s *Seat) Lock(ctx context.Context, name string, do func() error) error {
+	waiting, cancel := context.WithTimeout(ctx, 4*s.fleet.agentTimeout+time.Minute)
+	defer cancel()
+	lock := flock.New(filepath.Join(s.localDir(), name+".lock"))
+	if _, err := lock.TryLockContext(waiting, 20*time.Millisecond); err != nil {
+		return fmt.Errorf("session %s is busy with another command, or has just gone (%w); try again", s.ID(), err)
+	}
+	defer lock.Close()
+	return do()
+}
+
+// update changes the record under the lock.
+func (s *Seat) update(ctx context.Context, change func(*Record)) error {
+	return s.locked(ctx, func() error {
+		change(s.Agent)
+		return s.save()
+	})
+}
