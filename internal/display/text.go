@@ -42,12 +42,24 @@ func Quote(words ...string) string {
 		case plainWord.MatchString(word):
 			quoted[i] = word
 		case Safe(word) != word:
-			quoted[i] = "$'" + Safe(strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(word)) + "'"
+			quoted[i] = "$'" + byteEscapes(word) + "'"
 		default:
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+func byteEscapes(word string) string {
+	var out strings.Builder
+	for _, b := range []byte(word) {
+		if b < ' ' || b > '~' || b == '\\' || b == '\'' {
+			fmt.Fprintf(&out, `\x%02x`, b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
 }
 
 // Age says in a few characters how long ago something was.

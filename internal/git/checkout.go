@@ -74,12 +74,28 @@ func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[strin
 	if err != nil {
 		return err
 	}
-	var missing []byte
+	var missing []string
 	for _, entry := range entries {
 		_, err := os.Lstat(filepath.Join(dir, entry.Path))
 		if os.IsNotExist(err) && !entry.SkipWorktree && !entry.Unmerged && !except[entry.Path] {
-			missing = append(append(missing, entry.Path...), 0)
+			missing = append(missing, entry.Path)
 		}
 	}
-	return r.Porcelain("checkout-index", "--index", "-z", "--stdin").In(dir).Stdin(missing).Run(ctx)
+	// A file cut short by a full disk would pass for an edit, so none is written in its place.
+	const stage = ".shepherd-checkout"
+	if err := os.RemoveAll(filepath.Join(dir, stage)); err != nil || len(missing) == 0 {
+		return err
+	}
+	defer os.RemoveAll(filepath.Join(dir, stage))
+	err = r.Porcelain("checkout-index", "--prefix="+stage+"/", "-z", "--stdin").In(dir).Stdin([]byte(strings.Join(missing, "\x00") + "\x00")).Run(ctx)
+	for i := 0; err == nil && i < len(missing); i++ {
+		target := filepath.Join(dir, missing[i])
+		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil && !Exists(target) {
+			err = os.Rename(filepath.Join(dir, stage, missing[i]), target)
+		}
+	}
+	if err == nil {
+		_ = r.Porcelain("update-index", "-q", "--refresh").In(dir).Run(ctx) // it only makes the next status quicker
+	}
+	return err
 }

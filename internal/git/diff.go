@@ -127,21 +127,3 @@ func parseRawChange(meta []byte) (RawChange, bool) {
 		OldID: meta[modes : modes+width], NewID: meta[modes+width+1 : modes+2*width+1],
 	}, oldErr == nil && newErr == nil
 }
-
-// Patch returns the diff of paths between two commits, for a person to read. It
-// is cut at limit bytes, and reports whether it was.
-func (r *Repo) Patch(ctx context.Context, from, to string, paths []string, limit int) ([]byte, bool, error) {
-	args := []string{"diff-tree", "-r", "-p", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none", from, to, "--"}
-	var patch []byte
-	err := r.Git(append(args, paths...)...).Config("core.bigFileThreshold=8m", "core.quotePath=false").Env("GIT_LITERAL_PATHSPECS=1").
-		stream(ctx, func(out *bufio.Reader) (err error) {
-			if patch, err = io.ReadAll(io.LimitReader(out, int64(limit)+1)); len(patch) > limit {
-				return errStop
-			}
-			return err
-		})
-	if len(patch) > limit {
-		return patch[:bytes.LastIndexByte(patch[:limit], '\n')+1], true, err
-	}
-	return patch, false, err
-}
