@@ -2,4 +2,5 @@
 
 package testrepo
 
-const raceEnabled = false
+// RaceEnabled reports that the tests, and the binary that they build, have the race detector.
+const RaceEnabled = false

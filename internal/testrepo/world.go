@@ -85,7 +85,7 @@ func moduleRoot() string {
 var build = sync.OnceValues(func() (string, error) {
 	binary := filepath.Join(scratch, "bin", "git-shepherd")
 	args := []string{"build", "-o", binary}
-	if raceEnabled {
+	if RaceEnabled {
 		args = append(args, "-race")
 	}
 	cmd := exec.Command("go", append(args, ".")...)
