@@ -143,7 +143,7 @@ func (r *firstRun) preview(ctx context.Context) error {
 		return err
 	}
 	r.say("A sweep would free %s.", r.result.Sweep)
-	r.say("With --history, which also takes landed work whose files have changed since: %s.", r.result.SweepWithHistory)
+	r.say("With --history, which adds work that landed and has changed since: %s.", r.result.SweepWithHistory)
 	if r.c.IsSet("history") || !r.result.History && r.agreed("history", "Use --history from now on? The base's history keeps that content.") {
 		r.result.History = r.result.History || !r.c.IsSet("history")
 		r.say("Set shepherd.history to %t.", r.result.History)
@@ -156,7 +156,7 @@ func (r *firstRun) preview(ctx context.Context) error {
 }
 
 func (r *firstRun) advise() {
-	r.say("Nothing was deleted. With the hooks installed, each pull and each start sweeps; `git shepherd undo` takes that back.")
+	r.say("Nothing was deleted. The hooks sweep after each pull and start, with an undo.")
 	if !r.caller.Present() {
 		r.hint("To let start and switch change folder, %s.", shellAdvice())
 	}

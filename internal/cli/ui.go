@@ -37,8 +37,9 @@ func (a *app) ui(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	// Left standing in a worktree, the commands that the dashboard runs would make that session live.
 	program, err := os.Executable()
-	if err = errors.Join(err, a.flush()); err != nil {
+	if err = errors.Join(err, a.flush(), os.Chdir(m.Repo.Root)); err != nil {
 		return err
 	}
 	place, err := ui.Dashboard{

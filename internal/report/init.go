@@ -51,6 +51,9 @@ func NewSavings(ctx context.Context, m *session.Manager) (Savings, error) {
 }
 
 func (s Savings) String() string {
+	if s == (Savings{}) {
+		return "nothing"
+	}
 	if s.Worktrees == 0 {
 		return display.Count(s.Branches, "branch")
 	}

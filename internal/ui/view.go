@@ -18,13 +18,13 @@ type layout struct {
 }
 
 func (b *board) layout() layout {
-	const wide, widestTable = 130, 92
+	const wide, narrowestTable, widestTable = 130, 78, 100
 	body := size{b.width, max(b.height-2, 0)}
 	switch {
 	case b.pane.zoomed:
 		return layout{pane: body}
 	case b.width >= wide:
-		width := min(b.width*3/5, widestTable)
+		width := min(max(b.width/2, narrowestTable), widestTable)
 		return layout{size{width, body.height}, size{b.width - width - 2, body.height}, true}
 	}
 	height := min(max(len(b.rows), 2)+1, body.height*3/5)

@@ -1,0 +1,76 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/matryer/is"
+
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// boardOf has n branches. Its background work is never run.
+func boardOf(n int) *board {
+	b := newBoard(context.Background(), Dashboard{Label: sweep.Entry.Name})
+	b.size, b.judged, b.manager = size{80, 24}, true, &session.Manager{}
+	entries := make([]sweep.Entry, n)
+	for i := range entries {
+		entries[i] = sweep.Entry{Branch: fmt.Sprintf("機能/a-rather-long-name-for-a-branch-%d", i), Tip: "1", State: sweep.Held, Active: time.Unix(int64(-i), 0)}
+	}
+	b.setRows(b.rowsOf(nil, entries))
+	return b
+}
+
+func (b *board) typed(keys string) {
+	for _, key := range keys {
+		b.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+	}
+}
+
+func TestEveryViewFitsItsTerminal(t *testing.T) {
+	for _, area := range []size{{1, 1}, {30, 8}, {80, 24}, {129, 24}, {130, 10}, {250, 70}} {
+		for _, keys := range []string{"", "G", "z", "?", "*D", "/nothing", "n" + strings.Repeat("長", 200)} {
+			b := boardOf(100)
+			b.size = area
+			b.typed(keys)
+			b.pane.text = strings.Repeat("\twide 機能 \x1b[2J"+strings.Repeat("x", 300)+"\n", 100)
+			lines := strings.Split(b.View().Content, "\n")
+			if len(lines) > area.height {
+				t.Errorf("%v after %q: %d lines", area, keys, len(lines))
+			}
+			for _, line := range lines {
+				if ansi.StringWidth(line) > area.width || strings.Contains(line, "\x1b[2J") {
+					t.Errorf("%v after %q: %q", area, keys, line)
+				}
+			}
+		}
+	}
+}
+
+func TestTheCursorKeepsItsRowThroughARefresh(t *testing.T) {
+	is, b := is.New(t), boardOf(10)
+	b.typed("jjj")
+	key := b.current().key
+	b.setRows(boardOf(10).rows[2:])
+	is.Equal(b.current().key, key)
+	is.Equal(b.cursor.at, 1)
+}
+
+// BenchmarkKeyPress moves the cursor and draws. The time should not grow with the rows.
+func BenchmarkKeyPress(bench *testing.B) {
+	for _, n := range []int{30, 3000} {
+		bench.Run(fmt.Sprint(n), func(bench *testing.B) {
+			b := boardOf(n)
+			for i := 0; bench.Loop(); i++ {
+				b.typed("jk"[i%2:][:1])
+				b.View()
+			}
+		})
+	}
+}
