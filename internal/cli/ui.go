@@ -11,6 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/ui"
@@ -44,12 +46,15 @@ func (a *app) ui(c *cli.Context) error {
 	}
 	place, err := ui.Dashboard{
 		Label: label, Program: program, PlanFlags: planArguments(c),
-		Open: func(ctx context.Context) (*session.Manager, error) {
+		Open: func(ctx context.Context) (*fleet.Fleet, error) {
 			m, err := wiring.Open(ctx, m.Repo.Root)
+			if err == nil {
+				err = applyPolicyFlags(c, &m.Sweeper.Policy)
+			}
 			if err != nil {
 				return nil, err
 			}
-			return m, applyPolicyFlags(c, &m.Sweeper.Policy)
+			return wiring.Fleet(ctx, m)
 		},
 		Why: func(ctx context.Context, m *session.Manager, e sweep.Entry) (string, error) {
 			return explain(ctx, m, e, samePlanFlags(c))
@@ -70,6 +75,7 @@ func explain(ctx context.Context, m *session.Manager, e sweep.Entry, flags strin
 	if err != nil {
 		return "", err
 	}
+	why.Ask, why.LastAnswer = recall.Gist(ctx, m, e)
 	var text strings.Builder
 	onto := &app{out: display.NewPrinter(&text)}
 	onto.printVerdict(e, why)

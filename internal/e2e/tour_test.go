@@ -9,7 +9,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/testrepo"
 )
 
-var rewriteDocs = flag.Bool("rewrite-docs", false, "write the tour's output and the dashboard's picture into docs/")
+var rewriteDocs = flag.Bool("rewrite-docs", false, "write the tour's output into docs/")
 
 // These differ from run to run.
 var (

@@ -107,3 +107,26 @@ func TestReapPicksFromThePlan(t *testing.T) {
 	is.Equal(r.Tip("older"), "")
 	is.True(r.Tip("done") != "")
 }
+
+func TestTheDashboardShowsAndSteersAgents(t *testing.T) {
+	h := newHerd(t)
+	all := h.startAll([]string{"busy", "[work]"}, []string{"asking", "[ask]"})
+	busy, asking := all[0], all[1]
+	openWorkplace(h.Repo, "plain")
+	c := openDashboard(t, h.Repo).shows("> ! "+asking.ID+" asking live blocked", "busy live working")
+	c.press("\t\t").shows("Do you want to proceed?")
+	c.press("m--yes $(x)\r").shows("not delivered: it is blocked").press(" ")
+	c.focus("plain").press("H").shows("It has no agent")
+	h.is.Equal(busy.got("interrupt"), nil) // a halt that named nobody would have taken all
+
+	c.focus("busy").press("H").shows("Halted 1.").press(" m").shows("To " + busy.ID + " busy: --yes $(x)")
+	c.press("\r").shows("busy: sent", "● Done.")
+	h.is.True(strings.HasSuffix(busy.got("message")[1], "--yes $(x)"))
+	c.press("a").shows("Focused the pane")
+	h.is.True(busy.pane().Focused)
+
+	c.press(" " + escapeKey + escapeKey + "N").shows("Agent: claude").press("\rtidy up\r").shows("Started session")
+	c.press(" ").shows("tidy live")
+	h.herdr.Intercept("echo garbage; exit")
+	c.shows("busy live unknown", "status is not known")
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/matryer/is"
 
+	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/testrepo"
 )
@@ -174,4 +175,20 @@ func TestUpdateNeedsTheRemoteOrOffline(t *testing.T) {
 	wantRefusal(t, r.Try("update", "--all"), "--offline")
 	w.Shepherd("update", "--offline")
 	is.Equal(r.Tip(w.branch), head)
+}
+
+func TestUpdateSkipsAgentsInTheMiddleOfATurn(t *testing.T) {
+	h := newHerd(t)
+	all := h.startAll([]string{"busy", "[work]"}, []string{"asking", "[ask]"}, []string{"resting", "go"})
+	testrepo.Eventually(t, "herdr has seen each turn", func() bool {
+		return all[0].pane().Status == herdr.Working && all[1].pane().Status == herdr.Blocked && all[2].pane().Status != herdr.Working
+	})
+	head := h.OnMain("news", "n", "n\n")
+	h.says(0, herdArgs("update --all"), "its agent is working", "waits for an answer")
+	for i, m := range all {
+		h.is.Equal(h.Tip(m.Branch) == head, i == 2)
+	}
+	h.OnMain("more", "n", "more\n")
+	h.herdr.Intercept("echo garbage; exit")
+	h.says(1, herdArgs("update resting"), "may be working")
 }

@@ -33,6 +33,7 @@ func (b *board) execute(args []string, then func(outcome) tea.Cmd) tea.Cmd {
 		return arrival(func() tea.Cmd {
 			b.running = ""
 			b.facts.plan.hurry()
+			b.facts.agents.hurry()
 			return then(result)
 		})
 	}
@@ -80,17 +81,21 @@ func keysOf(rows []*row) (keys []string) {
 	return keys
 }
 
-// sessionTargets returns the targets that are sessions, and says so if there are none.
-func (b *board) sessionTargets() []*row {
-	rows := slices.DeleteFunc(b.targets(), func(r *row) bool { return r.Session == nil })
+// targetsThat returns the targets that suit a command, and says why if none does.
+func (b *board) targetsThat(suits func(*row) bool, otherwise string) []*row {
+	rows := slices.DeleteFunc(b.targets(), func(r *row) bool { return !suits(r) })
 	if len(rows) == 0 {
-		b.status = "That is for sessions, and this is a plain branch."
+		b.status = otherwise
 	}
 	return rows
 }
 
-func (b *board) onTargets(command string) tea.Cmd {
-	rows := b.sessionTargets()
+func (b *board) sessionTargets() []*row {
+	return b.targetsThat(func(r *row) bool { return r.Session != nil }, "That is for sessions, and this is a plain branch.")
+}
+
+// runOn does nothing without rows: a command that names no session may mean all of them.
+func (b *board) runOn(command string, rows []*row) tea.Cmd {
 	if len(rows) == 0 {
 		return nil
 	}

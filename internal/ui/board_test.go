@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/matryer/is"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -18,7 +19,7 @@ import (
 // boardOf has n branches. Its background work is never run.
 func boardOf(n int) *board {
 	b := newBoard(context.Background(), Dashboard{Label: sweep.Entry.Name})
-	b.size, b.judged, b.manager = size{80, 24}, true, &session.Manager{}
+	b.size, b.judged, b.fleet = size{80, 24}, true, &fleet.Fleet{Manager: &session.Manager{}}
 	entries := make([]sweep.Entry, n)
 	for i := range entries {
 		entries[i] = sweep.Entry{Branch: fmt.Sprintf("機能/a-rather-long-name-for-a-branch-%d", i), Tip: "1", State: sweep.Held, Active: time.Unix(int64(-i), 0)}

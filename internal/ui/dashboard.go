@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -15,7 +16,7 @@ import (
 // change anything: each key runs the command of the same name.
 type Dashboard struct {
 	// Open is called for each refresh, so that a changed setting shows.
-	Open func(context.Context) (*session.Manager, error)
+	Open func(context.Context) (*fleet.Fleet, error)
 	// Label names an entry, and Why explains it, as the commands do.
 	Label func(sweep.Entry) string
 	Why   func(context.Context, *session.Manager, sweep.Entry) (string, error)
@@ -39,8 +40,8 @@ func (d Dashboard) Run(ctx context.Context) (sweep.Entry, error) {
 type board struct {
 	Dashboard
 	size
-	ctx     context.Context
-	manager *session.Manager
+	ctx   context.Context
+	fleet *fleet.Fleet // of the last refresh
 
 	base     string
 	judged   bool // the plan has arrived
@@ -57,10 +58,12 @@ type board struct {
 	prompt *prompt
 	notice *notice
 
-	running     string // the command in progress
-	status      string
-	problem     error // of the last refresh
-	destination sweep.Entry
+	running      string // the command in progress
+	status       string
+	draft        string // a message that was not delivered
+	problem      error  // of the last refresh
+	herdrProblem error
+	destination  sweep.Entry
 }
 
 func newBoard(ctx context.Context, d Dashboard) *board {
@@ -94,7 +97,7 @@ func (b *board) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			cmd = b.answer(msg, "")
 		}
 	}
-	return b, tea.Batch(cmd, b.refreshPlan(), b.refreshVisible(), b.refreshPane())
+	return b, tea.Batch(cmd, b.refreshPlan(), b.refreshAgents(), b.refreshVisible(), b.refreshPane())
 }
 
 func (b *board) command(args ...string) *exec.Cmd { return exec.Command(b.Program, args...) }

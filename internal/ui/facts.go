@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -20,7 +21,7 @@ type job struct {
 // start runs work if it is due. The next run waits for period, and for ten times as
 // long as this one took, so that a large repository does not keep a core busy.
 func (j *job) start(period time.Duration, work func() arrival) tea.Cmd {
-	if j.busy || time.Now().Before(j.due) {
+	if !j.idle() {
 		return nil
 	}
 	j.busy, j.again = true, false
@@ -37,6 +38,8 @@ func (j *job) start(period time.Duration, work func() arrival) tea.Cmd {
 	}
 }
 
+func (j *job) idle() bool { return !j.busy && !time.Now().Before(j.due) }
+
 func (j *job) hurry() { j.due, j.again = time.Time{}, true }
 
 // detail is what is looked up only for the rows on screen. A count of -1 is unknown.
@@ -47,9 +50,10 @@ type detail struct {
 }
 
 type facts struct {
-	plan, visible, disk job
-	details             map[string]detail
-	sizes               map[string]measure
+	plan, agents, visible, disk job
+	statuses                    map[string]string
+	details                     map[string]detail
+	sizes                       map[string]measure
 }
 
 type measure struct {
@@ -57,25 +61,27 @@ type measure struct {
 	at    time.Time
 }
 
-func newFacts() facts { return facts{details: map[string]detail{}, sizes: map[string]measure{}} }
+func newFacts() facts {
+	return facts{statuses: map[string]string{}, details: map[string]detail{}, sizes: map[string]measure{}}
+}
 
 // refreshPlan first lists the bare names, which is quick, and from then on makes the whole plan.
 func (b *board) refreshPlan() tea.Cmd {
-	first := b.manager == nil
+	first := b.fleet == nil
 	return b.facts.plan.start(2*time.Second, func() arrival {
-		var plan sweep.Plan
-		m, err := b.Open(b.ctx)
+		var survey fleet.Survey
+		f, err := b.Open(b.ctx)
 		if err == nil && first {
-			plan.Entries, err = m.Sweeper.Entries(b.ctx)
+			survey.Plan.Entries, err = f.Sweeper.Entries(b.ctx)
 		} else if err == nil {
-			plan, err = m.Sweeper.Plan(b.ctx)
+			survey, err = fleet.NewSurvey(b.ctx, f.Manager)
 		}
-		rows := b.rowsOf(m, plan.Entries)
+		rows := b.rowsOf(f, survey.Plan.Entries)
 		return func() tea.Cmd {
 			if b.problem = err; err != nil {
 				return nil
 			}
-			b.manager, b.base, b.judged = m, plan.Base, !first
+			b.fleet, b.base, b.judged = f, survey.Plan.Base, !first
 			if b.setRows(rows); first {
 				b.facts.plan.hurry()
 			}
@@ -84,11 +90,15 @@ func (b *board) refreshPlan() tea.Cmd {
 	})
 }
 
-func (d Dashboard) rowsOf(m *session.Manager, entries []sweep.Entry) []*row {
+func (d Dashboard) rowsOf(f *fleet.Fleet, entries []sweep.Entry) []*row {
 	rows := make([]*row, len(entries))
 	for i, e := range entries {
-		if rows[i] = (&row{Entry: e, key: Key(e), label: d.Label(e)}); rows[i].ownSession() {
-			rows[i].unready = m.Provision.Unready(e.Session.ID)
+		if rows[i] = (&row{Entry: e, key: Key(e), label: d.Label(e)}); !rows[i].ownSession() {
+			continue
+		}
+		rows[i].unready = f.Provision.Unready(e.Session.ID)
+		if record := f.Seat(e).Agent; record != nil {
+			rows[i].agent = record.Kind
 		}
 	}
 	return rows
@@ -113,7 +123,7 @@ func (b *board) refreshVisible() tea.Cmd {
 			known.of = r
 			stale = append(stale, known)
 		}
-		if r.Worktree != "" && r.Worktree != b.manager.Repo.Root && time.Since(b.facts.sizes[r.Worktree].at) > 5*time.Minute {
+		if r.Worktree != "" && r.Worktree != b.fleet.Repo.Root && time.Since(b.facts.sizes[r.Worktree].at) > 5*time.Minute {
 			unmeasured = append(unmeasured, r.Entry)
 		}
 	}
@@ -124,7 +134,7 @@ func (b *board) readDetails(stale []detail) tea.Cmd {
 	if len(stale) == 0 {
 		return nil
 	}
-	repo := b.manager.Repo
+	repo := b.fleet.Repo
 	return b.facts.visible.start(0, func() arrival {
 		for i := range stale {
 			d := &stale[i]

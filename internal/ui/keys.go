@@ -30,8 +30,13 @@ func (b *board) bindings() []binding {
 		{"?", "these keys", set(func() { b.notice = &notice{text: b.help()} })},
 		{"q", "quit", b.quit},
 		{"n", "start a session", b.start},
-		{"U", "update: fetch and rebase", func() tea.Cmd { return b.onTargets("update") }},
-		{"e", "release: the work has ended", func() tea.Cmd { return b.onTargets("release") }},
+		{"N", "start a session with an agent", b.startAgent},
+		{"a", "attach: show its pane in herdr", func() tea.Cmd { return b.onAgent("attach") }},
+		{"m", "send the agent a message", b.reply},
+		{"H", "halt the agent's turn", func() tea.Cmd { return b.runOn("halt", b.agentTargets()) }},
+		{"c", "resume an agent that has ended", func() tea.Cmd { return b.onAgent("resume") }},
+		{"U", "update: fetch and rebase", func() tea.Cmd { return b.runOn("update", b.sessionTargets()) }},
+		{"e", "release: the work has ended", func() tea.Cmd { return b.runOn("release", b.sessionTargets()) }},
 		{"r", "reap, after showing the plan", func() tea.Cmd { return b.reap(b.targets()) }},
 		{"R", "reap all that is reapable", b.reapShown},
 		{"D", "discard, after asking", b.discard},
@@ -44,11 +49,13 @@ func (b *board) help() string {
 	for _, key := range b.bindings() {
 		lines = append(lines, fmt.Sprintf("%-6s %s", key.key, key.help))
 	}
-	half := (len(lines) + 1) / 2
-	for i, right := range lines[half:] {
-		lines[i] = fit(lines[i], 39) + right
+	if half := (len(lines) + 1) / 2; b.width >= 78 {
+		for i, right := range lines[half:] {
+			lines[i] = fit(lines[i], 40) + right
+		}
+		lines = lines[:half]
 	}
-	return strings.Join(lines[:half], "\n") + "\n\n" +
+	return strings.Join(lines, "\n") + "\n\n" +
 		"!      needs a person\n↑2 ↓5  commits ahead of the base, and behind it\n±      files that are changed or untracked"
 }
 
@@ -158,7 +165,7 @@ func (b *board) goThere() tea.Cmd {
 	if r == nil {
 		return nil
 	}
-	m := b.manager
+	m := b.fleet
 	return func() tea.Msg {
 		name := r.key
 		if r.Session == nil {

@@ -9,8 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -40,11 +40,12 @@ type pane struct {
 	// of is the row that text was read for.
 	of     *row
 	text   string
+	failed bool // text is an error
 	scroll int
 }
 
 func (b *board) refreshPane() tea.Cmd {
-	r, p, m := b.current(), &b.pane, b.manager
+	r, p, f := b.current(), &b.pane, b.fleet
 	if r == nil || !b.judged {
 		p.topic, p.text = topic{}, ""
 		return nil
@@ -58,27 +59,30 @@ func (b *board) refreshPane() tea.Cmd {
 		return nil
 	}
 	return p.job.start(500*time.Millisecond, func() arrival {
-		text, err := b.paneText(m, r, wanted.tab)
+		text, err := b.paneText(f, r, wanted.tab)
 		if err != nil {
 			text = err.Error()
 		}
 		return func() tea.Cmd {
 			if p.topic == wanted {
-				p.of, p.text = r, text
+				p.of, p.text, p.failed = r, text, err != nil
 			}
 			return nil
 		}
 	})
 }
 
-func (b *board) paneText(m *session.Manager, r *row, t tab) (string, error) {
+func (b *board) paneText(f *fleet.Fleet, r *row, t tab) (string, error) {
 	switch t {
 	case diffTab:
-		return diffOf(b.ctx, m.Repo, r.Entry)
+		return diffOf(b.ctx, f.Repo, r.Entry)
 	case screenTab:
-		return "It has no agent.", nil
+		if r.agent == "" {
+			return noAgent, nil
+		}
+		return f.Seat(r.Entry).Read(b.ctx, 0)
 	}
-	why, err := b.Why(b.ctx, m, r.Entry)
+	why, err := b.Why(b.ctx, f.Manager, r.Entry)
 	if r.unready != nil {
 		why = r.unready.Error() + "\n\n" + why
 	}
@@ -124,7 +128,7 @@ func (p *pane) view(area size) []string {
 	const titleWidth = len("-[why] diff  screen ")
 	lines := []string{title + paint(display.Faint, strings.Repeat("─", max(area.width-titleWidth, 0)))}
 	body := strings.Split(strings.TrimRight(strings.ReplaceAll(p.text, "\r\n", "\n"), "\n "), "\n")
-	if p.tab == whyTab {
+	if p.tab == whyTab || p.failed {
 		body = wrap(p.text, area.width)
 	}
 	// A screen's news is at its foot, so that is where its scrolling starts.

@@ -2,10 +2,13 @@ package ui
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -18,6 +21,8 @@ type row struct {
 	key, label string
 	// unready is why its set-up failed.
 	unready error
+	// agent is the kind of its agent in herdr, if it has one.
+	agent string
 }
 
 // Key returns the name of an entry that no other entry answers to.
@@ -43,6 +48,13 @@ func (r *row) verdict() string {
 	return report.Shown(r.Entry).Verdict.String()
 }
 
+func (r *row) pull() string {
+	if r.Session == nil || r.Session.Flags.Pull.Number == 0 {
+		return ""
+	}
+	return fmt.Sprintf("#%d %s", r.Session.Flags.Pull.Number, r.Session.Flags.Pull.State)
+}
+
 // urgency orders the rows. Those up to stuck need a person.
 type urgency int
 
@@ -61,7 +73,11 @@ func (b *board) urgencyOf(r *row) urgency {
 	switch {
 	case r.Has(sweep.CodeProtected) || r.Session != nil && r.Session.Foreign:
 		return untouchable
-	case r.unready != nil || r.Session != nil && r.State == sweep.Held:
+	case b.statusOf(r) == herdr.Blocked:
+		return asking
+	case b.statusOf(r) == herdr.Done && !r.Session.Flags.Ready:
+		return waiting
+	case r.unready != nil || r.Has(fleet.CodeUsageLimit) || r.Session != nil && r.State == sweep.Held:
 		return stuck
 	case r.State == sweep.Live:
 		return working
@@ -94,7 +110,7 @@ func (b *board) arrange() {
 	}
 	var order []ranked
 	for _, r := range b.rows {
-		if b.filter.text == "" || matches(strings.Join([]string{r.label, r.Branch, string(r.State), r.verdict()}, " ")) {
+		if b.filter.text == "" || matches(strings.Join([]string{r.label, r.Branch, string(r.State), r.verdict(), r.agent, string(b.statusOf(r)), r.pull()}, " ")) {
 			order = append(order, ranked{r, b.urgencyOf(r)})
 		}
 	}

@@ -23,10 +23,12 @@ var stateStyles = map[sweep.State]display.Style{sweep.Live: display.Green, sweep
 func (b *board) columns() []column {
 	return []column{
 		{title: "STATE", cell: func(r *row) (string, display.Style) { return string(r.State), stateStyles[r.State] }},
+		{title: "AGENT", cell: b.agentStatus},
 		{title: "↑ ↓", cell: b.aheadBehind},
 		{title: "±", right: true, cell: func(r *row) (string, display.Style) {
 			return nonZero("", b.facts.details[r.key].changes), display.Yellow
 		}},
+		{title: "PR", cell: func(r *row) (string, display.Style) { return r.pull(), display.Plain }},
 		{title: "VERDICT", cell: func(r *row) (string, display.Style) { return r.verdict(), display.Plain }},
 		{title: "DISK", right: true, cell: b.diskUse},
 		{title: "AGE", right: true, cell: func(r *row) (string, display.Style) {

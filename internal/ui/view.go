@@ -87,6 +87,10 @@ func (b *board) footer() string {
 		return paint(display.Red, fit("Out of date: "+b.problem.Error(), b.width))
 	case b.status != "":
 		return fit(b.status, b.width)
+	case b.herdrProblem != nil:
+		return paint(display.Red, fit("The agents' status is not known: "+b.herdrProblem.Error(), b.width))
+	case b.current() != nil && b.current().agent != "":
+		return paint(display.Faint, fit("enter go · tab pane · a attach · m message · H halt · N new · ? keys · q quit", b.width))
 	}
 	return paint(display.Faint, fit("enter go · tab pane · / filter · space select · n new · r reap · ? keys · q quit", b.width))
 }

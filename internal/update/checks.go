@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/agent"
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/landed"
@@ -41,7 +43,7 @@ func (u updater) unfit(ctx context.Context, e sweep.Entry, tree git.Worktree) st
 }
 
 // busy looks for an agent at work. One that is running this command itself is not in the way.
-func (u updater) busy(_ context.Context, r *Result, _ target) (string, error) {
+func (u updater) busy(ctx context.Context, r *Result, _ target) (string, error) {
 	processes, err := proc.Scan(func(dir string) bool { return git.Within(dir, r.Worktree) }, git.OwnCall)
 	if err != nil {
 		return "cannot check for an agent in its worktree: " + err.Error(), nil //nolint:nilerr // unsure means skip
@@ -51,9 +53,12 @@ func (u updater) busy(_ context.Context, r *Result, _ target) (string, error) {
 	if slices.ContainsFunc(processes, func(p proc.Process) bool { return p.Own && isAgent(p) }) {
 		return "", nil
 	}
-	if working, known := u.Agents[r.Session.ID]; known && working {
+	switch u.agentStatus(ctx, r.Entry) {
+	case herdr.Working:
 		return "its agent is working", nil
-	} else if known {
+	case herdr.Blocked:
+		return "its agent waits for an answer, in the middle of a turn", nil
+	case herdr.Idle, herdr.Done:
 		return "", nil
 	}
 	if holder != nil && proc.Identity(*holder).State() != proc.Gone {
@@ -63,6 +68,18 @@ func (u updater) busy(_ context.Context, r *Result, _ target) (string, error) {
 		return fmt.Sprintf("%s (pid %d) may be working in it", processes[i].Name, processes[i].PID), nil
 	}
 	return "", nil
+}
+
+// agentStatus is asked just before each rebase, since a turn may begin during the fetch.
+// If herdr cannot say, the processes decide.
+func (u updater) agentStatus(ctx context.Context, e sweep.Entry) herdr.Status {
+	f, err := fleet.New(ctx, u.Manager)
+	if err != nil {
+		return herdr.Unknown
+	}
+	seat := f.Seat(e)
+	statuses, _ := fleet.Statuses(ctx, []*fleet.Seat{seat})
+	return herdr.Status(statuses[seat])
 }
 
 func (u updater) filesAtRisk(ctx context.Context, r *Result, t target) (string, error) {

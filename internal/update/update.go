@@ -34,8 +34,6 @@ type Result struct {
 // Options adjusts Run.
 type Options struct {
 	Offline bool
-	// Agents says, by session ID, whether its agent is at work, where that is known.
-	Agents map[string]bool
 }
 
 type updater struct {
