@@ -53,7 +53,7 @@ func (in *input) edit(msg tea.Msg) {
 func (in *input) view(label string, width int) string {
 	line := safe(label + in.text)
 	if over := ansi.StringWidth(line) - (width - 1); over > 0 {
-		line = ansi.TruncateLeft(line, over+1, "…")
+		line = ansi.TruncateLeft(line, over+2, "…") // a wide character that is cut in half stays
 	}
 	return line + paint(reverse, " ")
 }
