@@ -15,7 +15,7 @@ builds:
   - env: [CGO_ENABLED=0]
     goos: [linux, darwin]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: ["-s -w -X github.com/gitshepherd/git-shepherd/internal/cli.releaseVersion={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
@@ -23,7 +23,7 @@ archives:
   - wrap_in_directory: true
     files:
       - LICENSE
-      - README*
+      - README.md
       - docs/*
       - { src: .build/man/man1/*, dst: man/man1, strip_parent: true }
       - { src: .build/completions/*, dst: completions, strip_parent: true }

@@ -17,7 +17,7 @@ import (
 
 // console is a program on a real pseudo-terminal, and the screen that it draws.
 type console struct {
-	t      *testing.T
+	t      testing.TB
 	cmd    *exec.Cmd
 	master *os.File
 	exited chan struct{}
@@ -27,7 +27,7 @@ type console struct {
 	raw    []byte
 }
 
-func openConsole(t *testing.T, r *testrepo.Repo, columns, rows int, program string, args ...string) *console {
+func openConsole(t testing.TB, r *testrepo.Repo, columns, rows int, program string, args ...string) *console {
 	t.Helper()
 	testrepo.Binary(t)
 	c := &console{t: t, screen: vt.NewEmulator(columns, rows), exited: make(chan struct{})}

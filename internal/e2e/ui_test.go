@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/matryer/is"
 
@@ -129,4 +130,29 @@ func TestTheDashboardShowsAndSteersAgents(t *testing.T) {
 	c.press(" ").shows("tidy live")
 	h.herdr.Intercept("echo garbage; exit")
 	c.shows("busy live unknown", "status is not known")
+}
+
+// BenchmarkDashboard opens the dashboard on thousands of branches, and compares each stage with a `list`.
+func BenchmarkDashboard(b *testing.B) {
+	r := testrepo.Corpus(b, "large")
+	r.Shepherd("list")
+	spent := map[string]time.Duration{}
+	timed := func(name string, since time.Time) { spent[name] += time.Since(since) }
+	for b.Loop() {
+		began := time.Now()
+		r.Shepherd("list")
+		timed("list", began)
+		began = time.Now()
+		c := openConsole(b, r, 80, 24, testrepo.Binary(b), "ui").shows("NAME")
+		timed("frame", began)
+		c.shows("pr/")
+		timed("names", began)
+		c.shows("reapable ·")
+		timed("plan", began)
+		c.press("q").exitCode()
+	}
+	b.ReportMetric(spent["list"].Seconds()/float64(b.N), "list-s")
+	for _, stage := range []string{"frame", "names", "plan"} {
+		b.ReportMetric(float64(spent[stage])/float64(spent["list"]), stage+"/list")
+	}
 }

@@ -35,7 +35,7 @@ func (b *board) typed(keys string) {
 }
 
 func TestEveryViewFitsItsTerminal(t *testing.T) {
-	for _, area := range []size{{1, 1}, {30, 8}, {80, 24}, {129, 24}, {130, 10}, {250, 70}} {
+	for _, area := range []size{{1, 1}, {30, 8}, {80, 24}, {143, 24}, {144, 10}, {250, 70}} {
 		for _, keys := range []string{"", "G", "z", "?", "*D", "/nothing", "n" + strings.Repeat("長", 200)} {
 			b := boardOf(100)
 			b.size = area
@@ -63,7 +63,7 @@ func TestTheCursorKeepsItsRowThroughARefresh(t *testing.T) {
 	is.Equal(b.cursor.at, 1)
 }
 
-// BenchmarkKeyPress moves the cursor and draws. The time should not grow with the rows.
+// BenchmarkKeyPress moves the cursor and draws.
 func BenchmarkKeyPress(bench *testing.B) {
 	for _, n := range []int{30, 3000} {
 		bench.Run(fmt.Sprint(n), func(bench *testing.B) {

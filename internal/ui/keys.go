@@ -20,7 +20,7 @@ func (b *board) bindings() []binding {
 	return []binding{
 		{"enter", "leave, and go to the worktree", b.goThere},
 		{"/", "filter", b.askFilter},
-		{"space", "select, for the keys below", set(b.toggle)},
+		{"space", "select, to act on several", set(b.toggle)},
 		{"*", "select all that are shown", set(b.selectShown)},
 		{"esc", "clear selection, then filter", set(b.backOut)},
 		{"tab", "next pane: why, diff, screen", set(func() { b.pane.tab = (b.pane.tab + 1) % tabCount })},

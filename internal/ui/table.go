@@ -82,7 +82,7 @@ func fitColumns(columns []column, rows []*row, width int) (fitted []column, name
 		switch {
 		case nameWidth < min(longest, 24) && gap == 2:
 			gap = 1
-		case nameWidth < min(longest, 14) && len(fitted) > 1:
+		case nameWidth < min(longest, 20) && len(fitted) > 1:
 			fitted = fitted[:len(fitted)-1]
 		default:
 			return fitted, min(nameWidth, longest+2), gap

@@ -18,7 +18,7 @@ type layout struct {
 }
 
 func (b *board) layout() layout {
-	const wide, narrowestTable, widestTable = 130, 78, 100
+	const wide, narrowestTable, widestTable = 144, 92, 110
 	body := size{b.width, max(b.height-2, 0)}
 	switch {
 	case b.pane.zoomed:
