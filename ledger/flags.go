@@ -1,9 +1,6 @@
 package ledger
 
-import (
-	"context"
-	"time"
-)
+import "time"
 
 // Flags says how far a session has come between its start and its merge.
 type Flags struct {
@@ -19,8 +16,6 @@ type Flags struct {
 	AutoMerge bool        `json:"auto_merge,omitempty"`
 	Plan      PlanGate    `json:"plan,omitzero"`
 	Pull      PullRequest `json:"pull,omitzero"`
-	// Train is the merge train that the session joined. It counts while that train is live.
-	Train string `json:"train,omitempty"`
 	// Last is the latest change that Announce made.
 	Last Event `json:"last,omitzero"`
 }
@@ -41,8 +36,11 @@ type PlanGate struct {
 	Auto     bool   `json:"auto,omitempty"`
 	Approved string `json:"approved,omitempty"`
 	Rejected string `json:"rejected,omitempty"`
-	// Rounds counts the rejections.
-	Rounds int `json:"rounds,omitempty"`
+	// Untold marks a rejection whose comment has not reached the agent.
+	Untold bool `json:"untold,omitempty"`
+	// Rounds counts the reviewer's rejections, and Reviewed is when it made the last.
+	Rounds   int       `json:"rounds,omitempty"`
+	Reviewed time.Time `json:"reviewed,omitzero"`
 }
 
 // PullState is what has become of a pull request.
@@ -62,26 +60,4 @@ type PullRequest struct {
 	Head   string    `json:"head"`
 	// Branch is its branch on the remote. That of a fork's request is not known.
 	Branch string `json:"branch,omitempty"`
-}
-
-// Event is one change to a session or a train.
-type Event struct {
-	Time    time.Time `json:"time"`
-	Type    string    `json:"type"`
-	Session string    `json:"session,omitempty"`
-	Train   string    `json:"train,omitempty"`
-	Detail  string    `json:"detail,omitempty"`
-}
-
-// Announce is Update for a change that Events reports, with this type and
-// detail. It also returns whether there was anything to change.
-func (l *Ledger) Announce(ctx context.Context, id, eventType, detail string, change func(*Lease) bool) (Session, bool, error) {
-	changed := false
-	session, err := l.Update(ctx, id, eventType, func(lease *Lease) bool {
-		if changed = change(lease); changed {
-			lease.Flags.Last = Event{Time: l.Now().UTC(), Type: eventType, Session: id, Detail: detail}
-		}
-		return changed
-	})
-	return session, changed && err == nil, err
 }

@@ -11,7 +11,7 @@ const (
 	journalRef  = "refs/shepherd/journal"
 	journalFile = "journal.json"
 	// The journal keeps its newest events, and no history, so it cannot grow for ever.
-	maxJournalEvents = 1000
+	maxJournalEvents = 2000
 	maxJournalSize   = 8 << 20
 )
 
@@ -33,15 +33,19 @@ type Train struct {
 	// Active is when it started, or a member last changed.
 	Active time.Time `json:"active"`
 	Ended  time.Time `json:"ended,omitzero"`
-	// Offered is when it offered to fast-forward the main checkout.
-	Offered time.Time `json:"offered,omitzero"`
+	// Offered is when it offered to fast-forward the main checkout, and Finished when that was done.
+	Offered  time.Time `json:"offered,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
 }
 
 // TrainMember is a session, a pull request, or both.
 type TrainMember struct {
 	Session string `json:"session,omitempty"`
+	Name    string `json:"name,omitempty"`
 	// Isolated says that the session has a worktree of its own.
 	Isolated bool `json:"isolated,omitempty"`
+	// Left says that the session was archived or reaped. Its pull request is still followed.
+	Left bool `json:"left,omitempty"`
 	// Pull is zero until the session has a pull request.
 	Pull PullRequest `json:"pull,omitzero"`
 }
@@ -91,7 +95,7 @@ func (l *Ledger) UpdateJournal(ctx context.Context, change func(*Journal) error)
 		journal.Events = journal.Events[max(0, len(journal.Events)-maxJournalEvents):]
 		for i := range journal.Events {
 			if journal.Events[i].Time.IsZero() {
-				journal.Events[i].Time = l.Now().UTC()
+				journal.Events[i].Time = l.instant()
 			}
 		}
 		content := encode(journalRecord{current, journal})

@@ -54,7 +54,7 @@ func (l *Ledger) Release(ctx context.Context, s Session, tip string) (bool, erro
 	if s.Released != nil && (s.Released.Tip == tip || s.Foreign) {
 		return false, nil
 	}
-	note := file{name: s.Opened, content: encode(releaseRecord{current, Release{Time: l.now(), Tip: tip}})}
+	note := file{name: s.Opened, content: encode(releaseRecord{current, Release{Time: l.instant(), Tip: tip}})}
 	return true, l.editNotes(ctx, releasedRef, "release "+s.ID, func(marks notes) (bool, error) {
 		marks[s.Opened] = note
 		return true, nil

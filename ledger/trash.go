@@ -52,6 +52,8 @@ type Item struct {
 	Commits []string  `json:"commits,omitempty"`
 	Blobs   []string  `json:"blobs,omitempty"`
 	Undo    UndoState `json:"undo,omitempty"`
+	// Undone is when it was Restored. SaveRun sets it.
+	Undone time.Time `json:"undone,omitzero"`
 }
 
 // UndoState says how far an item has been brought back.
@@ -129,7 +131,7 @@ func (l *Ledger) Runs(ctx context.Context, remote string) ([]Run, error) {
 
 // NewRun returns an empty record that comes after earlier. Nothing is written yet.
 func (l *Ledger) NewRun(action, remote string, earlier []Run) Run {
-	run := Run{Time: l.now(), Action: action, Remote: remote, Sequence: 1}
+	run := Run{Time: l.instant(), Action: action, Remote: remote, Sequence: 1}
 	for run.ID == "" || slices.ContainsFunc(earlier, func(other Run) bool { return other.ID == run.ID }) {
 		run.ID = run.Time.Format("20060102-150405-") + randomHex(2)
 	}
@@ -143,6 +145,11 @@ func (l *Ledger) NewRun(action, remote string, earlier []Run) Run {
 // changed it since it was read. A record with no items is deleted.
 func (l *Ledger) SaveRun(ctx context.Context, run *Run) error {
 	update := git.RefUpdate{Name: trashRefs + run.ID, Old: run.Commit}
+	for i, item := range run.Items {
+		if item.Undo == Restored && item.Undone.IsZero() {
+			run.Items[i].Undone = l.instant()
+		}
+	}
 	if len(run.Items) > 0 {
 		spec, err := run.spec()
 		if err != nil {

@@ -19,7 +19,7 @@ func (l *Ledger) Create(ctx context.Context, lease Lease, newBranch bool) (Sessi
 	}
 	lease.Host, _ = os.Hostname()
 	if lease.Created.IsZero() {
-		lease.Created = l.now()
+		lease.Created = l.instant()
 	}
 	if lease.Renewed.IsZero() {
 		lease.Renewed = lease.Created
@@ -82,7 +82,7 @@ func (l *Ledger) Renew(ctx context.Context, id string) (Session, error) {
 // Retake opens the lease again, for holder or for nobody. An earlier released mark no longer applies.
 func (l *Ledger) Retake(ctx context.Context, id string, holder *Holder) (Session, error) {
 	return l.modify(ctx, id, "resume", func(s *Session) bool {
-		s.Holder, s.Renewed, s.Opened, s.Released = holder, l.now(), "", nil
+		s.Holder, s.Renewed, s.Opened, s.Released = holder, l.instant(), "", nil
 		return true
 	})
 }

@@ -71,6 +71,9 @@ func (a *app) archive(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("fetch") {
+		a.refresh(c, f.Manager)
+	}
 	a.progress.Set("archiving")
 	var archived fleet.Archived
 	if c.Bool("landed") {

@@ -9,12 +9,13 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/watch"
 )
 
 func (a *app) downCommand() *cli.Command {
 	return &cli.Command{
 		Name: "down", Category: groupHerd,
-		Usage: "ask every free agent to exit, and stop herdr's session",
+		Usage: "ask every free agent to exit, and stop the watch and herdr's session",
 		Description: "It reads each screen before it types, and answers no question. Sessions are kept, for `git shepherd up`.\n" +
 			"It exits with 1 if an agent is left running.\n\nExample: git shepherd down --wait",
 		Flags: []cli.Flag{
@@ -25,7 +26,7 @@ func (a *app) downCommand() *cli.Command {
 		Action: a.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
 			a.progress.Set("stopping the agents")
 			opts := fleet.DownOptions{Wait: c.Bool("wait"), Abandon: c.Bool("abandon"), DryRun: c.Bool("dry-run")}
-			return f.Down(c.Context, opts, func() (bool, error) { return false, nil })
+			return f.Down(c.Context, opts, func() (bool, error) { return watch.Stop(c.Context, f.Repo, opts.DryRun) })
 		}),
 	}
 }

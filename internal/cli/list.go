@@ -20,7 +20,7 @@ func (a *app) listCommand() *cli.Command {
 	return &cli.Command{
 		Name: "list", Category: groupCleanup,
 		Usage:       "show every session and branch, and what a sweep would make of it",
-		Description: "It changes nothing.\n\nExample: git shepherd list --history --size",
+		Description: "It changes nothing; with --fetch it also looks for pull requests, and records them.\n\nExample: git shepherd list --history --size",
 		Flags:       planFlags(&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag()),
 		Action:      a.list,
 	}
@@ -37,6 +37,9 @@ func (a *app) list(c *cli.Context) error {
 	surveys := make([]fleet.Survey, len(managers))
 	sizes := map[string]int64{}
 	for i, m := range managers {
+		if c.Bool("fetch") {
+			a.refresh(c, m)
+		}
 		var err error
 		if surveys[i], err = fleet.NewSurvey(c.Context, m); err != nil {
 			return err

@@ -18,7 +18,7 @@ func (a *app) relaunchCommand() *cli.Command {
 		Usage: "start a session's task afresh, and discard the original, with an undo",
 		Description: "The prompt, settings and images carry over; flags override them, and images given replace the carried ones.\n\n" +
 			"Example: git shepherd relaunch login-bug --model opus",
-		Flags: append(taskFlags(),
+		Flags: append(append(taskFlags(), gateFlags()...),
 			&cli.BoolFlag{Name: "no-images", Usage: "carry no images"},
 			&cli.BoolFlag{Name: "stage", Usage: "only copy the session's images out for editing, and print their paths"},
 			&cli.StringFlag{Name: "repo", Usage: "start it in the repository at `PATH`"},

@@ -2,12 +2,16 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
+	"github.com/gitshepherd/git-shepherd/internal/pull"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -19,11 +23,12 @@ func (a *app) startCommand() *cli.Command {
 			"With --agent, starts that agent in a herdr pane and gives it the prompt; what follows -- goes to the agent.\n\n" +
 			"Example: git shepherd start fix-login -- claude\n" +
 			"Example: git shepherd start --agent claude --prompt 'Fix the login bug'",
-		Flags: append([]cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "from", Usage: "start at `REF` or at a session's tip (default: the base)"},
 			&cli.StringFlag{Name: "branch", Usage: "take the existing `BRANCH`"},
+			&cli.StringFlag{Name: "pr", Usage: "fetch the pull request with this `NUMBER`, and take its branch"},
 			baseFlag(), fetchFlag(), pidFlag(), jsonFlag(),
-		}, taskFlags()...),
+		}, taskFlags(), gateFlags(), []cli.Flag{&cli.BoolFlag{Name: "auto", Usage: "plan first, and go on as soon as the plan is approved"}}),
 		Action: a.start,
 	}
 }
@@ -47,19 +52,59 @@ func (a *app) start(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	a.progress.Set("making the worktree")
-	started, err := m.Start(c.Context, session.StartRequest{Name: name, Base: c.String("base"), From: c.String("from"), Branch: c.String("branch"), PID: pid})
+	request, checkout, err := a.startRequest(c, m, name)
 	if err != nil {
 		return err
+	}
+	request.PID = pid
+	a.progress.Set("making the worktree")
+	started, err := m.Start(c.Context, request.StartRequest)
+	if err != nil {
+		return errors.Join(err, checkout.Abandon(c.Context))
+	}
+	abandon := func(cause error) error {
+		if err := started.Abandon(c.Context); err != nil {
+			return errors.Join(cause, err)
+		}
+		return errors.Join(cause, checkout.Abandon(c.Context))
+	}
+	if request.Flags != (ledger.Flags{}) {
+		if err := fleet.SetFlags(c.Context, m, started.Entry, request.Flags); err != nil {
+			return abandon(err)
+		}
+	}
+	if request.Flags.Plan.Phase != "" {
+		a.hint("Its plan goes in %s, at the top of its worktree.", fleet.PlanName)
 	}
 	m.Sweeper.Policy.Base = "" // --base was this session's, not the sweep's
 	a.relay(hooks.AfterStart(c.Context, m, started.Session.ID))
 	a.offerTemp(m, started.Entry, command)
 	err = a.enter(c, m, started.Entry, "Started", command)
 	if errors.Is(err, session.ErrNotRun) {
-		return errors.Join(err, started.Abandon(c.Context))
+		return abandon(err)
 	}
 	return err
+}
+
+// startRequest reads start's flags. For --pr it also makes a branch, which a failed start must abandon.
+func (a *app) startRequest(c *cli.Context, m *session.Manager, name string) (request fleet.StartRequest, checkout *pull.Checkout, err error) {
+	err = override(c, &request)
+	if request.Name = name; err != nil || !c.IsSet("pr") {
+		return request, nil, err
+	}
+	number := pull.ParseNumber(c.String("pr"))
+	switch {
+	case number == 0:
+		return request, nil, fmt.Errorf("--pr is %q; give the number of a pull request", c.String("pr"))
+	case request.From != "" || request.Branch != "" || request.Here:
+		return request, nil, errors.New("--pr takes the pull request's branch; leave out --from, --branch and --here")
+	}
+	a.progress.Set("fetching the pull request")
+	if checkout, err = pull.CheckOut(c.Context, m, number); err == nil {
+		request.Branch, request.Flags.Pull = checkout.Branch, checkout.Request
+		request.Flags.Ready = request.Flags.AutoMerge
+	}
+	return request, checkout, err
 }
 
 // offerTemp gives a session's command its private temp folder. It can run without one.

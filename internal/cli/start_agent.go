@@ -9,6 +9,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
 	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 // taskFlags describe an agent's task, for start and relaunch.
@@ -20,6 +21,14 @@ func taskFlags() []cli.Flag {
 		&cli.StringFlag{Name: "role", Usage: "give it the `ROLE` orchestrator or operator, which no agent's down stops"},
 		&cli.BoolFlag{Name: "here", Usage: "work in the main checkout, with no branch or worktree of its own"},
 	)
+}
+
+// gateFlags say how a session goes from its plan to its merge, with or without an agent.
+func gateFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "plan", Usage: "have it write a plan first, and wait until that is approved"},
+		&cli.BoolFlag{Name: "auto-merge", Usage: "mark it ready when its pull request appears"},
+	}
 }
 
 func agentFlag() cli.Flag {
@@ -53,6 +62,14 @@ func override(c *cli.Context, request *fleet.StartRequest) error {
 	if c.IsSet("here") {
 		request.Here = c.Bool("here")
 	}
+	if c.IsSet("auto-merge") {
+		request.Flags.AutoMerge = c.Bool("auto-merge")
+	}
+	if c.Bool("plan") || c.Bool("auto") {
+		request.Flags.Plan = ledger.PlanGate{Phase: ledger.Planning, Auto: c.Bool("auto")}
+	} else if c.IsSet("plan") {
+		request.Flags.Plan = ledger.PlanGate{}
+	}
 	if c.IsSet("image") {
 		request.Images = c.StringSlice("image")
 	}
@@ -69,19 +86,19 @@ func (a *app) startAgent(c *cli.Context, name string, args []string) error {
 	if c.IsSet("pid") {
 		return errors.New("an agent is its session's holder, so it cannot have --pid; pass one of them")
 	}
-	var request fleet.StartRequest
-	if err := override(c, &request); err != nil {
-		return err
-	}
-	request.Name, request.Args = name, args
 	f, err := a.openFleet(c)
 	if err != nil {
 		return err
 	}
+	request, checkout, err := a.startRequest(c, f.Manager, name)
+	if err != nil {
+		return err
+	}
+	request.Args = args
 	a.progress.Set("starting " + request.Kind)
 	seat, err := f.Start(c.Context, request)
 	if err != nil {
-		return err
+		return errors.Join(err, checkout.Abandon(c.Context))
 	}
 	f.Sweeper.Policy.Base = "" // --base was this session's, not the sweep's
 	a.relay(hooks.AfterStart(c.Context, f.Manager, seat.ID()))

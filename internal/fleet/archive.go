@@ -96,7 +96,7 @@ func (f *Fleet) Archive(ctx context.Context, seats []*Seat, opts ArchiveOptions)
 
 // retire does all of an archive but the sweep.
 func (s *Seat) retire(ctx context.Context, opts ArchiveOptions, part *Archived) error {
-	if s.isCaller() && s.HasPane() {
+	if s.IsCaller() && s.HasPane() {
 		return fmt.Errorf("this would close the pane that it runs in; run it from outside session %s, or use `git shepherd ready`", s.ID())
 	}
 	if err := s.endLeftovers(ctx, opts, part); err != nil {
@@ -115,12 +115,13 @@ func (s *Seat) retire(ctx context.Context, opts ArchiveOptions, part *Archived) 
 		}
 	}
 	if s.fleet.Archiving != nil {
-		if err := s.fleet.Archiving(ctx, s.ID()); err != nil {
+		notes, err := s.fleet.Archiving(ctx, s.ID())
+		if part.Notes = append(part.Notes, notes...); err != nil {
 			return err
 		}
 	}
 	err := s.flag(ctx, "archived", "", func(flags *ledger.Flags) {
-		flags.Ready, flags.Stopped, flags.Limited, flags.AutoMerge, flags.Plan, flags.Train = false, false, false, false, ledger.PlanGate{}, ""
+		flags.Ready, flags.Stopped, flags.Limited, flags.AutoMerge, flags.Plan = false, false, false, false, ledger.PlanGate{}
 	})
 	if err != nil {
 		return err

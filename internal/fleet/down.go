@@ -70,7 +70,7 @@ func (f *Fleet) StopAgents(ctx context.Context, seats []*Seat, opts DownOptions)
 	}
 	each(len(seats), func(i int) {
 		s, l := seats[i], l
-		if opts.Wait && !opts.DryRun && !s.isCaller() && !s.ownersAlone() {
+		if opts.Wait && !opts.DryRun && !s.IsCaller() && !s.ownersAlone() {
 			l = s.awaitTurn(ctx, l)
 		}
 		if err := s.locked(ctx, func() (err error) { steps[i], err = s.down(ctx, l, opts); return err }); err != nil {
@@ -113,7 +113,7 @@ func (s *Seat) down(ctx context.Context, l listing, opts DownOptions) (Step, err
 		return Step{}, err
 	case s.ownersAlone():
 		return s.step("left", "left running; only the owner stops the orchestrator's or the operator's seat"), nil
-	case s.isCaller():
+	case s.IsCaller():
 		return s.leave(ctx, refusedAtWork, opts)
 	case err != nil && !s.Agent.Pane.vacant():
 		return s.leave(ctx, refusal{why: "shows a screen the profile does not recognise"}, opts)
@@ -157,7 +157,7 @@ func refusalOf(screen agent.Screen, profile *agent.Profile) refusal {
 // leave leaves an agent running or, with Abandon, closes its pane without typing.
 func (s *Seat) leave(ctx context.Context, r refusal, opts DownOptions) (Step, error) {
 	switch {
-	case opts.DryRun && opts.Wait && r == refusedAtWork && !s.isCaller():
+	case opts.DryRun && opts.Wait && r == refusedAtWork && !s.IsCaller():
 		return s.step("stopped", "is working; would wait for it, then ask it to exit"), nil
 	case !opts.Abandon && r.remedy != "":
 		return s.step("left", "%s; left running (%s)", r.why, r.remedy), nil

@@ -23,12 +23,14 @@ import (
 // Fleet acts on the agents of one repository.
 type Fleet struct {
 	*session.Manager
-	// Archiving is told of a session that is being archived, before it goes.
-	Archiving func(ctx context.Context, id string) error
+	// Archiving is told of a session that is being archived, before it goes. It returns what to tell the user.
+	Archiving func(ctx context.Context, id string) ([]string, error)
 
 	herdrSession string
 	// herdrTimeout limits a call of herdr, and agentTimeout an agent's start or exit.
 	herdrTimeout, agentTimeout time.Duration
+	// previewIdle is how long a preview may outlast its agent's work. Zero is for ever.
+	previewIdle time.Duration
 }
 
 // New reads the settings. It does not call herdr.
@@ -39,6 +41,9 @@ func New(ctx context.Context, m *session.Manager) (*Fleet, error) {
 	}
 	f := &Fleet{Manager: m, herdrSession: config.Get("shepherd.herdrSession")}
 	if f.herdrTimeout, err = Duration(config, "shepherd.herdrTimeout", 10*time.Second); err != nil {
+		return nil, err
+	}
+	if f.previewIdle, err = Duration(config, "shepherd.previewIdle", 0); err != nil {
 		return nil, err
 	}
 	f.agentTimeout, err = Duration(config, "shepherd.agentTimeout", 30*time.Second)
@@ -80,9 +85,26 @@ func (s *Seat) Here() bool { return s.Worktree == s.fleet.Repo.Root }
 // HasPane reports that a pane is on record. It may have gone since.
 func (s *Seat) HasPane() bool { return s.Agent != nil && s.Agent.Pane != nil }
 
-// isCaller reports that this command was run by the session's own agent.
-func (s *Seat) isCaller() bool {
+// IsCaller reports that this command was run by the session's own agent.
+func (s *Seat) IsCaller() bool {
 	return os.Getenv(session.EnvVar) == s.ID() && os.Getenv(tempVar) == s.fleet.tempDir(s.ID())
+}
+
+// Prompt returns the task that the session's agent was given, if it has one.
+func (s *Seat) Prompt() string {
+	if s.Agent == nil {
+		return ""
+	}
+	return s.Agent.Prompt
+}
+
+// Reload reads the lease again.
+func (s *Seat) Reload(ctx context.Context) error {
+	now, err := s.fleet.Ledger.Session(ctx, s.ID())
+	if err = cmp.Or(err, now.Err); err == nil {
+		*s.Session = now
+	}
+	return err
 }
 
 func (s *Seat) profile() (*agent.Profile, error) { return loadProfile(s.Agent.Kind) }

@@ -97,8 +97,11 @@ type idlePreview struct {
 }
 
 // StopIdlePreviews signals each preview whose agent has not been seen working for
-// idle: with TERM, at the next call with KILL, and then no more. It returns those signalled.
-func StopIdlePreviews(ctx context.Context, seats []*Seat, idle time.Duration) ([]Outcome, error) {
+// shepherd.previewIdle: with TERM, at the next call with KILL, and then no more. It returns those signalled.
+func (f *Fleet) StopIdlePreviews(ctx context.Context, seats []*Seat) ([]Outcome, error) {
+	if f.previewIdle == 0 {
+		return nil, nil
+	}
 	statuses, err := Statuses(ctx, seats)
 	if err != nil {
 		return nil, err
@@ -108,7 +111,7 @@ func StopIdlePreviews(ctx context.Context, seats []*Seat, idle time.Duration) ([
 		if s.Agent == nil {
 			continue
 		}
-		result, failed := s.tendPreview(ctx, statuses[s] == string(herdr.Working), idle)
+		result, failed := s.tendPreview(ctx, statuses[s] == string(herdr.Working), f.previewIdle)
 		if err = errors.Join(err, failed); result != "" {
 			outcomes = append(outcomes, Outcome{Seat: s, Result: result})
 		}
@@ -129,7 +132,7 @@ func (s *Seat) tendPreview(ctx context.Context, working bool, idle time.Duration
 		state = idlePreview{Key: listeners[0].Key, Since: now}
 	case now.Sub(state.Since) >= idle && state.Signals < len(signals):
 		_, err = s.StopPreview(ctx, signals[state.Signals])
-		result = signals[state.Signals].String()
+		result = []string{"TERM", "KILL"}[state.Signals]
 		state.Signals++
 	}
 	if state != s.Agent.Preview {

@@ -39,7 +39,7 @@ type Task struct {
 type Record struct {
 	Version int `json:"version"`
 	Task
-	// From is where the session was asked to start.
+	// From is the commit that the session was asked to start at, if it was not the base.
 	From         string `json:"from,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
 	Pane         *Pane  `json:"pane,omitempty"`

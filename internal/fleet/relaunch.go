@@ -15,7 +15,7 @@ func (s *Seat) Again(target *Fleet) (StartRequest, error) {
 	if err := s.needAgent(); err != nil {
 		return StartRequest{}, err
 	}
-	if s.isCaller() {
+	if s.IsCaller() {
 		return StartRequest{}, fmt.Errorf("this would close the pane that it runs in; run it from outside session %s", s.ID())
 	}
 	old := s.Session
@@ -30,8 +30,8 @@ func (s *Seat) Again(target *Fleet) (StartRequest, error) {
 	if old.BasePinned {
 		request.Base = git.ShortName(old.Base)
 	}
-	if s.Agent.From != "" && target.Repo.CommonDir == s.fleet.Repo.CommonDir {
-		request.From = old.Start // what it named may have moved, or gone
+	if target.Repo.CommonDir == s.fleet.Repo.CommonDir {
+		request.From = s.Agent.From
 	}
 	return request, nil
 }

@@ -136,7 +136,7 @@ func (s *Seat) Reply(ctx context.Context, text string) error {
 func Audience(seats []*Seat) []*Seat {
 	var audience []*Seat
 	for _, s := range seats {
-		if (s.HasPane() || s.Err != nil) && !s.isCaller() {
+		if (s.HasPane() || s.Err != nil) && !s.IsCaller() {
 			audience = append(audience, s)
 		}
 	}

@@ -93,7 +93,10 @@ func (f *Fleet) Start(ctx context.Context, request StartRequest) (*Seat, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Seat{Entry: entry, Agent: &Record{Task: request.Task, From: request.From}, fleet: f}
+	s := &Seat{Entry: entry, Agent: &Record{Task: request.Task}, fleet: f}
+	if request.From != "" || request.Branch != "" {
+		s.Agent.From = entry.Tip
+	}
 	if profile.Conversation == agent.Pinned {
 		s.Agent.Conversation = uuid.NewString()
 	}
@@ -126,15 +129,20 @@ func (s *Seat) prepare(ctx context.Context, request StartRequest, images []image
 	if request.Derived {
 		request.Flags.NamedAfter = s.Branch
 	}
-	flagged, err := s.fleet.Ledger.Update(ctx, s.ID(), "flag", func(lease *ledger.Lease) bool {
-		lease.Flags = request.Flags
+	return errors.Join(SetFlags(ctx, s.fleet.Manager, s.Entry, request.Flags), s.keepImages(images))
+}
+
+// SetFlags gives a session that has just started its flags, and keeps its plan and uploads out of commits.
+func SetFlags(ctx context.Context, m *session.Manager, e sweep.Entry, flags ledger.Flags) error {
+	flagged, err := m.Ledger.Update(ctx, e.Session.ID, "flag", func(lease *ledger.Lease) bool {
+		lease.Flags = flags
 		return true
 	})
 	if err != nil {
 		return err
 	}
-	s.Session = &flagged
-	return errors.Join(s.fleet.Repo.Exclude("/.shepherd-*"), s.keepImages(images))
+	*e.Session = flagged
+	return m.Repo.Exclude("/.shepherd-*")
 }
 
 // begin launches the agent, and gives it its first message.
@@ -180,12 +188,15 @@ func (s *Seat) taskText() string {
 	return text
 }
 
+// PlanName is the plan of a session that has a worktree of its own.
+const PlanName = ".shepherd-plan.md"
+
 // PlanFile is where the agent of a session with a plan gate writes its plan.
 func (s *Seat) PlanFile() string {
 	if s.Here() {
 		return filepath.Join(s.Worktree, ".shepherd-plan-"+s.ID()+".md")
 	}
-	return filepath.Join(s.Worktree, ".shepherd-plan.md")
+	return filepath.Join(s.Worktree, PlanName)
 }
 
 // oneLine returns a message that herdr can type as an argument: a longer one goes in a file.

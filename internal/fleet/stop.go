@@ -62,7 +62,7 @@ func (s *Seat) end(ctx context.Context) (unsent string, err error) {
 	if !s.HasPane() {
 		return "", nil
 	}
-	if s.isCaller() {
+	if s.IsCaller() {
 		return "", fmt.Errorf("this would close the pane that it runs in; run it from outside session %s", s.ID())
 	}
 	pane, err := listPanes(ctx, s).agent(s)

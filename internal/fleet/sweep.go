@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -15,6 +16,7 @@ const (
 	CodeStopped    sweep.Code = "stopped"
 	CodeUsageLimit sweep.Code = "usage-limit"
 	CodeReady      sweep.Code = "ready"
+	CodePlanning   sweep.Code = "planning"
 )
 
 // Unlanded reports that a judged session has no work that reached its base.
@@ -67,6 +69,7 @@ func (f *Fleet) holds(e sweep.Entry) []sweep.Hold {
 	add(flags.Stopped, CodeStopped, "`down` stopped its agent", "`git shepherd up`")
 	add(flags.Limited || s.limitInTranscript(context.Background()) != "", CodeUsageLimit, "a usage limit halted its agent", "`git shepherd retry`")
 	add(flags.Ready, CodeReady, "it is ready to merge", "merge it")
+	add(flags.Plan.Phase == ledger.Planning, CodePlanning, "it is planning", "`git shepherd plan show "+s.ID()+"`")
 	return holds
 }
 

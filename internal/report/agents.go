@@ -4,6 +4,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/preview"
+	"github.com/gitshepherd/git-shepherd/internal/train"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -14,8 +15,10 @@ type Progress struct {
 	Stopped bool   `json:"stopped"`
 	Limited bool   `json:"usage_limit"`
 	Plan    string `json:"plan,omitempty"`
-	PR      int    `json:"pr,omitempty"`
-	PRState string `json:"pr_state,omitempty"`
+	PR      int    `json:"pull_request,omitempty"`
+	PRState string `json:"pull_request_state,omitempty"`
+	// Merging marks a member of a live train whose pull request is open.
+	Merging bool `json:"merging"`
 }
 
 func progress(f ledger.Flags) Progress {
@@ -38,6 +41,7 @@ func NewSurvey(survey fleet.Survey, sizes map[string]int64) List {
 		if e.Session == nil {
 			continue
 		}
+		list.Sessions[i].Merging = e.Has(train.CodeMerging)
 		if state, found := survey.Agents[e.Session.Ref]; found {
 			list.Sessions[i].Agent = (*Agent)(&state)
 		}

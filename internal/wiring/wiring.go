@@ -9,6 +9,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/train"
 )
 
 // Open finds the repository that contains dir, or the working directory if dir is empty.
@@ -18,12 +19,18 @@ func Open(ctx context.Context, dir string) (*session.Manager, error) {
 		return nil, err
 	}
 	fleet.Attach(m)
+	train.Attach(ctx, m)
 	return m, nil
 }
 
 // Fleet returns the agents of a repository that Open opened.
 func Fleet(ctx context.Context, m *session.Manager) (*fleet.Fleet, error) {
-	return fleet.New(ctx, m)
+	f, err := fleet.New(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	f.Archiving = train.Yard{Manager: m}.Archiving
+	return f, nil
 }
 
 // Everywhere opens each repository that has a pane of ours. One that can't be

@@ -1,0 +1,17 @@
+package provision
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+)
+
+// RunContained runs a command made with ctx without a terminal, and ends whatever it leaves running.
+func RunContained(ctx context.Context, cmd *exec.Cmd) error {
+	cmd.WaitDelay = patience
+	defer contain(ctx, cmd)()
+	if err := cmd.Run(); !errors.Is(err, exec.ErrWaitDelay) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+// Package pull finds pull and merge requests, and what has become of them, in
+// the refs that a forge keeps. It needs no token and no forge's API.
+package pull
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+const listTimeout, fetchTimeout = time.Minute, 10 * time.Minute
+
+// namespaces are where forges keep a request's head.
+var namespaces = []string{"refs/pull/", "refs/merge-requests/"}
+
+// ErrNoRemote is returned where there is no remote that could have pull requests.
+var ErrNoRemote = errors.New("pull requests need a remote that has the base; add one with `git remote add`, or set shepherd.base to its branch")
+
+// View is one listing of the base's remote, with a base that is no older.
+type View struct {
+	// Base is the remote's side of the repository's base.
+	Base git.Base
+
+	manager *session.Manager
+	remote  *git.Remote
+	config  *git.Config
+	// before and refs are this clone's refs on either side of the fetch, and listed the remote's.
+	before, refs, listed git.Refs
+	heads                map[int]git.Ref
+}
+
+// Look lists the remote, and fetches if that shows news for the base or for one of the sessions.
+func Look(ctx context.Context, m *session.Manager, sessions []sweep.Entry) (*View, error) {
+	config, refs, base, err := m.Repo.Survey(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	v := &View{manager: m, config: config, before: refs, refs: refs, heads: map[int]git.Ref{}}
+	if v.Base = v.onRemote(base); v.Base.Remote == "" {
+		return nil, ErrNoRemote
+	}
+	if v.remote, err = m.Repo.Remote(config, v.Base.Remote); err != nil {
+		return nil, err
+	}
+	v.remote.Unattended = m.Sweeper.Policy.Unattended
+	if err := v.list(ctx); err != nil {
+		return nil, err
+	}
+	// A forge merges before it deletes a branch, so the fetch must come second.
+	if v.stale(v.Base.Branch) || slices.ContainsFunc(sessions, v.hasNews) {
+		err = v.fetch(ctx)
+	}
+	return v, err
+}
+
+func (v *View) list(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, listTimeout, errors.New("no answer within a minute"))
+	defer cancel()
+	v.listed, err = v.remote.List(ctx, git.Heads+"*", namespaces[0]+"*/head", namespaces[1]+"*/head")
+	for _, namespace := range namespaces {
+		for _, ref := range v.listed.Under(namespace) {
+			if number, _ := strconv.Atoi(strings.TrimSuffix(ref.Name[len(namespace):], "/head")); number > 0 {
+				v.heads[number] = ref
+			}
+		}
+	}
+	if err == nil && v.tipOf(v.Base.Branch) == "" {
+		// A remote that shows nothing would otherwise close every request.
+		err = fmt.Errorf("%s no longer has the base, %s; run `git remote set-head %[1]s --auto`, or set shepherd.base", v.Base.Remote, v.Base.Branch)
+	}
+	return err
+}
+
+func (v *View) fetch(ctx context.Context, refspecs ...string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, errors.New("no end within ten minutes"))
+	defer cancel()
+	err := v.remote.Fetch(ctx, false, refspecs...)
+	if err == nil && len(refspecs) == 0 {
+		v.refs, err = v.manager.Repo.Refs(ctx, git.Heads, git.Remotes)
+		v.Base = git.BaseAt(v.config, v.refs, v.Base.Ref)
+	}
+	return err
+}
+
+// onRemote returns the remote-tracking branch that a local base stands for. Requests are merged there.
+func (v *View) onRemote(base git.Base) git.Base {
+	if base.Remote != "" || base.Branch == "" {
+		return base
+	}
+	remote, branch := v.config.Upstream(base.Branch)
+	return git.BaseAt(v.config, v.refs, git.Remotes+cmp.Or(remote, "origin")+"/"+cmp.Or(branch, base.Branch))
+}
+
+// baseOf returns where a session's request is merged.
+func (v *View) baseOf(s *ledger.Session) git.Base {
+	if base := v.onRemote(git.BaseAt(v.config, v.refs, s.Base)); s.BasePinned && base.Remote == v.Base.Remote {
+		return base
+	}
+	return v.Base
+}
+
+// tipOf returns where the remote has a branch, or "".
+func (v *View) tipOf(branch string) string { return v.listed.Get(git.Heads + branch).ID }
+
+func (v *View) tracked(branch string) string {
+	return v.before.Get(git.Remotes + v.Base.Remote + "/" + branch).ID
+}
+
+func (v *View) stale(branch string) bool { return v.tracked(branch) != v.tipOf(branch) }
+
+func (v *View) hasNews(e sweep.Entry) bool {
+	branch := cmp.Or(e.Session.Flags.Pull.Branch, e.Branch)
+	return v.stale(v.baseOf(e.Session).Branch) || v.tracked(branch) != "" && v.tipOf(branch) == ""
+}
+
+// branchAt returns a branch that the remote has at a commit, one of liked if it can.
+func (v *View) branchAt(commit string, liked ...string) string {
+	for _, branch := range liked {
+		if branch != "" && v.tipOf(branch) == commit {
+			return branch
+		}
+	}
+	for _, ref := range v.listed.Under(git.Heads) {
+		if branch := git.ShortName(ref.Name); ref.ID == commit && branch != v.Base.Branch {
+			return branch
+		}
+	}
+	return ""
+}
+
+// Number returns the request with a number, as it stands now.
+func (v *View) Number(ctx context.Context, number int) (ledger.PullRequest, error) {
+	if v.heads[number].ID == "" {
+		return ledger.PullRequest{}, fmt.Errorf("%s has no pull request #%d; see `git ls-remote %[1]s '*/%[2]d/head'`", v.Base.Remote, number)
+	}
+	request := ledger.PullRequest{Number: number, State: ledger.PullOpen}
+	err := v.Follow(ctx, &request)
+	return request, err
+}
+
+// ParseNumber reads "12" or "#12". It returns 0 for anything else.
+func ParseNumber(text string) int {
+	number, err := strconv.ParseUint(strings.TrimPrefix(text, "#"), 10, 31)
+	if err != nil {
+		return 0
+	}
+	return int(number)
+}
