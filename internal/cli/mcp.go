@@ -27,7 +27,7 @@ func (a *app) mcp(c *cli.Context) error {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		a.hint("Waiting for an MCP client on standard input; Ctrl+D ends this. See `git shepherd mcp -h`.")
 	}
-	if err := mcp.Serve(c.Context, os.Stdin, os.Stdout); err != nil && c.Err() == nil {
+	if err := mcp.Serve(c.Context, os.Stdin, os.Stdout, thisBuild().Version); err != nil && c.Err() == nil {
 		return fmt.Errorf("the MCP client's connection failed: %w", err)
 	}
 	return nil

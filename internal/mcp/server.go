@@ -7,7 +7,6 @@ package mcp
 import (
 	"context"
 	"io"
-	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -19,9 +18,9 @@ necromancy_* read past Claude Code conversations. Start with necromancy_digest. 
 A failure reads "[code] message".`
 
 // Serve answers one client until it closes in or ctx ends.
-func Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
+func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, version string) error {
 	server := sdk.NewServer(
-		&sdk.Implementation{Name: "git-shepherd", Version: version()},
+		&sdk.Implementation{Name: "git-shepherd", Version: version},
 		&sdk.ServerOptions{Instructions: instructions},
 	)
 	for _, t := range []interface{ addTo(*sdk.Server) }{
@@ -33,13 +32,6 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer) error {
 		t.addTo(server)
 	}
 	return server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: keptOpen{out}})
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		return build.Main.Version
-	}
-	return "(devel)"
 }
 
 type keptOpen struct{ io.Writer }
