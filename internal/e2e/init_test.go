@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -86,5 +87,18 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	r := &testrepo.Repo{T: t, Dir: "../.."}
 	if r.Shepherd("man", "markdown")+"\n" != r.Read("docs/commands.md") {
 		t.Fatal("docs/commands.md is out of date; run `go run . man markdown > docs/commands.md`")
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	t.Parallel()
+	r := &testrepo.Repo{T: t, Dir: testrepo.TempDir(t)}
+	sections := regexp.MustCompile(`\n##+ `).Split(r.Shepherd("man", "markdown"), -1)[1:]
+	is.New(t).True(len(sections) > 0)
+	for _, section := range sections {
+		name, _, _ := strings.Cut(section, "\n")
+		if _, examples, _ := strings.Cut(section, "```"); !strings.Contains(examples, "shepherd "+name) {
+			t.Errorf("the help of %s has no example of it", name)
+		}
 	}
 }

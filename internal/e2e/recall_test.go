@@ -126,3 +126,13 @@ func TestHostCommands(t *testing.T) {
 	recallSays(t, r.Try("host", "add", "--", "evil", "-oProxyCommand=true"), 2, "must not start with a dash")
 	is.Equal(gjson.Get(r.Shepherd("host", "remove", "locked", "--json"), "hosts.#.name").Raw, `["box"]`)
 }
+
+func TestRecallFindsAnAgentThatSharesTheMainCheckout(t *testing.T) {
+	h := newHerd(t)
+	m := h.start("boss", "watch them", "--here")
+	tt.Write(t, filepath.Join(h.herdr.Home, ".claude/projects"), h.Dir, 1, tt.User("somebody else's"))
+	h.is.Equal(gjson.Get(h.Shepherd("recall", "--json", h.Dir), "sessions.#").Int(), int64(2))
+	h.is.Equal(recallAsks(h.Repo, m.ID), `["watch them"]`)
+	h.Shepherd("archive", m.ID)
+	h.is.Equal(recallAsks(h.Repo, "boss"), `["watch them"]`)
+}

@@ -75,6 +75,7 @@ func TestShellsCompleteBothSpellings(t *testing.T) {
 				for typed, want := range map[string]string{
 					"disc": "discard", "hooks unin": "hooks uninstall", "reap --dry": "reap --dry-run", "switch fix": "switch fix-login",
 					"why topi": "why topic/x", "list --base=origin/m": "list --base=origin/main", "adopt READ": "adopt README",
+					"start --agent cod": "start --agent codex",
 				} {
 					c.press(program + " " + typed + "\t").shows("ready> " + program + " " + want)
 					c.press("\x15\x0c").lacks(want)

@@ -146,7 +146,7 @@ func subjectOf(m *session.Manager, entry sweep.Entry) Subject {
 // worktree. It opens no transcript, and passes over whatever is gone.
 func (s Subject) own(store *transcript.Store, m *session.Manager) []transcript.Conversation {
 	var found []transcript.Conversation
-	for _, id := range recordedIn(s.localDir) {
+	for _, id := range append(recordedIn(s.localDir), launchedIn(s.localDir)...) {
 		if c, err := store.Find(id, s.Dir); err == nil {
 			found = append(found, c)
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
@@ -45,6 +46,17 @@ func recordedIn(localDir string) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// launchedIn returns the conversation of the agent that was started in a session's pane, if there is one.
+func launchedIn(localDir string) []string {
+	if localDir == "" {
+		return nil
+	}
+	if record, _ := fleet.ReadRecord(localDir); record != nil {
+		return []string{record.Conversation}
+	}
+	return nil
 }
 
 // agentAtWork reports whether any of a session's conversations may still be open.

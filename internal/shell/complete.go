@@ -38,11 +38,11 @@ func Complete(ctx context.Context, commands []*cli.Command, words []string) []Ca
 	name, _, joined := strings.Cut(current, "=")
 	switch {
 	case joined && valueFlag(command, name) != nil:
-		for _, value := range values(ctx, placeholder(valueFlag(command, name))) {
+		for _, value := range flagValues(ctx, valueFlag(command, name)) {
 			found = append(found, Candidate{name + "=" + value.Word, value.Description})
 		}
 	case len(before) > 0 && valueFlag(command, before[len(before)-1]) != nil:
-		found = values(ctx, placeholder(valueFlag(command, before[len(before)-1])))
+		found = flagValues(ctx, valueFlag(command, before[len(before)-1]))
 	case strings.HasPrefix(current, "-"):
 		found = flagsOf(command)
 	default:
@@ -74,13 +74,17 @@ func valueFlag(command *cli.Command, word string) cli.DocGenerationFlag {
 	return nil
 }
 
-func placeholder(flag cli.DocGenerationFlag) string {
+// flagValues goes by a flag's placeholder, or by the choices that follow it, as in "`KIND`: a, b or c".
+func flagValues(ctx context.Context, flag cli.DocGenerationFlag) []Candidate {
 	_, rest, _ := strings.Cut(flag.GetUsage(), "`")
-	name, _, _ := strings.Cut(rest, "`")
-	if slices.Contains(flag.Names(), "from") {
-		return name + " SESSION"
+	placeholder, rest, _ := strings.Cut(rest, "`")
+	if choices := regexp.MustCompile(`^: (\w+(?:, \w+)*) or (\w+)$`).FindStringSubmatch(rest); choices != nil {
+		return plain(append(strings.Split(choices[1], ", "), choices[2]))
 	}
-	return name
+	if slices.Contains(flag.Names(), "from") {
+		placeholder += " SESSION"
+	}
+	return values(ctx, placeholder)
 }
 
 // values lists what the placeholders in usage stand for. Outside a repository that is little.
