@@ -166,7 +166,7 @@ func (s *Sweeper) glance(ctx context.Context, sub *subject) []Hold {
 		holds = append(holds, Hold{CodeChanges, "uncommitted changes: " + some(status.Changed), "commit them, or " + discard})
 	}
 	if len(status.Untracked) > 0 {
-		holds = append(holds, Hold{CodeUntracked, "untracked: " + some(status.Untracked), "commit or remove that, or " + discard})
+		holds = append(holds, Hold{CodeUntracked, "files that git does not track: " + some(status.Untracked), "commit or remove that, or " + discard})
 	}
 	if len(status.ChangedSubmodules) > 0 {
 		holds = append(holds, Hold{CodeSubmodule, "changes in the submodule " + some(status.ChangedSubmodules), "commit and push them, or undo them"})

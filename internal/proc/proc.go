@@ -108,7 +108,12 @@ func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 	return found, nil
 }
 
-// ownGit asks for the name too, since whatever a git starts inherits its environment.
-func ownGit(name string, environ []string, marker string) bool {
+// ownGit asks for the name too, since whatever a git starts inherits its
+// environment. Read name before environ: a child of ours has our name until it
+// becomes git, and no environment while it does so and while it ends.
+func ownGit(name, ownName string, parent int, environ []string, marker string) bool {
+	if parent == os.Getpid() && (name == ownName || strings.HasPrefix(name, "git") && len(environ) == 0) {
+		return true
+	}
 	return strings.HasPrefix(name, "git") && slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, marker) })
 }

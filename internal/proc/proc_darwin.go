@@ -32,7 +32,12 @@ func parent(pid int) int {
 }
 
 func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
-	if _, err := (&process.Process{Pid: int32(os.Getpid())}).Cwd(); err != nil {
+	self := &process.Process{Pid: int32(os.Getpid())}
+	if _, err := self.Cwd(); err != nil {
+		return nil, err
+	}
+	ownName, err := self.Name()
+	if err != nil {
 		return nil, err
 	}
 	pids, err := process.Pids()
@@ -46,8 +51,8 @@ func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
 		if err != nil || !wanted(dir) {
 			continue // another user's, or it has just ended
 		}
-		environ, _ := p.Environ()
-		if name, _ := p.Name(); !ownGit(name, environ, skipPrefix) {
+		name, _ := p.Name()
+		if environ, _ := p.Environ(); !ownGit(name, ownName, parent(int(pid)), environ, skipPrefix) {
 			found = append(found, Process{PID: int(pid), Name: name, Dir: dir})
 		}
 	}

@@ -69,6 +69,10 @@ func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	self, err := readStat(os.Getpid())
+	if err != nil {
+		return nil, err
+	}
 	var found []Process
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
@@ -79,9 +83,10 @@ func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
 		if err != nil || !wanted(dir) {
 			continue // another user's, or it has just ended
 		}
-		environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
 		s, err := readStat(pid)
-		if !errors.Is(err, ErrNoProcess) && !s.zombie && !ownGit(s.name, strings.Split(string(environ), "\x00"), skipPrefix) {
+		environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
+		variables := strings.FieldsFunc(string(environ), func(c rune) bool { return c == 0 })
+		if !errors.Is(err, ErrNoProcess) && !s.zombie && !ownGit(s.name, self.name, s.parent, variables, skipPrefix) {
 			found = append(found, Process{PID: pid, Name: s.name, Dir: dir})
 		}
 	}

@@ -24,6 +24,30 @@ func TestAZombieIsGone(t *testing.T) {
 	}
 }
 
+func TestOurOwnGitsAreNeverSeenAsTheyStartOrEnd(t *testing.T) {
+	dir, done := t.TempDir(), make(chan struct{})
+	go func() {
+		defer close(done)
+		for range 100 {
+			cmd := exec.Command("git", "version")
+			cmd.Dir, cmd.Env = dir, []string{"OURS=1"}
+			if err := cmd.Run(); err != nil {
+				t.Error(err)
+			}
+		}
+	}()
+	for running := true; running; {
+		select {
+		case <-done:
+			running = false
+		default:
+		}
+		if found, err := Scan(func(in string) bool { return in == dir }, "OURS"); err != nil || len(found) > 0 {
+			t.Errorf("found %+v, %v", found, err)
+		}
+	}
+}
+
 // FuzzStat checks that no process can choose a name that shifts its fields.
 func FuzzStat(f *testing.F) {
 	f.Add("a) Z 1 (b")
