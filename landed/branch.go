@@ -18,6 +18,9 @@ type branch struct {
 	steps      []*diff // one for each non-merge commit in own
 	// nets go from each merge-base to the tip. A straight line of commits needs none: its steps add up.
 	nets []*diff
+
+	witness   *commit
+	prospects prospects
 }
 
 // branchPath is one of a branch's paths: from at the merge-base, to at the tip.
@@ -169,7 +172,7 @@ func (s *pathSet) load(b *branch, x index) error {
 
 func (b *branch) prove(verdict Verdict, w witness) {
 	b.Verdict, b.Proof, b.Witness, b.WitnessTime, b.Onto = verdict, w.proof, w.commit.id, w.commit.time, ""
-	if w.onto != nil {
+	if b.witness = w.commit; w.onto != nil {
 		b.Onto = w.onto.id
 	}
 }

@@ -3,6 +3,7 @@ package landed
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -81,22 +82,34 @@ func (s *story) step() {
 	}
 }
 
+// judge checks every branch, and that what Screen remembers changes nothing that reaches least.
+func (s *story) judge(least Verdict) []Result {
+	ids := strings.Fields(s.Git(append([]string{"rev-parse", "main"}, s.branches...)...))
+	results, err := Check(context.Background(), s.Dir, ids[0], ids[1:])
+	screened, screenErr := Screen(context.Background(), s.Dir, ids[0], ids[1:], least)
+	if err != nil || screenErr != nil {
+		s.t.Fatal(err, screenErr)
+	}
+	for i, result := range results {
+		if max(result.Verdict, screened[i].Verdict) >= least && !reflect.DeepEqual(result, screened[i]) {
+			s.t.Fatalf("Check gives %+v, but Screen %+v", result, screened[i])
+		}
+	}
+	return results
+}
+
 func TestRandomHistories(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		s := &story{Repo: testrepo.Init(t), t: t, arrived: map[string]bool{}, reverted: map[string]bool{}, squashes: map[string]string{}}
 		s.Commit("first", "a", numbered("a", 30), "b", numbered("b", 30), "dir/c", numbered("c", 30))
-		for range 24 {
-			s.step()
-		}
-		var tips []string
-		for _, branch := range s.branches {
-			tips = append(tips, s.Tip(branch))
-		}
-		results, err := Check(context.Background(), s.Dir, s.Tip("main"), tips)
-		if err != nil {
-			t.Fatal(err)
+		least := rapid.SampledFrom([]Verdict{Landed, ChangedSince}).Draw(t, "least")
+		var results []Result
+		for step := range 24 {
+			if s.step(); step%4 == 3 {
+				results = s.judge(least)
+			}
 		}
 		for i, result := range results {
 			branch := s.branches[i]

@@ -14,6 +14,7 @@ type judge struct {
 
 	branch *branch
 	paths  pathSet
+	merges []fileMerge // replays reuses it
 }
 
 // witness is a commit of the base at which a proof holds.
@@ -42,6 +43,7 @@ func (j *judge) judge(b *branch) error {
 		if after, err = j.weigh(w); err != nil {
 			return err
 		}
+		b.prospects.Undone = b.prospects.Undone || after != nil
 	}
 	return nil
 }

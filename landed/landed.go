@@ -17,7 +17,7 @@ import (
 // Verdict says whether a tip's work is in the base.
 type Verdict int
 
-// The zero Verdict is Unknown, which never permits a deletion.
+// The verdicts, from worst to best. The zero one never permits a deletion.
 const (
 	Unknown      Verdict = iota // the check could not be made
 	NotLanded                   // no proof holds
@@ -86,6 +86,10 @@ type Result struct {
 // them. Base and tips are full commit IDs, and dir is anywhere in the repository.
 // A tip that cannot be judged is Unknown, and does not fail the call.
 func Check(ctx context.Context, dir, base string, tips []string) ([]Result, error) {
+	return checkWith(ctx, dir, base, tips, func(repo *git.Repo) map[string]*branch { return judgeAll(ctx, repo, base, tips, nil) })
+}
+
+func checkWith(ctx context.Context, dir, base string, tips []string, verdicts func(*git.Repo) map[string]*branch) ([]Result, error) {
 	for _, id := range append([]string{base}, tips...) {
 		if !git.IsID(id) {
 			return nil, fmt.Errorf("%q is not a full commit ID; resolve it with `git rev-parse`", id)
@@ -98,7 +102,7 @@ func Check(ctx context.Context, dir, base string, tips []string) ([]Result, erro
 	if err != nil {
 		return nil, err
 	}
-	byTip := judgeAll(ctx, repo, base, tips)
+	byTip := verdicts(repo)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -129,7 +133,7 @@ func Stranded(ctx context.Context, dir, base, tip string) (part Result, stranded
 		return Result{}, 0, err
 	}
 	own = own[:min(len(own), maxPrefixes)]
-	judged := judgeAll(ctx, repo, base, own)
+	judged := judgeAll(ctx, repo, base, own, nil)
 	for i, commit := range own {
 		if judged[commit].Verdict.Proved() {
 			return judged[commit].Result, i, nil

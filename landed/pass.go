@@ -10,8 +10,12 @@ import (
 )
 
 // judgeAll is the one pass: read the graph, read the diffs that matter, index
-// them by path, and then judge every branch from memory.
-func judgeAll(ctx context.Context, repo *git.Repo, base string, tips []string) map[string]*branch {
+// them by path, and then judge every branch from memory. Unless it is nil,
+// judged is called while a judge still has the branch that it has just judged.
+func judgeAll(ctx context.Context, repo *git.Repo, base string, tips []string, judged func(*judge)) map[string]*branch {
+	if len(tips) == 0 {
+		return nil
+	}
 	byTip := make(map[string]*branch, len(tips))
 	var open []*branch
 	for _, tip := range tips {
@@ -38,7 +42,7 @@ func judgeAll(ctx context.Context, repo *git.Repo, base string, tips []string) m
 	slices.SortStableFunc(open, func(a, b *branch) int { return a.mergeBases[0].order - b.mergeBases[0].order })
 	d := newDiffs(repo)
 	window := readDiffs(ctx, g, d, open)
-	judgeEach(ctx, g, d, newIndex(window, len(d.paths)), unsettled(open))
+	judgeEach(ctx, g, d, newIndex(window, len(d.paths)), unsettled(open), judged)
 	return byTip
 }
 
@@ -90,7 +94,7 @@ func lastBroken(window []*commit) *commit {
 	return nil
 }
 
-func judgeEach(ctx context.Context, g *graph, d *diffs, x index, branches []*branch) {
+func judgeEach(ctx context.Context, g *graph, d *diffs, x index, branches []*branch, judged func(*judge)) {
 	const leastEach, chunk = 20, 32
 	known := newBlobFacts()
 	var next atomic.Int64
@@ -111,6 +115,8 @@ func judgeEach(ctx context.Context, g *graph, d *diffs, x index, branches []*bra
 				for _, b := range branches[start:min(start+chunk, len(branches))] {
 					if err := j.judge(b); err != nil {
 						b.giveUp(err.Error())
+					} else if judged != nil {
+						judged(j)
 					}
 				}
 			}

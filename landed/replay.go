@@ -40,7 +40,8 @@ func (j *judge) replay(after *commit) (witness, error) {
 // replays reports whether git, merging the tip into onto, would give the tree of
 // result. The two differ only at the branch's paths.
 func (j *judge) replays(onto, result *commit) (bool, error) {
-	var merges []fileMerge
+	merges := j.merges[:0]
+	defer func() { j.merges = merges }()
 	moved := false
 	for i := range j.paths.list {
 		p := &j.paths.list[i]

@@ -24,28 +24,57 @@ func (s *Sweeper) judgeCommits(ctx context.Context, f *facts, subjects []*subjec
 		remoteTips = append(remoteTips, ref.ID)
 	}
 	for base, group := range byBase {
-		elsewhere := append(slices.Clip(remoteTips), base)
-		var unpushed map[string][]string
-		var countErr error
-		var both errgroup.Group
-		both.Go(func() error { return s.giveVerdicts(ctx, base, group) })
-		both.Go(func() error { unpushed, countErr = s.repo.Beyond(ctx, tipsOf(group), elsewhere); return nil })
-		if err := both.Wait(); err != nil {
+		judge := s.judgeAll
+		if s.Policy.Unattended && base == f.base.ID {
+			judge = s.screen
+		}
+		if err := judge(ctx, base, group, append(slices.Clip(remoteTips), base)); err != nil {
 			return err
-		}
-		if countErr != nil {
-			// One damaged branch must not hold the others, and it is held already.
-			group = slices.DeleteFunc(group, func(sub *subject) bool { return sub.Landed.Verdict == landed.Unknown })
-			unpushed, countErr = s.repo.Beyond(ctx, tipsOf(group), elsewhere)
-		}
-		for _, sub := range group {
-			if sub.Unpushed = len(git.Reached(unpushed, sub.Tip)); countErr != nil {
-				sub.Unpushed = len(sub.Landed.Commits)
-				sub.found = append(sub.found, failedCheck("what is pushed", countErr))
-			}
 		}
 	}
 	return nil
+}
+
+func (s *Sweeper) judgeAll(ctx context.Context, base string, subjects []*subject, elsewhere []string) error {
+	var unpushed map[string][]string
+	var countErr error
+	var both errgroup.Group
+	both.Go(func() error { return s.giveVerdicts(ctx, base, subjects) })
+	both.Go(func() error { unpushed, countErr = s.repo.Beyond(ctx, tipsOf(subjects), elsewhere); return nil })
+	if err := both.Wait(); err != nil {
+		return err
+	}
+	if countErr != nil {
+		// One damaged branch must not hold the others, and it is held already.
+		subjects = slices.DeleteFunc(subjects, func(sub *subject) bool { return sub.Landed.Verdict == landed.Unknown })
+		unpushed, countErr = s.repo.Beyond(ctx, tipsOf(subjects), elsewhere)
+	}
+	countUnpushed(subjects, unpushed, countErr)
+	return nil
+}
+
+// screen is judgeAll for a sweep that runs after every pull. Such a sweep holds
+// whatever has no proof, so it need not look again at what cannot have gained one.
+func (s *Sweeper) screen(ctx context.Context, base string, subjects []*subject, elsewhere []string) error {
+	results, err := landed.Screen(ctx, s.repo.CommonDir, base, tipsOf(subjects), s.Policy.leastVerdict())
+	var proved []*subject
+	for i, result := range results {
+		if subjects[i].Landed, subjects[i].Unpushed = result, len(result.Commits); result.Verdict >= s.Policy.leastVerdict() && len(result.Commits) > 0 {
+			proved = append(proved, subjects[i])
+		}
+	}
+	unpushed, countErr := s.repo.Beyond(ctx, tipsOf(proved), elsewhere)
+	countUnpushed(proved, unpushed, countErr)
+	return err
+}
+
+func countUnpushed(subjects []*subject, unpushed map[string][]string, err error) {
+	for _, sub := range subjects {
+		if sub.Unpushed = len(git.Reached(unpushed, sub.Tip)); err != nil {
+			sub.Unpushed = len(sub.Landed.Commits)
+			sub.found = append(sub.found, failedCheck("what is pushed", err))
+		}
+	}
 }
 
 func (s *Sweeper) giveVerdicts(ctx context.Context, base string, subjects []*subject) error {
@@ -83,7 +112,7 @@ func (f *facts) neverCommitted(sub *subject) bool {
 // commitHolds is the table that says when a branch's commits are safe.
 func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 	verdict := sub.Landed.Verdict
-	counts := verdict == landed.Landed || verdict == landed.ChangedSince && policy.History
+	counts := verdict >= policy.leastVerdict()
 	onRemote := sub.Unpushed == 0
 	pushedIsEnough := !policy.Unattended && (sub.Session != nil || policy.IncludePushed)
 	switch {

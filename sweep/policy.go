@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/landed"
 )
 
 // Policy is what a sweep may remove.
@@ -28,6 +29,8 @@ type Policy struct {
 	IncludeUnpushed bool
 	// Unattended is for sweeps that nobody asked for. It leaves work that is only
 	// pushed and branches that never had a commit, and does not wait for the lock.
+	// For speed, what it holds for its verdict may have an earlier sweep's verdict,
+	// and an Unpushed that is too high.
 	Unattended bool
 	// Protect holds branches by pattern, on top of the built-in patterns.
 	Protect []string
@@ -132,6 +135,14 @@ func firstMatch(patterns []string, name string) (string, bool) {
 		return "", false
 	}
 	return patterns[i], true
+}
+
+// leastVerdict is the worst verdict that counts as landed.
+func (p Policy) leastVerdict() landed.Verdict {
+	if p.History {
+		return landed.ChangedSince
+	}
+	return landed.Landed
 }
 
 func (p Policy) disposable(folder string) bool {

@@ -166,7 +166,7 @@ func remoteCommitHolds(sub *subject, policy Policy, protected bool) []Hold {
 	switch verdict := sub.Landed.Verdict; {
 	case sub.isAncestor() && sub.Landed.Witness == sub.Tip && !protected:
 		return []Hold{{CodeMainline, "it marks a commit on the first-parent line of " + sub.Base, "if it marks nothing, delete it by hand"}}
-	case verdict == landed.Landed, verdict == landed.ChangedSince && policy.History:
+	case verdict >= policy.leastVerdict():
 		return nil
 	case verdict == landed.ChangedSince:
 		return []Hold{verdictHold(sub)}

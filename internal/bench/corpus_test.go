@@ -85,13 +85,17 @@ func BenchmarkPeers(b *testing.B) {
 	}
 }
 
-// BenchmarkHooks times the hooks in a clone that keeps all of a corpus's branches that they would not reap.
+// BenchmarkHooks times the hooks while a clone with all of a corpus's branches gets main's last commits, one by one.
 func BenchmarkHooks(b *testing.B) {
-	r := testrepo.Corpus(b, "squash")
-	binary, n := testrepo.Binary(b), 0
-	newCommit := func(clone *testrepo.Repo) {
-		n++
-		clone.Git("update-ref", "refs/remotes/origin/main", clone.Commit("news", "news", fmt.Sprint(n)))
+	const pulls = 2*rounds + 1
+	r, binary := testrepo.Corpus(b, "squash"), testrepo.Binary(b)
+	r.Sh(`for from in 20 1000; do git switch -qc from-$from main~$from; for n in 1 2 3; do echo $n >work; git add work; git commit -qm work; done; done; git switch -q main`)
+	first, coming := copyOf(b, r), strings.Fields(r.Git("rev-list", "--first-parent", "--reverse", fmt.Sprint("-", pulls+1), "main"))
+	pull := func() cost {
+		r.Git("reset", "-q", "--hard", coming[0])
+		r.Git("update-ref", "refs/remotes/origin/main", coming[0])
+		coming = coming[1:]
+		return shepherd(b, r, "hook", "post-merge", "0")()
 	}
 	prePush := func(branch string) func() cost {
 		return func() cost {
@@ -101,17 +105,9 @@ func BenchmarkHooks(b *testing.B) {
 			return run(b, cmd)
 		}
 	}
-	r.Sh(`for from in 5 1000; do git switch -qc from-$from main~$from; for n in 1 2 3; do echo $n >work; git add work; git commit -qm work; done; done; git switch -q main`)
-	first := copyOf(b, r)
-	r.Shepherd("hook", "post-merge", "0")
-	costs := medians(2*rounds+1, floor(b, first),
-		func() cost {
-			clone := copyOf(b, first)
-			newCommit(clone)
-			return shepherd(b, clone, "hook", "post-merge", "0")()
-		},
-		func() cost { newCommit(r); return shepherd(b, r, "hook", "post-merge", "0")() },
-		prePush("from-5"), prePush("from-1000"))
+	pull()
+	costs := medians(pulls, floor(b, first), func() cost { return shepherd(b, copyOf(b, first), "hook", "post-merge", "0")() },
+		pull, prePush("from-20"), prePush("from-1000"))
 	floor := costs[0].seconds
 	report(b, map[string]float64{
 		"floor-s": floor, "first-post-merge/floor": costs[1].seconds / floor, "post-merge/floor": costs[2].seconds / floor,
