@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,6 +113,9 @@ func (s *Sweeper) processHolds(folders []string) [][]Hold {
 	for i, folder := range folders {
 		if err != nil && folder != "" {
 			holds[i] = []Hold{failedCheck("for processes in its worktree", err)}
+			if errors.Is(err, errors.ErrUnsupported) {
+				holds[i][0].Remedy = "when nothing runs there, `git worktree remove " + quote(folder) + "`, and reap again"
+			}
 		}
 		var working []string
 		standing := false

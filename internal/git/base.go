@@ -34,6 +34,21 @@ func (r *Repo) Survey(ctx context.Context, baseName string) (config *Config, ref
 	return config, refs, base, err
 }
 
+// UsualBase is FindBase with no name, for a caller in a hurry that has no use for the branches.
+func (r *Repo) UsualBase(ctx context.Context, config *Config) (Base, error) {
+	if config.Get("shepherd.base") == "" {
+		refs, err := r.Refs(ctx, Remotes)
+		if base, _ := r.DefaultBranch(ctx, config, refs); base.Remote != "" || err != nil {
+			return base, err
+		}
+	}
+	refs, err := r.Refs(ctx, Heads, Remotes)
+	if err != nil {
+		return Base{}, err
+	}
+	return r.FindBase(ctx, config, refs, "")
+}
+
 // FindBase resolves name, else shepherd.base, else the default branch. Refs
 // must hold the branches and the remote-tracking branches.
 func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name string) (Base, error) {

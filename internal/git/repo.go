@@ -3,6 +3,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -34,9 +36,38 @@ type Repo struct {
 // Open finds the repository that contains dir. An empty dir means the working
 // directory, and only then do GIT_DIR and its relatives count.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	if err := checkVersion(ctx); err != nil {
+	if known, ok := opened.Load(dir); ok && known.(openedRepo).current() {
+		repo := known.(openedRepo).repo
+		return &repo, nil
+	}
+	version := make(chan error, 1)
+	go func() { version <- checkVersion(ctx) }()
+	r, err := locate(ctx, dir)
+	if err = cmp.Or(<-version, err); err != nil {
 		return nil, err
 	}
+	// Only then is Root the same from inside CommonDir.
+	if config, err := os.Stat(filepath.Join(r.CommonDir, "config")); err == nil && (filepath.Base(r.CommonDir) == ".git" || dir == r.CommonDir) {
+		opened.Store(r.CommonDir, openedRepo{Repo{r.CommonDir, r.CommonDir, r.Root, r.SHA256}, config})
+	}
+	return r, nil
+}
+
+// opened saves a process each time that one package hands a CommonDir to another.
+var opened sync.Map
+
+type openedRepo struct {
+	repo   Repo
+	config os.FileInfo
+}
+
+// current reports that no other repository has taken this one's place.
+func (o openedRepo) current() bool {
+	now, err := os.Stat(filepath.Join(o.repo.CommonDir, "config"))
+	return err == nil && os.SameFile(now, o.config) && now.ModTime().Equal(o.config.ModTime())
+}
+
+func locate(ctx context.Context, dir string) (*Repo, error) {
 	find := &Cmd{dir: dir, env: cleanEnv(), args: []string{
 		"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup",
 	}}

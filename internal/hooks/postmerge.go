@@ -19,11 +19,13 @@ func PostMerge(ctx context.Context, m *session.Manager, squashed bool) ([]string
 	if squashed {
 		return nil, nil // nothing has been committed yet
 	}
+	checkedOut := make(chan string, 1)
+	go func() { checkedOut <- m.Repo.CurrentBranch(ctx) }()
 	config, refs, base, err := m.Repo.Survey(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	if current := m.Repo.CurrentBranch(ctx); current != base.Branch {
+	if current := <-checkedOut; current != base.Branch {
 		if usual, _ := m.Repo.DefaultBranch(ctx, config, refs); current != usual.Branch {
 			return nil, nil
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -85,9 +86,10 @@ func PrePush(ctx context.Context, m *session.Manager, remote string, pushes []Pu
 	var verdict PushVerdict
 	var markErr, leaseErr, warnErr error
 	var group errgroup.Group
+	config := sync.OnceValues(func() (*git.Config, error) { return m.Repo.Config(ctx) })
 	group.Go(func() error { markErr = markPushed(ctx, m, pushes); return nil })
-	group.Go(func() error { verdict.Refusals, leaseErr = tendLeases(ctx, m, remote, pushes); return nil })
-	group.Go(func() error { verdict.Warnings, warnErr = strandedWarnings(ctx, m, pushes); return nil })
+	group.Go(func() error { verdict.Refusals, leaseErr = tendLeases(ctx, m, config, remote, pushes); return nil })
+	group.Go(func() error { verdict.Warnings, warnErr = strandedWarnings(ctx, m, config, pushes); return nil })
 	_ = group.Wait() // each part's failure is reported, and stops no other
 	return verdict, errors.Join(markErr, leaseErr, warnErr)
 }
@@ -106,13 +108,13 @@ func markPushed(ctx context.Context, m *session.Manager, pushes []Push) error {
 }
 
 // tendLeases renews the pushed sessions, syncs, and returns what the leases then forbid.
-func tendLeases(ctx context.Context, m *session.Manager, remote string, pushes []Push) ([]string, error) {
+func tendLeases(ctx context.Context, m *session.Manager, readConfig func() (*git.Config, error), remote string, pushes []Push) ([]string, error) {
 	sessions, err := m.Ledger.Sessions(ctx)
 	if err != nil {
 		return nil, err
 	}
 	faults := []error{renewPushed(ctx, m, sessions, pushes)}
-	config, err := m.Repo.Config(ctx)
+	config, err := readConfig()
 	if faults = append(faults, err); remote != "" && remote == session.SyncRemote(config) {
 		limited, cancel := context.WithTimeoutCause(ctx, syncTimeout, fmt.Errorf("no answer in %s", syncTimeout))
 		defer cancel()
@@ -174,12 +176,16 @@ func renewPushed(ctx context.Context, m *session.Manager, sessions []ledger.Sess
 	return errors.Join(errs...)
 }
 
-func strandedWarnings(ctx context.Context, m *session.Manager, pushes []Push) ([]string, error) {
+func strandedWarnings(ctx context.Context, m *session.Manager, readConfig func() (*git.Config, error), pushes []Push) ([]string, error) {
 	pushes = slices.DeleteFunc(slices.Clone(pushes), func(p Push) bool { return p.New == "" })
 	if len(pushes) == 0 {
 		return nil, nil
 	}
-	base, err := m.Base(ctx, "")
+	config, err := readConfig()
+	if err != nil {
+		return nil, err
+	}
+	base, err := m.Repo.UsualBase(ctx, config)
 	if err != nil {
 		return nil, nil //nolint:nilerr // a first push has no base yet, and so nothing to warn of
 	}
