@@ -147,10 +147,10 @@ func (m member) listed(flags ...string) report.ListedSession {
 	return sessions[i]
 }
 
-func (m member) holds(flags ...string) []string {
+func (m member) holds() []string {
 	m.h.t.Helper()
 	var codes []string
-	for _, hold := range m.listed(append(flags, "--grace", "0")...).Holds {
+	for _, hold := range m.listed("--grace", "0").Holds {
 		codes = append(codes, hold.Code)
 	}
 	return codes

@@ -23,6 +23,7 @@ func TestMCP(t *testing.T) {
 		"BadArgumentsAreRejectedByName":         mcpBadArgumentsAreRejectedByName,
 		"CallsOverlapAndCanBeCancelled":         mcpCallsOverlapAndCanBeCancelled,
 		"SessionFromStartToReap":                mcpSessionFromStartToReap,
+		"SessionsWithAgents":                    mcpSessionsWithAgents,
 		"RepositoryIsNamedOrFound":              mcpRepositoryIsNamedOrFound,
 		"SetupStaysOffTheProtocol":              mcpSetupStaysOffTheProtocol,
 		"Worktrees":                             mcpWorktrees,

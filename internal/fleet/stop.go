@@ -13,9 +13,9 @@ import (
 const exitPoll = 100 * time.Millisecond
 
 // askToExit types the agent's exit command, and waits until the shell is back.
-// With clear, the box holds that command already, and is emptied first.
-func (s *Seat) askToExit(ctx context.Context, pane herdr.Pane, profile *agent.Profile, clear bool) error {
-	if clear {
+// With typed, the box holds that command already, and is emptied first.
+func (s *Seat) askToExit(ctx context.Context, pane herdr.Pane, profile *agent.Profile, typed bool) error {
+	if typed {
 		if err := s.clearBox(ctx, pane, profile); err != nil {
 			return fmt.Errorf("its exit could not be typed: %w", err)
 		}

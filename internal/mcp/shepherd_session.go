@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -16,6 +17,7 @@ type sessionArgs struct {
 	chosen
 	planning
 	caller
+	steering
 	Session string `json:"session,omitempty" jsonschema:"a session's ID, name or branch"`
 	Name    string `json:"name,omitempty" jsonschema:"a few words for a new session"`
 	From    string `json:"from,omitempty" jsonschema:"the ref or session to start at; the base unless given"`
@@ -29,15 +31,15 @@ func sessionTool() tool[sessionArgs] {
 	return withActions(tool[sessionArgs]{
 		name: "shepherd_session", title: "Run tasks in sessions", effect: destroys, reachesOut: true,
 		description: "A session is one task's ID, branch, worktree and lease. Results are those of `git shepherd COMMAND --json`.",
-		ranges:      map[string]span{"pid": {least: 1}},
-	}, open, []sessionAction{
-		{"start", "", "make a session; takes name, from, base, fetch and pid", startSession},
-		{"list", "", "every session and branch, with its state and what holds it", listSessions},
+		ranges:      map[string]span{"pid": {least: 1}, "lines": {1, 1000}},
+	}, open, append([]sessionAction{
+		{"start", "", "make a session; takes name, from, base, fetch and pid, or agent, prompt, model and plan", startSession},
+		{"list", "", "every session and branch, with its state, its agent and what holds it", listSessions},
 		{"why", "session", "one session's or branch's verdict and holds, its ask and last answer, and what the base lacks", explainSession},
 		{"recall", "session", "the conversations that worked in a session or on a branch, even a reaped one; takes currentSessionId", recallSession},
 		{"release", "session", "mark it finished, so that a sweep need not wait; it removes nothing", releaseSession},
-		{"resume", "session", "take its lease again; takes pid", resumeSession},
-	})
+		{"resume", "session", "take its lease again, and restore its agent if that has exited; takes pid", onSeat(resumeSession)},
+	}, paneActions()...))
 }
 
 func sessionCall(action, name string) string {
@@ -45,6 +47,12 @@ func sessionCall(action, name string) string {
 }
 
 func startSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	if in.Agent != "" {
+		return onFleet(startAgentSession)(ctx, m, in)
+	}
+	if in.Prompt != "" || in.Model != "" || in.Plan {
+		return reply{}, invalidf(`"prompt", "model" and "plan" are for an agent; add "agent"`)
+	}
 	started, err := m.Start(ctx, session.StartRequest{Name: in.Name, Base: in.Base, From: in.From, PID: in.PID})
 	if err != nil {
 		return reply{}, err
@@ -71,8 +79,16 @@ func afterStart(ctx context.Context, m *session.Manager, r reply, id string) rep
 }
 
 func listSessions(ctx context.Context, m *session.Manager, _ sessionArgs) (reply, error) {
-	plan, err := m.Sweeper.Plan(ctx)
-	return reply{document: report.NewList(plan, nil), Hint: `action "why" explains one; shepherd_reap removes the reapable`}, err
+	survey, err := fleet.NewSurvey(ctx, m)
+	if err != nil {
+		return reply{}, err
+	}
+	r := reply{Hint: `action "why" explains one; shepherd_reap removes the reapable`}
+	if err := fleet.AddStatuses(ctx, []fleet.Survey{survey}); err != nil {
+		r.Notes = []string{"the agents' status is not known: " + err.Error()}
+	}
+	r.document = report.NewSurvey(survey, nil)
+	return r, nil
 }
 
 func explainSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
@@ -112,10 +128,14 @@ func releaseSession(ctx context.Context, m *session.Manager, in sessionArgs) (re
 	return reply{document: changes, Hint: "shepherd_reap removes it once its work is safe"}, err
 }
 
-func resumeSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
-	entry, err := m.Resume(ctx, in.Session, in.PID)
+func resumeSession(ctx context.Context, f *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {
+	if in.PID == 0 && (seat.Agent != nil || seat.Err != nil) {
+		outcome := seat.Resume(ctx, false)
+		return seatReply(seat, outcome.Result), outcome.Err
+	}
+	entry, err := f.Resume(ctx, in.Session, in.PID)
 	if err != nil {
 		return reply{}, err
 	}
-	return entered(m, entry, sessionCall("recall", entry.Name())+" shows where its work was left"), nil
+	return entered(f.Manager, entry, sessionCall("recall", entry.Name())+" shows where its work was left"), nil
 }

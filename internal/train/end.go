@@ -137,7 +137,7 @@ func (y Yard) fastForward(ctx context.Context) (Forward, error) {
 	if operation := y.Repo.Operation(ctx, worktrees[i]); operation != "" {
 		return say("dirty", "`git %s` is in progress in the main checkout; finish or abort it, and try again", operation)
 	}
-	if paths := append(status.Changed, status.Untracked...); len(paths) > 0 {
+	if paths := slices.Concat(status.Changed, status.Untracked); len(paths) > 0 {
 		return say("dirty", "the main checkout has changes (%s); commit or stash them, and try again", display.Few(paths, 3))
 	}
 	switch common, err := y.Repo.MergeBase(ctx, forward.From, target.ID); {

@@ -1,0 +1,149 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/wiring"
+	"github.com/gitshepherd/git-shepherd/ledger"
+)
+
+// steering is the arguments of shepherd_session that concern agents.
+type steering struct {
+	Agent    string   `json:"agent,omitempty" jsonschema:"start this kind of agent in a herdr pane: claude, codex, gemini, cursor or opencode"`
+	Prompt   string   `json:"prompt,omitempty" jsonschema:"the new agent's task"`
+	Model    string   `json:"model,omitempty" jsonschema:"the new agent's model"`
+	Plan     bool     `json:"plan,omitempty" jsonschema:"have the new agent write a plan, and wait for its approval"`
+	Text     string   `json:"text,omitempty" jsonschema:"a message for agents; it may have several lines"`
+	Sessions []string `json:"sessions,omitempty" jsonschema:"only these sessions; all that have an agent unless given"`
+	Lines    int      `json:"lines,omitempty" jsonschema:"how many of the last lines to read; the screen unless given"`
+	Off      bool     `json:"off,omitempty" jsonschema:"take the ready mark away"`
+}
+
+func paneActions() []sessionAction {
+	return []sessionAction{
+		{"reply", "session text", "send its agent one message; nothing is typed into a dialog or over unsent text", onFleet(replyToSession)},
+		{"broadcast", "text", "reply to many; takes sessions", onFleet(broadcastToSessions)},
+		{"read", "session", "its agent's screen; takes lines", onSeat(readSession)},
+		{"halt", "", "interrupt the agents that are working, and check that they stopped; takes sessions", onFleet(haltSessions)},
+		{"retry", "", "tell the agents that a usage limit halted to carry on; takes sessions and text", onFleet(retrySessions)},
+		{"ready", "session", "mark it ready to merge; takes off", onSeat(readySession)},
+		{"archive", "session", "stop its agent, close its pane, release it and reap it; work that is not safe is kept", onSeat(archiveSession)},
+	}
+}
+
+type sessionRun = func(context.Context, *session.Manager, sessionArgs) (reply, error)
+
+func onFleet(run func(context.Context, *fleet.Fleet, sessionArgs) (reply, error)) sessionRun {
+	return func(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+		f, err := wiring.Fleet(ctx, m)
+		if err != nil {
+			return reply{}, err
+		}
+		return run(ctx, f, in)
+	}
+}
+
+func onSeat(run func(context.Context, *fleet.Fleet, *fleet.Seat, sessionArgs) (reply, error)) sessionRun {
+	return onFleet(func(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
+		seat, err := f.One(ctx, in.Session)
+		if err != nil {
+			return reply{}, err
+		}
+		return run(ctx, f, seat, in)
+	})
+}
+
+func startAgentSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
+	if in.PID != 0 {
+		return reply{}, invalidf(`an agent is its session's holder; pass "agent" or "pid", not both`)
+	}
+	request := fleet.StartRequest{
+		StartRequest: session.StartRequest{Name: in.Name, Base: in.Base, From: in.From},
+		Task:         fleet.Task{Kind: in.Agent, Model: in.Model, Prompt: in.Prompt},
+	}
+	if in.Plan {
+		request.Flags.Plan.Phase = ledger.Planning
+	}
+	seat, err := f.Start(ctx, request)
+	if err != nil {
+		return reply{}, err
+	}
+	return afterStart(ctx, f.Manager, seatReply(seat, ""), seat.ID()), nil
+}
+
+func seatReply(seat *fleet.Seat, result string) reply {
+	return reply{document: report.NewAgentSession(seat, result), Hint: sessionCall("read", seat.ID()) + " shows its screen"}
+}
+
+// seats returns the sessions that a call names, in either argument, or else all.
+func (in sessionArgs) seats(ctx context.Context, f *fleet.Fleet) (seats []*fleet.Seat, unknown []string, err error) {
+	if in.named() {
+		return f.Among(ctx, slices.DeleteFunc(append([]string{in.Session}, in.Sessions...), func(name string) bool { return name == "" }))
+	}
+	seats, err = f.All(ctx)
+	return seats, nil, err
+}
+
+func (in sessionArgs) named() bool { return in.Session != "" || len(in.Sessions) > 0 }
+
+func outcomesReply(command string, outcomes []fleet.Outcome, unknown []string) reply {
+	failed := slices.ContainsFunc(outcomes, func(o fleet.Outcome) bool { return o.Err != nil })
+	return reply{document: report.NewOutcomes(command, outcomes, unknown...), partial: failed || len(unknown) > 0, Hint: `action "read" shows a session's screen`}
+}
+
+func replyToSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
+	seats, err := f.Named(ctx, in.Session)
+	if err != nil {
+		return reply{}, err
+	}
+	outcomes, err := fleet.Broadcast(ctx, seats, in.Text)
+	return outcomesReply("reply", outcomes, nil), err
+}
+
+func broadcastToSessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
+	seats, unknown, err := in.seats(ctx, f)
+	if err != nil {
+		return reply{}, err
+	}
+	if !in.named() {
+		seats = fleet.Audience(seats)
+	}
+	outcomes, err := fleet.Broadcast(ctx, seats, in.Text)
+	return outcomesReply("broadcast", outcomes, unknown), err
+}
+
+func haltSessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
+	seats, unknown, err := in.seats(ctx, f)
+	outcomes, failed := fleet.Halt(ctx, seats)
+	return outcomesReply("halt", outcomes, unknown), errors.Join(err, failed)
+}
+
+func retrySessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
+	seats, unknown, err := in.seats(ctx, f)
+	outcomes, failed := fleet.Retry(ctx, seats, in.Text)
+	return outcomesReply("retry", outcomes, unknown), errors.Join(err, failed)
+}
+
+func readSession(ctx context.Context, _ *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {
+	text, err := seat.Read(ctx, in.Lines)
+	return reply{document: report.NewScreen(seat, text), Hint: sessionCall("reply", seat.ID()) + ` with "text" answers it`}, err
+}
+
+func readySession(ctx context.Context, _ *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {
+	changed, err := seat.SetReady(ctx, !in.Off)
+	changes := report.NewChanges("ready")
+	changes.Add(seat.Entry, changed, nil)
+	return reply{document: changes, Hint: "`git shepherd train start` merges those that are ready"}, err
+}
+
+func archiveSession(ctx context.Context, f *fleet.Fleet, seat *fleet.Seat, _ sessionArgs) (reply, error) {
+	archived, err := f.Archive(ctx, []*fleet.Seat{seat}, fleet.ArchiveOptions{})
+	r := reapReply(archived.Outcome, false)
+	r.document, r.partial = report.NewArchive(archived), len(archived.Reaped) == 0
+	return r, err
+}
