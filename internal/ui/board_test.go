@@ -11,8 +11,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/matryer/is"
 
+	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -74,4 +76,23 @@ func BenchmarkKeyPress(bench *testing.B) {
 			}
 		})
 	}
+}
+
+func TestThoseThatNeedAPersonComeFirst(t *testing.T) {
+	is, b := is.New(t), boardOf(1)
+	add := func(name string, state sweep.State, status herdr.Status, flags ledger.Flags) {
+		s := &ledger.Session{Lease: ledger.Lease{ID: name, Flags: flags}}
+		b.rows, b.facts.statuses[name] = append(b.rows, &row{Entry: sweep.Entry{Session: s, State: state}, key: name, label: name}), string(status)
+	}
+	add("spent", sweep.Reapable, "", ledger.Flags{})
+	add("ready", sweep.Live, herdr.Done, ledger.Flags{Ready: true, Pull: ledger.PullRequest{Number: 12, State: ledger.PullOpen}})
+	add("held", sweep.Held, "", ledger.Flags{})
+	add("done", sweep.Live, herdr.Done, ledger.Flags{})
+	add("asking", sweep.Live, herdr.Blocked, ledger.Flags{})
+	b.arrange()
+	is.Equal(keysOf(b.shown)[:5], []string{"asking", "done", "held", "ready", "spent"})
+	view := strings.Join(strings.Fields(ansi.Strip(b.View().Content)), " ")
+	is.True(strings.HasPrefix(view, "3 for you") && strings.Contains(view, "ready live done #12 open"))
+	b.typed("/#12")
+	is.Equal(keysOf(b.shown), []string{"ready"})
 }
