@@ -2,9 +2,6 @@ package sweep
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
-	"time"
 )
 
 // Code names a kind of hold. Codes are stable; later releases may add more.
@@ -87,41 +84,4 @@ func (c Code) discardable() bool {
 
 func failedCheck(what string, err error) Hold {
 	return Hold{CodeFailed, fmt.Sprintf("cannot check %s: %v", what, err), "mend that, and run it again"}
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
-
-// quote makes a name safe to paste into a shell.
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
-}
-
-// some names the first of several paths.
-func some(paths []string) string {
-	if len(paths) > 1 {
-		return fmt.Sprintf("%s and %d more", paths[0], len(paths)-1)
-	}
-	return strings.Join(paths, "")
-}
-
-// roughly rounds a time that is left upwards.
-func roughly(d time.Duration) string {
-	switch up := func(unit time.Duration) int64 { return int64((d + unit - 1) / unit) }; {
-	case d > 48*time.Hour:
-		return fmt.Sprintf("%dd", up(24*time.Hour))
-	case d > time.Hour:
-		return fmt.Sprintf("%dh", up(time.Hour))
-	default:
-		return fmt.Sprintf("%dm", max(up(time.Minute), 1))
-	}
 }

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -201,71 +200,4 @@ func (f *facts) unadopted() []git.Worktree {
 		leased[sub.Worktree] = true
 	}
 	return slices.DeleteFunc(slices.Clone(f.worktrees), func(w git.Worktree) bool { return w.Main || leased[w.Path] })
-}
-
-// readActivity finds when each subject last moved, for those where it matters.
-func (s *Sweeper) readActivity(ctx context.Context, subjects []*subject) {
-	var dated []*subject
-	for _, sub := range subjects {
-		if sub.Session != nil || sub.isAncestor() {
-			dated = append(dated, sub)
-		} else {
-			sub.Active = sub.Landed.TipTime
-		}
-	}
-	err := s.readReflogs(ctx, dated)
-	for _, sub := range dated {
-		if err != nil {
-			sub.found = append(sub.found, failedCheck("its reflog", err))
-		}
-		sub.date(s.repo)
-	}
-}
-
-func (s *Sweeper) readReflogs(ctx context.Context, subjects []*subject) error {
-	var refs []string
-	for _, sub := range subjects {
-		if sub.Tip != "" {
-			refs = append(refs, git.Heads+sub.Branch)
-		}
-		if sub.linked() && sub.tree.Head != "" {
-			refs = append(refs, sub.tree.HeadRef())
-		}
-	}
-	slices.Sort(refs)
-	logs, err := s.repo.Reflogs(ctx, slices.Compact(refs))
-	if err != nil {
-		return fmt.Errorf("read reflogs: %w", err)
-	}
-	for _, sub := range subjects {
-		if sub.reflog = logs[git.Heads+sub.Branch]; sub.linked() {
-			sub.headLog = logs[sub.tree.HeadRef()]
-		}
-	}
-	return nil
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
-// date works out what follows from the reflogs.
-func (sub *subject) date(repo *git.Repo) {
-	for _, entry := range slices.Concat(sub.reflog, sub.headLog) {
-		sub.moved = latest(sub.moved, entry.Time)
-	}
-	if sub.moved.IsZero() && (sub.Session == nil || sub.adopting) {
-		sub.moved = repo.RefWritten(git.Heads + sub.Branch)
-	}
-	sub.Active = latest(sub.Active, sub.moved)
-	if sub.Session == nil {
-		return
-	}
-	sub.Empty = sub.Tip != "" && sub.Tip == sub.Session.Start
-	if mark := sub.Session.Released; mark != nil {
-		sub.Released = mark.Tip == sub.Tip || sub.Tip == "" || mark.Tip == "" && !sub.moved.After(mark.Time)
-	}
 }
