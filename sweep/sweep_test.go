@@ -10,6 +10,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }
@@ -81,6 +82,17 @@ func TestIncludedCopiesNeedNoPlaceInTheTrash(t *testing.T) {
 	_, err = s.Undo(t.Context(), "", "")
 	is.NoErr(err)
 	is.Equal(testrepo.Snapshot(t, tree.Dir), files)
+}
+
+func TestTheMainCheckoutNeverGoes(t *testing.T) {
+	is, s, r, _ := adopted(t)
+	session, err := s.Ledger.Create(t.Context(), ledger.Lease{ID: "aa00"}, false)
+	is.NoErr(err)
+	is.NoErr(s.Ledger.SetLocal(session.ID, ledger.Local{Worktree: r.Dir}))
+	outcome, err := s.Reap(t.Context(), session.ID)
+	is.NoErr(err)
+	is.Equal(len(outcome.Reaped), 1)
+	is.Equal(r.Read("README"), "hello\n")
 }
 
 func TestParseDuration(t *testing.T) {

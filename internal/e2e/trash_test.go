@@ -93,6 +93,13 @@ func TestTrashKeepsWhatOnlyAReflogReached(t *testing.T) {
 	r.Git("cat-file", "-e", dropped)
 }
 
+func TestNothingGoesWithoutItsRecord(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), newProject(t)
+	wantRefusal(t, withGitShim(r, `case "$*" in *unpack-objects*) exit 128;; esac`).Try("reap"), "nothing was removed")
+	is.True(r.Tip("control") != "")
+}
+
 func TestExpiry(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), newProject(t)

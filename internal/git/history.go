@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,6 +57,9 @@ func parseCommitLine(line string) (Commit, error) {
 	if len(fields) > 2 {
 		seconds, _ := strconv.ParseInt(fields[2], 10, 64) // git prints nothing for a malformed date
 		commit.Time, commit.Parents = time.Unix(seconds, 0), fields[3:]
+	}
+	if slices.ContainsFunc(commit.Parents, func(id string) bool { return !IsID(id) }) {
+		return Commit{}, fmt.Errorf("unexpected line %q", line)
 	}
 	return commit, nil
 }

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -74,8 +75,10 @@ func Main(m interface{ Run() int }) int {
 	return m.Run()
 }
 
-// buildEnv still has the user's Go caches.
 var buildEnv []string
+
+// BuildEnv is the environment from before Main, which still has the user's Go caches.
+func BuildEnv() []string { return slices.Clone(buildEnv) }
 
 func moduleRoot() string {
 	_, file, _, _ := runtime.Caller(0)
