@@ -72,10 +72,18 @@ func TestEveryRuleIsGuarded(t *testing.T) {
 	if !*mutate || t.Failed() {
 		return
 	}
+	built := testrepo.TempDir(t)
+	for _, args := range [][]string{{"build", "-o", built, "."}, {"test", "-c", "-vet=off", "-o", built, "./internal/e2e", "./internal/safety", "./landed", "./ledger", "./sweep"}} {
+		cmd := root.Command("go", args...)
+		cmd.Env = append(testrepo.BuildEnv(), flags)
+		if result := testrepo.Run(t, cmd); result.Code != 0 {
+			t.Fatal(result)
+		}
+	}
 	run := func(t *testing.T, guard, disabled string) testrepo.Result {
 		pkg, pattern, _ := strings.Cut(guard, " ")
-		cmd := root.Command("go", "test", "-count=1", "-vet=off", "-failfast", "-run", pattern, "./"+pkg)
-		cmd.Env = append(testrepo.BuildEnv(), flags, "SHEPHERD_TEST_DISABLED_RULE="+disabled)
+		cmd := root.At(root.Path(pkg)).Command(filepath.Join(built, filepath.Base(pkg)+".test"), "-test.failfast", "-test.run", pattern)
+		cmd.Env = append(testrepo.BuildEnv(), "SHEPHERD_TEST_BINARY="+filepath.Join(built, "git-shepherd"), "SHEPHERD_TEST_DISABLED_RULE="+disabled)
 		return testrepo.Run(t, cmd)
 	}
 	if result := run(t, "internal/e2e Expiry", "none"); result.Code != 0 {

@@ -87,7 +87,10 @@ func moduleRoot() string {
 
 var build = sync.OnceValues(func() (string, error) {
 	binary := filepath.Join(scratch, "bin", "git-shepherd")
-	args := []string{"build", "-o", binary}
+	if given := os.Getenv("SHEPHERD_TEST_BINARY"); given != "" {
+		return binary, errors.Join(os.MkdirAll(filepath.Dir(binary), 0o755), os.Symlink(given, binary))
+	}
+	args := []string{"build", "-ldflags=-s -w", "-o", binary}
 	if RaceEnabled {
 		args = append(args, "-race")
 	}
@@ -99,7 +102,7 @@ var build = sync.OnceValues(func() (string, error) {
 	return binary, nil
 })
 
-// Binary builds git-shepherd once, into a folder that is on PATH.
+// Binary builds git-shepherd once, or takes SHEPHERD_TEST_BINARY, into a folder that is on PATH.
 func Binary(t T) string {
 	t.Helper()
 	binary, err := build()
