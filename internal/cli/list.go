@@ -13,6 +13,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/train"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -86,8 +87,14 @@ func progressNote(survey fleet.Survey, e sweep.Entry) string {
 	if pull := e.Session.Flags.Pull; pull.Number != 0 {
 		notes = append(notes, fmt.Sprintf("#%d %s", pull.Number, pull.State))
 	}
+	// A row shows one hold, and these say more than the grace does.
+	if i := slices.IndexFunc(e.Holds, func(h sweep.Hold) bool { return slices.Contains(progressCodes, h.Code) }); i > 0 && e.State == sweep.Grace {
+		e.Holds = slices.Concat(e.Holds[i:i+1], e.Holds[:i], e.Holds[i+1:])
+	}
 	return strings.Join(append(notes, reason(e)), "; ")
 }
+
+var progressCodes = []sweep.Code{train.CodeMerging, train.CodeTrain, fleet.CodeStopped, fleet.CodeUsageLimit, fleet.CodeReady, fleet.CodePlanning}
 
 func inState(entries []sweep.Entry, state sweep.State) []sweep.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.State != state })

@@ -69,6 +69,7 @@ func TestAPullRequestMovesTheGateAndMakesReadyOnce(t *testing.T) {
 	f := newFlow(t)
 	planned, plain := f.session("planned", "--plan", "--auto-merge"), f.session("plain")
 	f.is.Equal(planned.holds(), []string{"planning"})
+	f.says(0, herdArgs("list"), "it is planning")
 	planned.proposes(1)
 	plain.proposes(2)
 	f.refresh()

@@ -198,6 +198,15 @@ func TestFinishMovesOnlyACleanCheckoutOnTheDefaultBranch(t *testing.T) {
 	f.is.Equal(f.trains(), "finished: merged")
 }
 
+func TestAJournalThatIsTooNewHoldsWhatItMayName(t *testing.T) {
+	f := newFlow(t)
+	m := f.session("a")
+	blob := f.GitWith(`{"version": 2}`, "hash-object", "-w", "--stdin")
+	f.Git("update-ref", "refs/shepherd/journal", f.Git("commit-tree", "-m", "journal", f.GitWith("100644 blob "+blob+"\tjournal.json\n", "mktree")))
+	f.is.Equal(m.holds(), []string{"unreadable"})
+	f.changesNothing(func() { f.says(2, herdArgs("train start --no-agent a"), "format version 2", "upgrade git-shepherd") })
+}
+
 func TestTrainsRefuseBadInputAndTakeEachMemberOnce(t *testing.T) {
 	f := newFlow(t)
 	f.session("a", "--auto-merge").proposes(1)

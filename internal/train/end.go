@@ -44,9 +44,11 @@ func (y Yard) Archiving(ctx context.Context, id string) (notes []string, err err
 		return nil
 	})
 	for _, t := range ended {
-		if notes = append(notes, "Ended train "+t.ID+"."); !t.Offered.IsZero() {
-			notes = append(notes, OfferText)
+		next := OfferText
+		if t.Offered.IsZero() {
+			next = "No merge has been seen yet; `git shepherd train status` asks the remote."
 		}
+		notes = append(notes, "Ended train "+t.ID+". "+next)
 	}
 	return notes, err
 }
