@@ -42,7 +42,6 @@ func (a *app) resume(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	a.offerTemp(f.Manager, entry, command)
 	return a.enter(c, f.Manager, entry, "Resumed", command)
 }
 

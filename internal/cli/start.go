@@ -12,7 +12,6 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/pull"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 func (a *app) startCommand() *cli.Command {
@@ -78,7 +77,6 @@ func (a *app) start(c *cli.Context) error {
 	}
 	m.Sweeper.Policy.Base = "" // --base was this session's, not the sweep's
 	a.relay(hooks.AfterStart(c.Context, m, started.Session.ID))
-	a.offerTemp(m, started.Entry, command)
 	err = a.enter(c, m, started.Entry, "Started", command)
 	if errors.Is(err, session.ErrNotRun) {
 		return abandon(err)
@@ -105,14 +103,4 @@ func (a *app) startRequest(c *cli.Context, m *session.Manager, name string) (req
 		request.Flags.Ready = request.Flags.AutoMerge
 	}
 	return request, checkout, err
-}
-
-// offerTemp gives a session's command its private temp folder. It can run without one.
-func (a *app) offerTemp(m *session.Manager, entry sweep.Entry, command []string) {
-	if len(command) == 0 {
-		return
-	}
-	if err := fleet.ExportTemp(m, entry.Session.ID); err != nil {
-		a.complain(err)
-	}
 }

@@ -160,6 +160,9 @@ func TestSessionsWithoutAgentsNeverCallHerdr(t *testing.T) {
 	stand := herdrtest.New(t, herdrtest.Options{})
 	r := testrepo.New(t).With(stand.Env()...)
 	temp := r.Shepherd("start", "plain", "--", "sh", "-c", `cd "$GIT_SHEPHERD_TMP" && pwd`)
+	if again := r.Shepherd("exec", "plain", "--", "sh", "-c", `echo "$GIT_SHEPHERD_TMP"`); again != temp {
+		t.Errorf("exec has the temp folder %q, and start had %q", again, temp)
+	}
 	for _, command := range []string{"list", "resume plain", "ready plain", "rename plain simple", "leftovers simple", "halt", "retry", "reap", "archive simple"} {
 		r.Shepherd(strings.Fields(command)...)
 	}

@@ -3,14 +3,12 @@ package fleet
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -23,13 +21,12 @@ func (f *Fleet) tempRoot() string { return filepath.Join(cacheDir(), "tmp", f.re
 
 func (f *Fleet) tempDir(id string) string { return filepath.Join(f.tempRoot(), id) }
 
-// ExportTemp makes a session's temp folder, and names it to the commands that this process runs.
-func ExportTemp(m *session.Manager, id string) error {
-	dir := (&Fleet{Manager: m}).tempDir(id)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return fmt.Errorf("the session gets no temp folder: %w", err)
+// tempEnv makes a session's temp folder, and names it. A command can run without one.
+func (f *Fleet) tempEnv(id string) []string {
+	if err := os.MkdirAll(f.tempDir(id), 0o700); err != nil {
+		return []string{tempVar + "="} // never that of the session which runs this
 	}
-	return os.Setenv(tempVar, dir)
+	return []string{tempVar + "=" + f.tempDir(id)}
 }
 
 // removeFiles takes a session's files out of the main checkout, which no sweep touches.

@@ -38,12 +38,12 @@ func processName(pid int) string {
 func (s *Seat) openPane(ctx context.Context, server Server) (herdr.Pane, error) {
 	f := s.fleet
 	variables, err := f.Provision.Env(s.Entry)
-	env := map[string]string{tempVar: f.tempDir(s.ID()), "TMPDIR": f.tempDir(s.ID()), "GIT_SHEPHERD_ROLE": s.Agent.Role}
+	env := map[string]string{"TMPDIR": f.tempDir(s.ID()), "GIT_SHEPHERD_ROLE": s.Agent.Role}
 	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
 		env[name] = value
 	}
-	if err := errors.Join(err, os.MkdirAll(env[tempVar], 0o700), f.register()); err != nil {
+	if err := errors.Join(err, os.MkdirAll(env["TMPDIR"], 0o700), f.register()); err != nil {
 		return herdr.Pane{}, err
 	}
 	// An interrupt between herdr's act and its answer would leave a pane that nobody knows.

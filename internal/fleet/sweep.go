@@ -27,6 +27,7 @@ func Attach(m *session.Manager) {
 	f, sweeper := &Fleet{Manager: m}, m.Sweeper
 	holds, beforeRemove, chores := sweeper.Holds, sweeper.BeforeRemove, sweeper.Chores
 	sweeper.Policy.Disposable = append(sweeper.Policy.Disposable, uploadsFolder)
+	m.Provision.MoreEnv = f.tempEnv
 	sweeper.Idle = (&shells{fleet: f}).idle
 	sweeper.Holds = func(e sweep.Entry) []sweep.Hold {
 		if holds == nil {

@@ -28,6 +28,8 @@ type Provisioner struct {
 	Output *os.File
 	// Say tells the user of each step.
 	Say func(format string, args ...any)
+	// MoreEnv, if set, adds to a session's variables.
+	MoreEnv func(id string) []string
 
 	repo   *git.Repo
 	ledger *ledger.Ledger
@@ -65,7 +67,11 @@ func (p *Provisioner) variables(entry sweep.Entry, s state) []string {
 	if s.Port != 0 {
 		port = fmt.Sprint(s.Port)
 	}
-	return []string{SessionVar + "=" + entry.Session.ID, PortVar + "=" + port, RootVar + "=" + p.repo.Root}
+	variables := []string{SessionVar + "=" + entry.Session.ID, PortVar + "=" + port, RootVar + "=" + p.repo.Root}
+	if p.MoreEnv != nil {
+		variables = append(variables, p.MoreEnv(entry.Session.ID)...)
+	}
+	return variables
 }
 
 // Port returns a session's port, or 0 if it has never needed one.
