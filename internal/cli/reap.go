@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -94,6 +95,9 @@ func (a *app) printSummary(c *cli.Context, o sweep.Outcome, verb string) {
 	a.out.Styled(display.Bold, "%s %d%s, kept %d%s.", verb, len(o.Reaped), failed, len(o.Kept), tally(states))
 	if o.MoreWithHistory > 0 {
 		a.out.Line("--history would reap %d more: landed, but changed since.", o.MoreWithHistory)
+	}
+	if i := slices.IndexFunc(o.Kept, func(e sweep.Entry) bool { return len(e.Holds) == 1 && e.Has(sweep.CodeCurrent) }); i >= 0 && !c.Args().Present() {
+		a.out.Line("%s is kept only because you are standing in its worktree; reap it from another folder.", label(o.Kept[i]))
 	}
 	if o.Run != "" {
 		a.out.Line("Undo: %s", report.UndoCommand(o.Run, c.String("remote")))

@@ -145,6 +145,7 @@ func TestProcessInWorktreeIsLive(t *testing.T) {
 	stop()
 	is.Equal(holdCodes(standingOf(tree, s.ID).Holds), "current-worktree")
 	is.Equal(reapAsPlanned(tree), []string{})
+	is.True(strings.Contains(tree.Shepherd("reap"), "you are standing in its worktree"))
 	is.Equal(reapAsPlanned(r), []string{s.Branch})
 }
 
