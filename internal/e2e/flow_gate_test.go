@@ -119,8 +119,11 @@ func TestAReviewerThatFailsApprovesNothing(t *testing.T) {
 	}
 	f.Git("config", "shepherd.planReviewer", "git shepherd plan reject --comment 'By itself.'")
 	f.says(1, herdArgs("plan review a"), "By itself.", "rejected")
+	f.says(1, herdArgs("plan review a --force"), "rejected") // its exit code of 0 is no approval
+	f.Git("config", "shepherd.planReviewer", `echo more >>"$GIT_SHEPHERD_PLAN"; git shepherd plan approve`)
+	f.says(2, herdArgs("plan review a --force"), "the plan has changed")
 	f.Git("config", "shepherd.planReviewer", "sleep 60")
 	f.Git("config", "shepherd.planTimeout", "50ms")
 	f.says(2, herdArgs("plan review a --force"), "did not end within 50ms")
-	f.is.Equal(f.details("plan-gate"), []string{"rejected"})
+	f.is.Equal(f.details("plan-gate"), []string{"rejected", "rejected"})
 }

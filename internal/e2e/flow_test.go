@@ -155,7 +155,9 @@ func TestThreePlannedSessionsFromApprovalToTheSweep(t *testing.T) {
 
 	f.says(0, herdArgs("train start ui 1 docs"), "Train t1 is running, in session")
 	driver := member{h: f.herd}
-	driver.ID = testrepo.JSON[report.Trains](f.Repo, "train", "status").Trains[0].Session
+	status := testrepo.JSON[report.Trains](f.Repo, "train", "status")
+	driver.ID = status.Trains[0].Session
+	f.is.Equal(status.Queued, []int{1, 2, 3})
 	f.is.True(strings.Contains(driver.got("message")[0], "1. #3\n2. #1\n3. #2\n"))
 	for _, s := range f.list() {
 		f.is.Equal(s.Merging, s.ID != driver.ID)

@@ -167,7 +167,7 @@ func (f *Fleet) Named(ctx context.Context, names ...string) ([]*Seat, error) {
 		err = f.Follow(ctx, entries)
 	}
 	if err == nil {
-		entries, err = f.Find(ctx, names...)
+		entries, err = f.FindIn(entries, names...)
 	}
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,7 +86,7 @@ func (g *Gate) Approve(ctx context.Context, s *fleet.Seat, hash string) error {
 	if s.IsCaller() {
 		return errors.New("a session cannot approve its own plan; wait for its review")
 	}
-	return g.approve(ctx, s, hash)
+	return g.approve(ctx, s, cmp.Or(hash, os.Getenv(hashVar)))
 }
 
 func (g *Gate) approve(ctx context.Context, s *fleet.Seat, hash string) error {
@@ -103,7 +104,7 @@ func (g *Gate) approve(ctx context.Context, s *fleet.Seat, hash string) error {
 
 // Reject takes back any approval, and sends the comment to the agent.
 func (g *Gate) Reject(ctx context.Context, s *fleet.Seat, hash, comment string) error {
-	return g.reject(ctx, s, hash, comment, false)
+	return g.reject(ctx, s, cmp.Or(hash, os.Getenv(hashVar)), comment, os.Getenv(hashVar) != "")
 }
 
 func (g *Gate) reject(ctx context.Context, s *fleet.Seat, hash, comment string, byReviewer bool) error {

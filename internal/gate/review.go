@@ -17,6 +17,9 @@ import (
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
+// hashVar names the plan that the reviewer was given. If it calls plan approve or plan reject itself, that is the plan it means.
+const hashVar = "GIT_SHEPHERD_PLAN_HASH"
+
 // Review has shepherd.planReviewer judge a plan. Without force it leaves one that has a verdict, or has stalled.
 func (g *Gate) Review(ctx context.Context, s *fleet.Seat, force bool) error {
 	if g.reviewer == "" {
@@ -39,7 +42,7 @@ func (g *Gate) Review(ctx context.Context, s *fleet.Seat, force bool) error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("the plan of session %s was not reviewed: %w", s.ID(), err)
-		case now.Phase != before.Phase || now.Approved != before.Approved && now.Approved != "" || now.Rejected != before.Rejected:
+		case now.Phase != before.Phase || now.Approved != before.Approved && now.Approved != "" || now.Rejected != before.Rejected || !now.Reviewed.Equal(before.Reviewed):
 			return nil // a person, or the command itself, has decided in the meantime
 		case approved:
 			return g.approve(ctx, s, plan.Hash)
@@ -62,7 +65,7 @@ func (g *Gate) runReviewer(ctx context.Context, s *fleet.Seat, plan Plan) (appro
 	}
 	cmd := exec.CommandContext(ctx, "sh", "-c", g.reviewer)
 	cmd.Env = append(git.Environ(), "PWD="+s.Worktree, provision.SessionVar+"="+s.ID(), provision.RootVar+"="+s.Repository(),
-		"GIT_SHEPHERD_PLAN="+plan.Path, "GIT_SHEPHERD_PLAN_HASH="+plan.Hash, "GIT_SHEPHERD_PROMPT="+s.Prompt())
+		"GIT_SHEPHERD_PLAN="+plan.Path, hashVar+"="+plan.Hash, "GIT_SHEPHERD_PROMPT="+s.Prompt())
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Worktree, strings.NewReader(plan.Text+"\n"), outputs[0], outputs[1]
 	err = provision.RunContained(ctx, cmd)
 	said, _ := io.ReadAll(io.NewSectionReader(outputs[0], 0, maxComment-1000))

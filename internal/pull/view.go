@@ -60,6 +60,9 @@ func Look(ctx context.Context, m *session.Manager, sessions []sweep.Entry) (*Vie
 	if v.stale(v.Base.Branch) || slices.ContainsFunc(sessions, v.hasNews) {
 		err = v.fetch(ctx)
 	}
+	if err == nil && v.stale(v.Base.Branch) && v.Base.ID == v.tracked(v.Base.Branch) {
+		err = fmt.Errorf("a fetch does not update %s; add it with `git remote set-branches --add %s %s`", v.Base.Name(), v.Base.Remote, v.Base.Branch)
+	}
 	return v, err
 }
 
@@ -85,11 +88,19 @@ func (v *View) fetch(ctx context.Context, refspecs ...string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, errors.New("no end within ten minutes"))
 	defer cancel()
 	err := v.remote.Fetch(ctx, false, refspecs...)
+	for try := 0; try < 3 && lostRace(err); try++ { // a watch and a command may fetch at once
+		err = v.remote.Fetch(ctx, false, refspecs...)
+	}
 	if err == nil && len(refspecs) == 0 {
 		v.refs, err = v.manager.Repo.Refs(ctx, git.Heads, git.Remotes)
 		v.Base = git.BaseAt(v.config, v.refs, v.Base.Ref)
 	}
 	return err
+}
+
+func lostRace(err error) bool {
+	stderr := git.Stderr(err)
+	return strings.Contains(stderr, "cannot lock ref") || strings.Contains(stderr, "incorrect old value")
 }
 
 // onRemote returns the remote-tracking branch that a local base stands for. Requests are merged there.

@@ -34,7 +34,9 @@ func NewPlan(s *fleet.Seat, p gate.Plan, undelivered error) Plan {
 
 // Trains is the result of train start, train status and train end.
 type Trains struct {
-	Schema string  `json:"schema"`
+	Schema string `json:"schema"`
+	// Queued is the numbers of the pull requests in those that run, sorted.
+	Queued []int   `json:"queued"`
 	Trains []Train `json:"trains"`
 }
 
@@ -60,7 +62,7 @@ type Member struct {
 
 // NewTrains reports trains as they stand at a time.
 func NewTrains(trains []ledger.Train, now time.Time) Trains {
-	return Trains{schema("train"), each(trains, func(t ledger.Train) Train {
+	return Trains{schema("train"), orEmpty(train.Queued(trains)), each(trains, func(t ledger.Train) Train {
 		return Train{t.ID, string(train.StateOf(t, now)), t.Session, stamp(t.Ended), each(t.Members, func(m ledger.TrainMember) Member {
 			otherwise := "pending"
 			if m.Left {

@@ -49,12 +49,17 @@ func (m *Manager) Find(ctx context.Context, names ...string) ([]sweep.Entry, err
 	if err != nil {
 		return nil, err
 	}
-	entries = slices.DeleteFunc(entries, func(e sweep.Entry) bool { return e.Session == nil })
+	return m.FindIn(entries, names...)
+}
+
+// FindIn is Find among entries that have been read already.
+func (m *Manager) FindIn(entries []sweep.Entry, names ...string) (found []sweep.Entry, err error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.Session == nil })
 	if len(names) == 0 {
 		current, err := m.current(entries)
 		return []sweep.Entry{current}, err
 	}
-	found := make([]sweep.Entry, len(names))
+	found = make([]sweep.Entry, len(names))
 	for i, name := range names {
 		if found[i], err = findSession(entries, name); err != nil {
 			return nil, err

@@ -30,8 +30,9 @@ func (y Yard) Start(ctx context.Context, names []string, driver Driver) (ledger.
 		return ledger.Train{}, errTooMany(len(names))
 	}
 	for _, name := range names { // before the network
-		if _, err := y.Find(ctx, name); err != nil && pull.ParseNumber(name) == 0 {
-			return ledger.Train{}, err
+		if _, unknown := sweep.Find(sessions, name); unknown != nil && pull.ParseNumber(name) == 0 {
+			_, err := y.Find(ctx, name)
+			return ledger.Train{}, cmp.Or(err, fmt.Errorf("session %q is another clone's, or cannot be read; give the number of its pull request", name))
 		}
 	}
 	view, requests, err := y.look(ctx, sessions)
@@ -77,10 +78,7 @@ func (y Yard) named(ctx context.Context, view *pull.View, names []string, sessio
 		number := pull.ParseNumber(name)
 		i := slices.IndexFunc(requests, func(r ledger.PullRequest) bool { return r.Number == number })
 		if number == 0 {
-			e, err := sweep.Find(sessions, name)
-			if err != nil {
-				return nil, fmt.Errorf("session %q is another clone's, or cannot be read; give the number of its pull request", name)
-			}
+			e, _ := sweep.Find(sessions, name) // Start has checked it
 			i = slices.IndexFunc(sessions, func(other sweep.Entry) bool { return other.Session == e.Session })
 		}
 		var m ledger.TrainMember

@@ -5,7 +5,6 @@ package train
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -58,6 +57,19 @@ func StateOf(t ledger.Train, now time.Time) State {
 // Marked reports that a member of a train that has not crashed is being merged.
 func Marked(t ledger.Train, m ledger.TrainMember) bool {
 	return t.Ended.IsZero() && m.Session != "" && !m.Left && m.Pull.State == ledger.PullOpen
+}
+
+// Queued returns the numbers of the pull requests in the trains that run, sorted.
+func Queued(trains []ledger.Train) (numbers []int) {
+	for _, t := range trains {
+		for _, m := range t.Members {
+			if t.Ended.IsZero() && m.Pull.Number != 0 {
+				numbers = append(numbers, m.Pull.Number)
+			}
+		}
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
 // crashed reports that a train was never ended, and that nothing runs it any more.
@@ -176,12 +188,10 @@ func (y Yard) pick(trains []ledger.Train, id string, state State) (*ledger.Train
 	case id != "":
 		return nil, fmt.Errorf("there is no train %q; see `git shepherd train status`", id)
 	case len(found) == 0:
-		return nil, fmt.Errorf("%w is %s; see `git shepherd train status`", errNoTrain, state)
+		return nil, fmt.Errorf("no train is %s; see `git shepherd train status`", state)
 	}
 	return nil, fmt.Errorf("both %s and %s are %s; name one", found[0].ID, found[1].ID, state)
 }
-
-var errNoTrain = errors.New("no train")
 
 // Status returns the train with an ID or else those that are not over, or failing that the last.
 func (y Yard) Status(ctx context.Context, id string) ([]ledger.Train, error) {
