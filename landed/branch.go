@@ -48,7 +48,7 @@ func (b *branch) locate(g *graph) {
 	}
 	b.TipTime = b.tip.time
 	if b.tip.inBase {
-		b.prove(Landed, witness{proof: ByAncestor, commit: g.arrival(b.tip)})
+		b.prove(Landed, witness{proof: ByAncestor, commit: b.tip.arrival})
 		b.settled = true
 		return
 	}

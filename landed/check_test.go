@@ -36,6 +36,10 @@ func TestVerdicts(t *testing.T) {
 			`echo x >scratch; line a 2 one; rm scratch; commit; squash`, Landed, ByPaths},
 		"commits that cancel out": {
 			`line a 2 one; git revert --no-edit HEAD; on main; line b 2 other`, NotLanded, ""},
+		"commits that cancel out, as the base's do": {
+			`line a 2 one; git revert --no-edit HEAD; on main; line a 3 other; git revert --no-edit HEAD`, NotLanded, ""},
+		"the same content on a line that left before the merge-base": {
+			`on main; git branch old; line b 2 base; git branch -f x; on x; line a 2 one; on old; line a 2 one; on main; git merge -q --no-edit -s ours old`, NotLanded, ""},
 		"squashed into a line that was merged later": {
 			`line a 2 one; on -c next main; git merge -q --squash x; git commit -qm squash; line a 2 later; on main; line b 1 other; git merge -q --no-edit next`, ChangedSince, ByPaths},
 		"squashed into a line that a merge dropped": {
@@ -48,6 +52,16 @@ func TestVerdicts(t *testing.T) {
 			`line a 2 one; squash; git revert -n HEAD; line a 20 other`, Reverted, ByPaths},
 		"reverted commit by commit": {
 			`line a 2 one; line b 2 two; on main; line c 1 other; git cherry-pick main..x; git revert --no-edit HEAD HEAD~`, Reverted, ByPaths},
+		"reverted after its file was renamed": {
+			`line a 2 one; squash; git mv a moved; commit; git revert --no-edit HEAD~`, Reverted, ByPaths},
+		"its new file was renamed": {
+			`echo new >new; commit; squash; git mv new moved; commit`, ChangedSince, ByPaths},
+		"its new file was renamed, and then deleted": {
+			`echo new >new; commit; squash; git mv new moved; commit; rm moved; commit`, Reverted, ByPaths},
+		"its rename was reverted": {
+			`git mv a moved; commit; squash; git revert --no-edit HEAD`, Reverted, ByPaths},
+		"squashed into a line that a merge dropped for main's own edit": {
+			`line a 2 one; on -c next main; git merge -q --squash x; git commit -qm squash; on main; line a 2 other; git merge -q --no-edit -s ours next`, Reverted, ByPaths},
 		"reverted in part": {
 			`line a 2 one; line b 2 two; squash; git checkout -q HEAD~ b; commit`, ChangedSince, ByPaths},
 		"reverted, and landed again over other edits": {

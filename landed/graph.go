@@ -17,9 +17,10 @@ type commit struct {
 
 	// The rest is set for commits of the base.
 	inBase   bool
-	mainline bool // on the base's first-parent line
-	order    int  // its place in graph.base
-	covers   int  // every commit up to this order is in its history
+	mainline bool    // on the base's first-parent line
+	order    int     // its place in graph.base
+	arrival  *commit // the oldest mainline commit that has it in its history
+	covers   int     // every commit up to this order is in its history
 	// enter and leave span the commits that have this one on their first-parent line.
 	enter, leave int
 	diff         *diff // against its first parent
@@ -127,6 +128,11 @@ func (g *graph) numberBase(tip *commit) {
 			g.cuts = append(g.cuts, c)
 		}
 	}
+	for i, c := range slices.Backward(g.base) {
+		if c.arrival = c; !c.mainline {
+			c.arrival = g.base[i+1].arrival
+		}
+	}
 	g.spanFirstParents()
 }
 
@@ -147,14 +153,6 @@ func (g *graph) spanFirstParents() {
 		c.enter, c.leave = *next, *next+size[c.order]
 		*next, free[c.order] = c.leave, c.enter+1
 	}
-}
-
-// arrival returns the oldest mainline commit that has c in its history.
-func (g *graph) arrival(c *commit) *commit {
-	for !c.mainline {
-		c = g.base[c.order+1]
-	}
-	return c
 }
 
 // window returns, parents first, the commits whose diffs tell the content of

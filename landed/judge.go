@@ -15,6 +15,11 @@ type judge struct {
 	branch *branch
 	paths  pathSet
 	merges []fileMerge // replays reuses it
+	// additions indexes by content the files that one commit added.
+	additions struct {
+		commit *commit
+		paths  map[entry]pathID
+	}
 }
 
 // witness is a commit of the base at which a proof holds.

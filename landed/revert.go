@@ -8,13 +8,20 @@ import (
 // reverted finds the commit by which the base had taken back every edit that w proves.
 func (j *judge) reverted(w witness) (*commit, error) {
 	edits := j.landedEdits(w)
-	gone := true
+	gone, dropped := true, !w.commit.mainline
 	for _, edit := range edits {
-		now := j.index.at(j.head, j.paths.get(edit.path))
+		p := j.paths.get(edit.path)
+		now := j.index.at(j.head, p)
 		if now == edit.to {
 			return nil, nil
 		}
-		gone = gone && now == edit.from
+		gone = gone && now == edit.from && j.renameAt(edit, j.index.after(edit.path, w.commit)) < 0
+		if merge := w.commit.arrival; dropped {
+			dropped = j.index.at(merge, p) != edit.to && j.index.at(merge, p) == j.index.at(merge.firstParent(), p)
+		}
+	}
+	if dropped {
+		return w.commit.arrival, nil // that merge took none of the edits
 	}
 	// One edit that stands settles it, so start with those that are cheapest to follow.
 	cost := func(edit change) int {
@@ -76,10 +83,44 @@ func (j *judge) nextToTouchAll(edits []change, after *commit) *commit {
 	return next
 }
 
-// undoer finds a commit past after that takes one edit back. In suspect it also
-// recognises a revert that is mixed with other edits to the same file.
+// renamedTo returns the path, other than the branch's own, to which an event moves a file unchanged.
+func (j *judge) renamedTo(e event) (pathID, bool) {
+	if !e.to.absent() {
+		return 0, false
+	}
+	if j.additions.commit != e.commit {
+		j.additions.commit, j.additions.paths = e.commit, map[entry]pathID{}
+		for _, other := range e.commit.diff.changes {
+			if other.from.absent() {
+				j.additions.paths[other.to] = other.path
+			}
+		}
+	}
+	path, added := j.additions.paths[e.from]
+	return path, added && j.paths.get(path) == nil
+}
+
+// renameAt returns the index of the first of the events that renames an edit's file, or -1.
+func (j *judge) renameAt(edit change, events []event) int {
+	return slices.IndexFunc(events, func(e event) bool { _, renamed := j.renamedTo(e); return renamed && !edit.to.absent() })
+}
+
+// undoer finds a commit past after that takes one edit back, following its file through renames.
 func (j *judge) undoer(edit change, after, suspect *commit) (*commit, error) {
 	events := j.index.after(edit.path, after)
+	rename := j.renameAt(edit, events)
+	if rename < 0 {
+		return j.undoerAmong(events, edit, suspect)
+	}
+	if undoer, err := j.undoerAmong(events[:rename], edit, suspect); undoer != nil || err != nil {
+		return undoer, err
+	}
+	edit.path, _ = j.renamedTo(events[rename])
+	return j.undoer(edit, events[rename].commit, suspect)
+}
+
+// undoerAmong also recognises, in suspect, a revert that is mixed with other edits to the same file.
+func (j *judge) undoerAmong(events []event, edit change, suspect *commit) (*commit, error) {
 	modeOnly := edit.from.blob == edit.to.blob
 	for _, e := range events {
 		if e.to == edit.from || modeOnly && e.to.mode == edit.from.mode {
