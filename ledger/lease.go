@@ -25,6 +25,8 @@ type Lease struct {
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Branch string `json:"branch"`
+	// PushedAs is the branch's name on the remote, if it was last pushed under another.
+	PushedAs string `json:"pushed_as,omitempty"`
 	// Base is where the work lands. Unless it is pinned, the session follows the repository's base.
 	Base       string `json:"base"`
 	BasePinned bool   `json:"base_pinned,omitempty"`

@@ -47,7 +47,17 @@ func (l *Ledger) Fetch(ctx context.Context, remoteName string) error {
 	if err != nil {
 		return err
 	}
-	if err := remote.Fetch(ctx, false, append(leaseRefspecs(remote.Name), "+"+trashRefs+"*:"+runRefs(remote.Name)+"*")...); err != nil {
+	leases, trash := leaseRefspecs(remote.Name), "+"+trashRefs+"*:"+runRefs(remote.Name)+"*"
+	// All remotes' leases share one mirror, which only the one that is synced with may prune.
+	if remote.SyncsElsewhere() {
+		unpruned := *remote
+		unpruned.KeepStale = true
+		if err := unpruned.Fetch(ctx, false, leases[0]); err != nil {
+			return err
+		}
+		leases = leases[1:]
+	}
+	if err := remote.Fetch(ctx, false, append(leases, trash)...); err != nil {
 		return err
 	}
 	_, _, err = l.mergeReleases(ctx, remote.Name)

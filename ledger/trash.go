@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -46,8 +47,10 @@ type Item struct {
 	// Lease is the session's last commit in the ledger, and Opened its opening one.
 	Lease  string `json:"lease,omitempty"`
 	Opened string `json:"opened,omitempty"`
-	// Unproved marks a tip that went only because a remote-tracking branch had it.
-	Unproved bool `json:"unproved,omitempty"`
+	// Unproved marks an item whose Tip or Head went without a proof, as when only a
+	// remote-tracking branch had it. Head is its worktree's, if that was detached.
+	Unproved bool   `json:"unproved,omitempty"`
+	Head     string `json:"head,omitempty"`
 	// Commits were reached only by a reflog or a worktree's HEAD, and Blobs only by its index.
 	Commits []string  `json:"commits,omitempty"`
 	Blobs   []string  `json:"blobs,omitempty"`
@@ -78,7 +81,7 @@ func (r Run) validate(id string) error {
 	}
 	for _, item := range r.Items {
 		valid := (item.Branch == "" || git.ValidBranchName(item.Branch)) && (item.Session == "" || ValidID(item.Session))
-		for _, id := range slices.Concat([]string{item.Tip, item.Lease, item.Opened}, item.Commits, item.Blobs) {
+		for _, id := range slices.Concat([]string{item.Tip, item.Head, item.Lease, item.Opened}, item.Commits, item.Blobs) {
 			valid = valid && (id == "" || git.IsID(id))
 		}
 		if !valid {
@@ -170,6 +173,12 @@ func (l *Ledger) SaveRun(ctx context.Context, run *Run) error {
 		if err := remote.Push(ctx, update)[0]; err != nil {
 			return fmt.Errorf("write the trash record %s: %w", update.Name, err)
 		}
+		if update.Old == "" && remote.PushesElsewhere() {
+			if seen, err := remote.List(ctx, update.Name); len(seen) == 0 {
+				return errors.Join(fmt.Errorf("%s pushes to another repository than it fetches from, so undo would not find the record; use a remote with one URL", run.Remote),
+					err, remote.Push(ctx, git.RefUpdate{Name: update.Name, Old: update.New})[0])
+			}
+		}
 		update.Name = runRefs(run.Remote) + run.ID
 	}
 	if err := l.repo.UpdateRefs(ctx, run.Action, update); err != nil {
@@ -202,6 +211,7 @@ func (r Run) spec() (commitSpec, error) {
 	for _, item := range r.Items {
 		keep(item.Tip, item.Lease)
 		keep(item.Commits...)
+		keep(item.Head)
 		for _, blob := range item.Blobs {
 			spec.files = append(spec.files, file{name: "staged-" + strconv.Itoa(len(spec.files)), id: blob})
 		}

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,6 +43,10 @@ type manifest struct {
 	Deleted []rawText `json:"deleted,omitempty"`
 	// Copies lists ignored files that were the same as in the main checkout.
 	Copies []rawText `json:"copies,omitempty"`
+}
+
+func (m manifest) adminDir(repo *git.Repo) string {
+	return filepath.Join(repo.CommonDir, "worktrees", string(m.Admin))
 }
 
 // rawText is a path. JSON would spoil one that is not UTF-8, so it is written with Go's escapes.
@@ -129,102 +132,4 @@ func (b bin) takeApart(sub *subject, run string, before uint64) error {
 		}
 	}
 	return os.Rename(tree.AdminDir, b.admin())
-}
-
-// putBack reverses takeApart, from any point in it. If the folder has since been
-// removed, the tracked files are still to be checked out. It overwrites nothing.
-func (b bin) putBack(repo *git.Repo, m *manifest) error {
-	path, dir := string(m.Path), string(m.Path)
-	if git.Exists(string(m.Aside)) {
-		dir = string(m.Aside)
-	}
-	if git.Exists(b.admin()) {
-		if err := b.relink(repo, m, dir); err != nil {
-			return err
-		}
-	}
-	if m.Missing {
-		return nil
-	}
-	if !git.Exists(filepath.Join(dir, ".git")) {
-		return fmt.Errorf("%s is no longer a worktree; its saved files are in %s", path, b.files())
-	}
-	left, err := merge(b.files(), dir)
-	if err == nil && dir != path {
-		var more []string
-		more, err = merge(dir, path)
-		left = append(left, more...)
-	}
-	if err == nil && len(left) > 0 {
-		err = &leftBehind{left}
-	}
-	return err
-}
-
-// leftBehind names saved files whose places have been taken.
-type leftBehind struct{ paths []string }
-
-func (e *leftBehind) Error() string {
-	return "newer files are in the way of " + some(e.paths) + "; compare and move that by hand"
-}
-
-// relink returns the worktree's git folder to the repository.
-func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
-	admins := filepath.Join(repo.CommonDir, "worktrees")
-	if err := b.checkPlace(m, admins); err != nil {
-		return err
-	}
-	if git.Exists(filepath.Join(admins, string(m.Admin))) {
-		m.Admin += rawText("-" + filepath.Base(string(b)))
-		if err := b.write(*m); err != nil {
-			return err
-		}
-	}
-	admin := filepath.Join(admins, string(m.Admin))
-	if !m.Missing && git.LinkedGitDir(dir) != admin {
-		if err := git.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+admin+"\n"), 0o644); err != nil {
-			return err
-		}
-	}
-	if err := os.MkdirAll(admins, 0o777); err != nil {
-		return err
-	}
-	return os.Rename(b.admin(), admin)
-}
-
-// checkPlace refuses a worktree's old path if something else is there now.
-func (b bin) checkPlace(m *manifest, admins string) error {
-	if m.Missing || git.Exists(string(m.Aside)) || !git.Exists(b.admin()) {
-		return nil
-	}
-	path, admin := string(m.Path), filepath.Join(admins, string(m.Admin))
-	inside, err := os.ReadDir(path)
-	halfRestored := len(inside) == 1 && git.LinkedGitDir(path) == admin && !git.Exists(admin)
-	if os.IsNotExist(err) || err == nil && (len(inside) == 0 || halfRestored) {
-		return nil
-	}
-	return fmt.Errorf("%s is in use; move it away, and undo again", path)
-}
-
-// restore brings back a worktree that was removed.
-func (b bin) restore(ctx context.Context, repo *git.Repo, m *manifest) error {
-	if err := b.putBack(repo, m); err != nil || m.Missing {
-		return err
-	}
-	deleted := map[string]bool{}
-	for _, name := range m.Deleted {
-		deleted[string(name)] = true
-	}
-	if err := repo.CheckOutMissing(ctx, string(m.Path), deleted); err != nil {
-		return err
-	}
-	for _, name := range m.Copies {
-		from, to := filepath.Join(repo.Root, string(name)), filepath.Join(string(m.Path), string(name))
-		if git.Exists(from) && !git.Exists(to) {
-			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), copyWhole(from, to)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

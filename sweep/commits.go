@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -44,7 +45,7 @@ func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 		return []Hold{{CodeOnlyPushed, "pushed, but not in " + sub.Base, remedy}}
 	case verdict == landed.NotLanded:
 		return []Hold{
-			{CodeUnpushed, count(sub.Unpushed, "commit") + " on no remote, and not in " + sub.Base, "push it with `git push -u " + quote(f.pushRemote()) + " " + quote(sub.Branch) + "`"},
+			{CodeUnpushed, count(sub.Unpushed, "commit") + " on no remote, and not in " + sub.Base, "push it with `git push -u " + quote(cmp.Or(f.config.UsualRemote(), "origin")) + " " + quote(sub.Branch) + "`"},
 			verdictHold(sub),
 		}
 	}
@@ -56,13 +57,6 @@ func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 		holds = append(holds, Hold{CodeUnpushed, sub.Base + " has had its content, but it was never pushed", "if that is no coincidence, `git shepherd reap --include-unpushed`"})
 	}
 	return holds
-}
-
-func (f *facts) pushRemote() string {
-	if remotes := f.config.Remotes(); len(remotes) == 1 {
-		return remotes[0]
-	}
-	return "origin"
 }
 
 // verdictHold explains a verdict that is not good enough.

@@ -38,7 +38,13 @@ func (f *facts) ownHolds(sub *subject, policy Policy, restored map[[2]string]boo
 	holds := f.protected.holds(sub.Branch)
 	switch {
 	case sub.Session != nil:
+		if len(holds) > 0 && sub.linked() {
+			holds[0].Remedy = "switch the session's worktree to another branch, and it is judged by that"
+		}
 		holds = append(holds, f.leaseHolds(sub, policy)...)
+		if sub.looseHead && policy.Unattended {
+			holds = append(holds, Hold{CodeOnlyPushed, "its detached HEAD is not in " + sub.Base, "merge it, or `git shepherd reap " + sub.Name() + "`"})
+		}
 	case len(holds) > 0 || !f.neverCommitted(sub):
 	case f.now.Sub(sub.Active) < policy.Grace:
 		holds = append(holds, Hold{CodeGrace, "new, with no commit yet; " + graceLeft(sub.Active, f.now, policy.Grace), "wait, or `git shepherd reap --grace 0 " + quote(sub.Branch) + "`"})
@@ -116,6 +122,12 @@ func (f *facts) spreadHolds(holds [][]Hold, policy Policy) {
 			}
 		}
 	}
+	// A session's own base outlasts it: the proof that lets it go rests on that branch.
+	for _, session := range f.sessions {
+		if session.BasePinned && !session.Foreign {
+			hold(-1, git.BaseAt(f.config, f.refs, session.Base).Branch, Hold{CodeUpstream, "it is the base of session " + session.ID, "reap that session first, with its worktree on another branch"})
+		}
+	}
 	unadopted := f.unadopted()
 	for _, tree := range f.worktrees {
 		if tree.Main || slices.Contains(unadopted, tree) {
@@ -133,9 +145,6 @@ func (f *facts) spreadHolds(holds [][]Hold, policy Policy) {
 func (f *facts) eachNeed(sub *subject, policy Policy, visit func(string, Hold)) {
 	if session := sub.Session; session != nil && (!session.Foreign || LiveElsewhere(*session, f.now, policy.Grace)) {
 		visit(sub.Branch, Hold{CodeLeased, fmt.Sprintf("the lease of session %s, on %s, names it", session.ID, session.Host), "finish that session first"})
-		if base := git.BaseAt(f.config, f.refs, session.Base); session.BasePinned && !session.Foreign {
-			visit(base.Branch, Hold{CodeUpstream, "it is the base of session " + session.ID, "finish that session first"})
-		}
 	}
 	if sub.linked() {
 		for _, branch := range sub.tree.Branches() {

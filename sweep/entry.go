@@ -40,6 +40,8 @@ type Entry struct {
 	Tip string
 	// Worktree is the session's worktree, or empty.
 	Worktree string
+	// FolderMissing marks a worktree whose folder was deleted or moved without git, or is on an absent drive.
+	FolderMissing bool
 
 	State State
 	Holds []Hold

@@ -78,7 +78,11 @@ func (x *execution) writeRecord(ctx context.Context) error {
 		item := ledger.Item{Commits: stranded[i], Blobs: sub.contents.status.Staged}
 		if sub.Tip != "" {
 			item.Branch, item.Tip, branches[sub.Branch] = sub.Branch, sub.Tip, true
-			item.Unproved = !x.discard && !sub.Landed.Verdict.Proved()
+			// No branch need keep a base that is only a commit.
+			item.Unproved = !x.discard && (!sub.Landed.Verdict.Proved() || x.facts.baseOf(sub, x.Policy).Branch == "")
+		}
+		if sub.looseHead && !x.discard {
+			item.Head, item.Unproved = sub.tree.Head, true
 		}
 		if session := sub.Session; session != nil {
 			item.Session, item.Name, item.Lease, item.Opened = session.ID, session.Name, session.Commit, session.Opened

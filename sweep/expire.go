@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -17,7 +18,7 @@ func (s *Sweeper) expired(since time.Time) bool { return s.Ledger.Now().Sub(sinc
 // expire drops what has had its time: trash from before this sweep, other clones' silent leases, and their marks.
 func (s *Sweeper) expire(ctx context.Context, f *facts) error {
 	old := slices.DeleteFunc(slices.Clone(f.runs), func(run ledger.Run) bool { return run.Err != nil || !s.expired(run.Time) })
-	unproved, err := s.stillUnproved(ctx, f.base.ID, old)
+	unproved, err := s.stillUnproved(ctx, f, old)
 	if err != nil {
 		return err
 	}
@@ -25,7 +26,7 @@ func (s *Sweeper) expire(ctx context.Context, f *facts) error {
 	for _, run := range old {
 		before := len(run.Items)
 		err := s.trim(ctx, &run, func(item ledger.Item) bool {
-			return f.stillRestored(item) || item.Unproved && item.Undo != ledger.Restored && unproved[item.Tip]
+			return f.stillRestored(item) || item.Unproved && item.Undo != ledger.Restored && (unproved[item.Tip] || unproved[item.Head])
 		})
 		if dropped = dropped || len(run.Items) < before; err != nil {
 			return err
@@ -51,17 +52,24 @@ func (f *facts) stillRestored(item ledger.Item) bool {
 	return item.Undo != "" && slices.ContainsFunc(f.sessions, func(s ledger.Session) bool { return s.ID == item.Session })
 }
 
-func (s *Sweeper) stillUnproved(ctx context.Context, base string, runs []ledger.Run) (map[string]bool, error) {
-	var tips []string
+// stillUnproved asks the repository's own base: one sweep's --base may be the very branch that could go stale.
+func (s *Sweeper) stillUnproved(ctx context.Context, f *facts, runs []ledger.Run) (map[string]bool, error) {
+	unproved := map[string]bool{}
 	for _, run := range runs {
 		for _, item := range run.Items {
 			if item.Unproved {
-				tips = append(tips, item.Tip)
+				unproved[item.Tip], unproved[item.Head] = true, true
 			}
 		}
 	}
-	results, err := landed.Check(ctx, s.repo.CommonDir, base, tips)
-	unproved := map[string]bool{}
+	if delete(unproved, ""); len(unproved) == 0 {
+		return unproved, nil
+	}
+	base, _ := s.repo.FindBase(ctx, f.config, f.refs, "")
+	if base.Branch == "" {
+		return unproved, nil
+	}
+	results, err := landed.Check(ctx, s.repo.CommonDir, base.ID, slices.Collect(maps.Keys(unproved)))
 	for _, result := range results {
 		unproved[result.Tip] = !result.Verdict.Proved()
 	}

@@ -43,6 +43,8 @@ type subject struct {
 	contents contents
 	reflog   []git.ReflogEntry // of the branch
 	headLog  []git.ReflogEntry // of the worktree
+	// looseHead marks a detached HEAD that has no proof, and that the branch does not reach.
+	looseHead bool
 	// moved is when the branch or the worktree's HEAD last changed.
 	moved time.Time
 	// found lists the holds that looking turned up, and extra the caller's.
@@ -154,9 +156,12 @@ func (s *Sweeper) gather(ctx context.Context, names []string) (*facts, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	if err := s.judgeHeads(ctx, judged); err != nil {
+		return nil, err
+	}
 	s.readActivity(ctx, judged)
 	for i, sub := range judged {
-		sub.found = append(sub.found, inWorktrees[i]...)
+		sub.found, sub.FolderMissing = append(sub.found, inWorktrees[i]...), sub.contents.missing
 		if s.Holds != nil {
 			sub.extra = s.Holds(sub.Entry)
 		}
@@ -187,9 +192,7 @@ func (f *facts) judged() []*subject {
 // baseOf returns where a subject's work lands.
 func (f *facts) baseOf(sub *subject, policy Policy) git.Base {
 	if sub.Session != nil && sub.Session.BasePinned && policy.Base == "" {
-		if base := git.BaseAt(f.config, f.refs, sub.Session.Base); base.ID != "" {
-			return base
-		}
+		return git.PinnedBase(f.config, f.refs, sub.Session.Base, f.base)
 	}
 	return f.base
 }

@@ -49,6 +49,14 @@ func (s *Sweeper) protection(ctx context.Context, f *facts) (protection, error) 
 			p.roles[base.Branch] = "the base"
 		}
 	}
+	if f.base.Branch == "" {
+		// A base that is only a commit may be kept by nothing but a branch that stands on it.
+		for _, ref := range f.refs.Under(git.Heads) {
+			if ref.ID == f.base.ID {
+				p.roles[git.ShortName(ref.Name)] = "at the base"
+			}
+		}
+	}
 	var err error
 	p.patterns, err = s.protectPatterns(ctx, bases)
 	return p, err
@@ -74,6 +82,9 @@ func (s *Sweeper) protectPatterns(ctx context.Context, bases []git.Base) ([]stri
 			return nil, err
 		}
 		patterns = append(patterns, found...)
+	}
+	for i, pattern := range patterns {
+		patterns[i] = strings.TrimPrefix(pattern, git.Heads)
 	}
 	return patterns, nil
 }

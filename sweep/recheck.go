@@ -68,6 +68,12 @@ func (x *execution) removeWorktree(ctx context.Context, planned *subject, worktr
 	if err := heldBy(holds); err != nil {
 		return err
 	}
+	if !now.contents.missing {
+		filtered, err := x.repo.FilteredFiles(ctx, now.Worktree)
+		if now.contents.unseen = append(now.contents.unseen, filtered...); err != nil {
+			return err
+		}
+	}
 	// The fingerprint starts after the listing, so what the listing said is read once more.
 	if same, err := x.repo.Unmoved(ctx, *planned.tree); err != nil || !same || !slices.Equal(now.contents.status.Staged, planned.contents.status.Staged) {
 		return errors.Join(errStirred, err)

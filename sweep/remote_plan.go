@@ -1,12 +1,14 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -17,6 +19,8 @@ type remoteFacts struct {
 	remote *git.Remote
 	// joined maps each merge-base to the commit that brought it into the base's first-parent line.
 	joined map[string]string
+	// running lists, by ref, the leases whose holder runs here.
+	running []string
 }
 
 // PlanRemote fetches, and returns what ReapRemote would do. It changes nothing on the remote.
@@ -46,8 +50,13 @@ func (s *Sweeper) fetchRemote(ctx context.Context, name string) (*remoteFacts, e
 	if f.remote, err = s.repo.Remote(f.config, name); err != nil {
 		return nil, err
 	}
+	if err := f.remote.CheckApart(); err != nil {
+		return nil, err
+	}
 	s.progress("fetching %s", name)
-	if err := f.remote.Fetch(ctx, true, "+"+git.Heads+"*:"+git.Remotes+name+"/*"); err != nil {
+	// The remote-tracking branches are the user's, and may cover less or more than this.
+	mirror := "refs/shepherd/remotes/" + name + "/heads/"
+	if err := f.remote.Fetch(ctx, true, "+"+git.Heads+"*:"+mirror+"*"); err != nil {
 		return nil, err
 	}
 	if err := s.Ledger.Fetch(ctx, name); err != nil {
@@ -56,7 +65,10 @@ func (s *Sweeper) fetchRemote(ctx context.Context, name string) (*remoteFacts, e
 	if f.runs, err = s.Ledger.Runs(ctx, name); err != nil {
 		return nil, err
 	}
-	f.refs, err = s.repo.Refs(ctx, git.Remotes+name+"/")
+	f.refs, err = s.repo.Refs(ctx, mirror)
+	for i, ref := range f.refs {
+		f.refs[i].Name = git.Remotes + name + "/" + ref.Name[len(mirror):]
+	}
 	return f, err
 }
 
@@ -77,8 +89,11 @@ func (s *Sweeper) gatherRemote(ctx context.Context, name string, names []string)
 	}
 	prefix := git.Remotes + name + "/"
 	for _, ref := range f.refs {
-		if ref.Target == "" && git.BaseAt(f.config, f.refs, ref.Name).Remote == name {
-			f.subjects = append(f.subjects, &subject{Entry: Entry{Branch: strings.TrimPrefix(ref.Name, prefix), Tip: ref.ID, Base: f.base.Name(), BaseTip: f.base.ID}})
+		f.subjects = append(f.subjects, &subject{Entry: Entry{Branch: strings.TrimPrefix(ref.Name, prefix), Tip: ref.ID, Base: f.base.Name(), BaseTip: f.base.ID}})
+	}
+	for _, session := range f.sessions {
+		if session.Holder != nil && proc.Identity(*session.Holder).State() == proc.Running {
+			f.running = append(f.running, session.Ref)
 		}
 	}
 	if err := f.consider(names); err != nil {
@@ -104,15 +119,21 @@ func (f *remoteFacts) remoteBase(chosen, head string) (git.Base, error) {
 	if name == "" {
 		name = f.config.Get("shepherd.base")
 	}
+	if name == f.remote.Name || git.ShortName(name) == f.remote.Name+"/HEAD" {
+		name = head
+	}
 	for _, full := range []string{prefix + strings.TrimPrefix(name, git.Heads), git.Remotes + name, name} {
 		if base := git.BaseAt(f.config, f.refs, full); base.ID != "" {
 			return base, nil
 		}
 	}
-	if base := git.BaseAt(f.config, f.refs, prefix+head); chosen == "" && base.ID != "" {
+	onAnother := slices.ContainsFunc(f.config.Remotes(), func(remote string) bool {
+		return remote != f.remote.Name && strings.HasPrefix(git.ShortName(name), remote+"/")
+	})
+	if base := git.BaseAt(f.config, f.refs, prefix+head); chosen == "" && (name == "" || onAnother) && base.ID != "" {
 		return base, nil
 	}
-	return git.Base{}, fmt.Errorf("cannot find the base among the branches of %s; name one with --base BRANCH", f.remote.Name)
+	return git.Base{}, fmt.Errorf("the base, %q, is not among the branches of %s; name one with --base BRANCH, or in shepherd.base", cmp.Or(name, head), f.remote.Name)
 }
 
 func (s *Sweeper) traceMergeBases(ctx context.Context, f *remoteFacts) error {
@@ -141,8 +162,8 @@ func (f *remoteFacts) decide(policy Policy) [][]Hold {
 	leased := map[string]ledger.Session{}
 	for _, session := range f.sessions {
 		session.Foreign = true // on a remote, this clone's leases count like any other's
-		if LiveElsewhere(session, f.now, policy.Grace) {
-			leased[session.Branch] = session
+		if LiveElsewhere(session, f.now, policy.Grace) || slices.Contains(f.running, session.Ref) {
+			leased[session.Branch], leased[session.PushedAs] = session, session
 		}
 	}
 	holds := make([][]Hold, len(f.subjects))

@@ -48,7 +48,10 @@ func (s *Sweeper) deleteOnRemote(ctx context.Context, f *remoteFacts, outcome *O
 		record.Items = append(record.Items, ledger.Item{Branch: entry.Branch, Tip: entry.Tip})
 	}
 	if err := s.Ledger.SaveRun(ctx, &record); err != nil {
-		return fmt.Errorf("nothing was deleted: %w; the remote must accept pushes to refs/shepherd/", err)
+		if errors.Is(err, git.ErrRefused) {
+			err = fmt.Errorf("%w; the remote must accept pushes to refs/shepherd/", err)
+		}
+		return fmt.Errorf("nothing was deleted: %w", err)
 	}
 	outcome.Reaped = nil
 	var kept []ledger.Item

@@ -165,10 +165,17 @@ func (w *walker) fateOf(dir string, entries []fs.DirEntry, inherited fate) fate 
 	// A folder such as .venv ignores itself from the inside, with "*". One that
 	// merely has the name, such as src/target, has something that git tracks.
 	selfIgnoring := w.ignored[dir+"/.gitignore"] && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !w.ignored[dir+"/"+e.Name()] })
-	if inherited == saved || selfIgnoring {
+	if selfIgnoring || inherited == saved && (w.ignored[dir] || !mayBeData(dir, entries)) {
 		return passed
 	}
 	return inherited
+}
+
+// mayBeData reports that a folder inside an ignored one, such as data/target,
+// has an everyday name, and no sign of the tool that would have built it.
+func mayBeData(dir string, entries []fs.DirEntry) bool {
+	return (path.Base(dir) == "target" || path.Base(dir) == "venv") &&
+		!slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "CACHEDIR.TAG" || e.Name() == "pyvenv.cfg" })
 }
 
 func (w *walker) isRepository(dir string, entries []fs.DirEntry) bool {

@@ -86,7 +86,7 @@ func (s *Sweeper) settle(ctx context.Context, id string, record *ledger.Run, fai
 		untouched := tip == item.Tip || sawFail[[2]string{item.Session, item.Branch}]
 		return record.Commit == "" || !leaseGone && !branchGone && untouched
 	})
-	blocking, chores := s.settleBins(id, goneSessions)
+	blocking, chores := s.settleBins(ctx, id, goneSessions)
 	if blocking != nil {
 		return false, blocking
 	}
@@ -113,7 +113,7 @@ func ignoreMissing(err error) error {
 }
 
 // settleBins separates the errors that leave a worktree in pieces from those that only leave litter.
-func (s *Sweeper) settleBins(run string, gone map[string]bool) (blocking, chores error) {
+func (s *Sweeper) settleBins(ctx context.Context, run string, gone map[string]bool) (blocking, chores error) {
 	var sessions []string
 	entries, _ := os.ReadDir(s.runDir(run))
 	for _, entry := range entries {
@@ -127,11 +127,11 @@ func (s *Sweeper) settleBins(run string, gone map[string]bool) (blocking, chores
 		}
 	}
 	blocks, litter := make([]error, len(sessions)), make([]error, len(sessions))
-	inParallel(len(sessions), func(i int) { blocks[i], litter[i] = s.settleBin(run, sessions[i], gone[sessions[i]]) })
+	inParallel(len(sessions), func(i int) { blocks[i], litter[i] = s.settleBin(ctx, run, sessions[i], gone[sessions[i]]) })
 	return errors.Join(blocks...), errors.Join(litter...)
 }
 
-func (s *Sweeper) settleBin(run, session string, gone bool) (blocking, chore error) {
+func (s *Sweeper) settleBin(ctx context.Context, run, session string, gone bool) (blocking, chore error) {
 	b := s.bin(run, session)
 	m, err := b.read()
 	if err != nil {
@@ -139,7 +139,7 @@ func (s *Sweeper) settleBin(run, session string, gone bool) (blocking, chore err
 	}
 	// Its git folder moves last, so without that in the bin, files may be unsaved.
 	if m != nil && (!gone || !git.Exists(b.admin())) {
-		err := b.putBack(s.repo, m)
+		err := b.putBack(ctx, s.repo, m)
 		if _, partly := errors.AsType[*leftBehind](err); err != nil && !partly {
 			return err, nil
 		}

@@ -84,6 +84,18 @@ func TestIncludedCopiesNeedNoPlaceInTheTrash(t *testing.T) {
 	is.Equal(testrepo.Snapshot(t, tree.Dir), files)
 }
 
+func TestUndoNamesACopyThatCannotComeBack(t *testing.T) {
+	is, s, r, tree := adopted(t)
+	s.Included = func(string) bool { return true }
+	r.Write(".env", "1")
+	tree.Write(".env", "1")
+	_, err := s.Reap(t.Context())
+	is.NoErr(errors.Join(err, os.Remove(r.Path(".env"))))
+	undone, err := s.Undo(t.Context(), "", "")
+	is.NoErr(err)
+	is.Equal(undone.Items[0].Absent, []string{".env"})
+}
+
 func TestTheMainCheckoutNeverGoes(t *testing.T) {
 	is, s, r, _ := adopted(t)
 	session, err := s.Ledger.Create(t.Context(), ledger.Lease{ID: "aa00"}, false)

@@ -25,7 +25,9 @@ type Restoration struct {
 type RestoredItem struct {
 	ledger.Item
 	Worktree string
-	Err      error
+	// Absent lists the included files that did not come back, since the main checkout no longer has them.
+	Absent []string
+	Err    error
 }
 
 // ErrNothingToUndo is returned when the trash has nothing that fits.
@@ -104,12 +106,13 @@ func chooseItems(runs []ledger.Run, id, only string) (ledger.Run, []int, error) 
 
 func (s *Sweeper) restoreHere(ctx context.Context, record ledger.Run, items []RestoredItem) {
 	refs, listErr := s.repo.Refs(ctx, git.Heads, ledger.LeaseRef(""))
+	worktrees, treesErr := s.repo.Worktrees(ctx)
 	groups, manifests := make([][]git.RefUpdate, len(items)), make([]*manifest, len(items))
 	created := map[string]bool{}
 	for i := range items {
 		item := &items[i]
-		if item.Err = listErr; item.Err == nil {
-			manifests[i], item.Err = s.checkRestorable(record.ID, item.Item, refs)
+		if item.Err = cmp.Or(listErr, treesErr); item.Err == nil {
+			manifests[i], item.Err = s.checkRestorable(record.ID, item.Item, refs, worktrees)
 		}
 		for _, u := range []git.RefUpdate{{Name: git.Heads + item.Branch, New: item.Tip}, {Name: ledger.LeaseRef(item.Session), New: item.Lease}} {
 			if item.Err == nil && u.New != "" && refs.Get(u.Name).ID == "" && !created[u.Name] {
@@ -135,7 +138,7 @@ func (s *Sweeper) restoreHere(ctx context.Context, record ledger.Run, items []Re
 }
 
 // checkRestorable refuses an item whose name or place something else has taken.
-func (s *Sweeper) checkRestorable(run string, item ledger.Item, refs git.Refs) (*manifest, error) {
+func (s *Sweeper) checkRestorable(run string, item ledger.Item, refs git.Refs, worktrees []git.Worktree) (*manifest, error) {
 	if now := refs.Get(git.Heads + item.Branch).ID; now != "" && now != item.Tip {
 		return nil, errNameTaken(item)
 	}
@@ -144,10 +147,15 @@ func (s *Sweeper) checkRestorable(run string, item ledger.Item, refs git.Refs) (
 	}
 	b := s.bin(run, item.Session)
 	m, err := b.read()
-	if m != nil {
-		err = b.checkPlace(m, filepath.Join(s.repo.CommonDir, "worktrees"))
+	if m == nil {
+		return nil, err
 	}
-	return m, err
+	for _, tree := range worktrees {
+		if tree.Branch == item.Branch && item.Branch != "" && tree.Session != item.Session {
+			return nil, fmt.Errorf("its branch is checked out in %s now; switch that to another, and undo again", tree.Path)
+		}
+	}
+	return m, b.checkPlace(m, filepath.Join(s.repo.CommonDir, "worktrees"))
 }
 
 func errNameTaken(item ledger.Item) error {
@@ -166,5 +174,7 @@ func (s *Sweeper) restoreSession(ctx context.Context, run string, item *Restored
 		return err
 	}
 	item.Worktree = string(m.Path)
-	return b.restore(ctx, s.repo, m)
+	var err error
+	item.Absent, err = b.restore(ctx, s.repo, m)
+	return err
 }

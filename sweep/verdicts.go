@@ -68,6 +68,30 @@ func (s *Sweeper) screen(ctx context.Context, base string, subjects []*subject, 
 	return err
 }
 
+// judgeHeads finds the detached worktrees whose commits have no proof.
+func (s *Sweeper) judgeHeads(ctx context.Context, subjects []*subject) error {
+	byBase := map[string][]*subject{}
+	for _, sub := range subjects {
+		if sub.linked() && sub.tree.Branch == "" && sub.tree.Head != "" && !slices.Contains(sub.Landed.Commits, sub.tree.Head) {
+			byBase[sub.BaseTip] = append(byBase[sub.BaseTip], sub)
+		}
+	}
+	for base, detached := range byBase {
+		heads := make([]string, len(detached))
+		for i, sub := range detached {
+			heads[i] = sub.tree.Head
+		}
+		results, err := landed.Check(ctx, s.repo.CommonDir, base, heads)
+		if err != nil {
+			return err
+		}
+		for i, result := range results {
+			detached[i].looseHead = !result.Verdict.Proved()
+		}
+	}
+	return nil
+}
+
 func countUnpushed(subjects []*subject, unpushed map[string][]string, err error) {
 	for _, sub := range subjects {
 		if sub.Unpushed = len(git.Reached(unpushed, sub.Tip)); err != nil {

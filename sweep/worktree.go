@@ -20,7 +20,7 @@ type contents struct {
 	readable   bool
 	status     git.Status
 	submodules []string
-	// unseen lists the files that status does not compare, and that are on disk.
+	// unseen lists the tracked files that status does not compare byte for byte.
 	unseen []string
 
 	searched bool

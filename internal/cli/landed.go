@@ -44,7 +44,11 @@ func (a *app) landed(c *cli.Context) error {
 		var rows [][]display.Cell
 		var verdicts []string
 		for _, j := range judged {
-			rows = append(rows, []display.Cell{{Text: j.Branch}, {Text: j.Verdict.String(), Style: verdictStyles[j.Verdict]}, {Text: proofInWords(j.Result, j.Base.Name())}})
+			words := proofInWords(j.Result, j.Base.Name())
+			if j.Empty {
+				words = emptyInWords
+			}
+			rows = append(rows, []display.Cell{{Text: j.Branch}, {Text: j.Verdict.String(), Style: verdictStyles[j.Verdict]}, {Text: words}})
 			verdicts = append(verdicts, j.Verdict.String())
 		}
 		a.out.Table(rows).Print(rows...)

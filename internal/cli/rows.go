@@ -124,8 +124,17 @@ func kind(e sweep.Entry) string {
 	return "not-landed"
 }
 
+const emptyInWords = "empty: it made no commit"
+
 // reason says in one line why an entry has its state.
 func reason(e sweep.Entry) string {
+	if !e.FolderMissing {
+		return reasonOfState(e)
+	}
+	return "its folder is missing; " + reasonOfState(e)
+}
+
+func reasonOfState(e sweep.Entry) string {
 	var details []string
 	for _, hold := range e.Holds {
 		// Its unpushed commits have said this already.
@@ -141,7 +150,7 @@ func reason(e sweep.Entry) string {
 	case e.Tip == "":
 		return "it has no branch"
 	case e.Empty:
-		return "empty: it made no commit"
+		return emptyInWords
 	case e.Landed.Verdict.Proved():
 		return proofInWords(e.Landed, e.Base)
 	case e.Unpushed == 0 && e.Landed.Verdict == landed.NotLanded:

@@ -59,6 +59,7 @@ func (a *app) printUndo(undo report.Undo, full bool) {
 	a.printGroups(full, restored)
 	a.printGroups(true, failed)
 	a.out.Styled(display.Bold, "Restored %d of %d from the run %s.", len(undo.Restored), len(undo.Restored)+len(undo.Failed), undo.Run)
+	a.relay(undo.Warnings, nil)
 	if len(undo.Restored) > 0 {
 		a.hint("Sweeps leave each one alone until it moves, or `git shepherd reap` names it.")
 	}

@@ -4,7 +4,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -106,8 +105,8 @@ func (e *exam) base(ctx context.Context) {
 	if _, err := hooks.PostMergeMode(config); err != nil {
 		e.add("settings", Problem, err.Error(), "")
 	}
-	if _, err := config.Bool("shepherd.sync", false); err != nil && session.SyncRemote(config) == "" {
-		e.add("settings", Problem, fmt.Sprintf("shepherd.sync is %q, which is no remote", config.Get("shepherd.sync")), "set it to a remote's name, or to false")
+	if _, err := config.SyncRemote(); err != nil {
+		e.add("settings", Problem, err.Error(), "")
 	}
 }
 

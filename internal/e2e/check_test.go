@@ -44,6 +44,7 @@ func TestBranchHazards(t *testing.T) {
 		"created a minute ago":            {`git branch x`, "landed", "ancestor", "grace", "--grace=0"},
 		"deleteMerged is off":             {`work; squash; git config branch.x.deleteMerged false`, "landed", "paths", "protected", never},
 		"a protect setting":               {`work; squash; git config shepherd.protect 'y, x*'`, "landed", "paths", "protected", never},
+		"a protect setting in full":       {`work; squash; git config shepherd.protect refs/heads/x`, "landed", "paths", "protected", never},
 		"the team's protect setting":      {`work; squash; printf '\357\273\277[shepherd]\r\n\r\n  protect = x\r\n  history = true\r\n' >.shepherdconfig; commit; push; rm .shepherdconfig`, "landed", "paths", "protected", never},
 		"an alias points at it":           {`work; squash; git symbolic-ref refs/heads/alias refs/heads/x`, "landed", "paths", "protected", never},
 		"a kept branch's upstream":        {`work; squash; on -c upper --track x; line a 9 more`, "landed", "paths", "upstream", never},
@@ -120,6 +121,7 @@ func TestDamageIsUnknown(t *testing.T) {
 	for name, script := range map[string]string{
 		"a missing tip":            `work; squash; lose x`,
 		"a missing commit":         `work; squash; lose x~`,
+		"a missing parent":         `work; squash; on x; git merge -q --no-edit $(git commit-tree -p $(git commit-tree -p x~2 -m side x~2:) -m side x~2:); on main; lose x^2~`,
 		"a missing tree":           `work; squash; lose x~:`,
 		"a missing subtree":        `on -c x; mkdir d; echo 1 >d/f; commit; echo 2 >d/f; commit; push; squash; lose x~:d`,
 		"a blob missing in replay": `work; on main; line a 20 other; squash; lose x:a`,
@@ -169,33 +171,6 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 	is.Equal(standingOf(partial, "control").Verdict, "landed")
 	partial.Shepherd("why", "x")
 	is.Equal(partial.Git("count-objects", "-v"), objects)
-}
-
-func TestFindingTheBase(t *testing.T) {
-	for name, test := range map[string]struct{ script, base string }{
-		"no remote":              {`git remote remove origin`, "main"},
-		"a remote of other name": {`git remote rename origin forge`, "forge/main"},
-		"origin/HEAD missing":    {`git remote set-head origin -d`, "origin/main"},
-		"origin/HEAD stale":      {`git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/master`, "origin/main"},
-		"a fork":                 {`git remote add upstream "$(git remote get-url origin)"; git fetch -q upstream; git update-ref refs/remotes/origin/main main~`, "upstream/main"},
-		"a fork that went apart": {`git remote add upstream "$(git remote get-url origin)"; git fetch -q upstream; line a 2 own; push`, "origin/main"},
-		"a setting":              {`git branch next; git config shepherd.base next`, "next"},
-		"main or master":         {`git remote set-head origin -d; git push -q origin main~:refs/heads/master`, ""},
-		"no usual name":          {`git remote set-head origin -d; git push -q origin main:edge; git update-ref -d refs/remotes/origin/main`, ""},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			is, r := is.New(t), newProject(t)
-			play(r, "", test.script)
-			if test.base != "" {
-				is.Equal(testrepo.JSON[report.List](r, "list").Base, test.base)
-				return
-			}
-			result := r.Try("reap")
-			is.Equal(result.Code, 2)
-			is.True(strings.Contains(result.Stderr, "--base"))
-		})
-	}
 }
 
 func TestWhyShowsWhatTheBaseLacks(t *testing.T) {

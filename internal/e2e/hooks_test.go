@@ -3,7 +3,7 @@ package e2e
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,6 +41,11 @@ func TestHooksInstallAndUninstall(t *testing.T) {
 	for name, setup := range map[string]func(*testrepo.Repo){
 		"a shell script": func(r *testrepo.Repo) { writeHook(r, ".git/hooks/pre-push", "#!/bin/sh -e\n"+witness) },
 		"no shebang":     func(r *testrepo.Repo) { writeHook(r, ".git/hooks/pre-push", witness) },
+		"a dispatcher beside it": func(r *testrepo.Repo) {
+			writeHook(r, ".git/hooks/dispatch", "#!/bin/sh\nexec \"$0.d\"/* \"$@\"")
+			writeHook(r, ".git/hooks/pre-push.d/pre-push", "#!/bin/sh\n"+witness)
+			r.Sh(`ln -s dispatch .git/hooks/pre-push`)
+		},
 		"a tracked target": func(r *testrepo.Repo) {
 			writeHook(r, "hook.sh", "#!/bin/sh\n"+witness)
 			r.Sh(`mkdir -p .git/hooks; ln -s ../../hook.sh .git/hooks/pre-push`)
@@ -67,6 +72,7 @@ func TestHooksInstallAndUninstall(t *testing.T) {
 
 			r.Shepherd("hooks", "uninstall")
 			is.Equal(testrepo.Snapshot(t, r.Path(".git/hooks")), before)
+			is.True(!exists(r.Path(".git/hooks-before-shepherd")))
 			is.Equal(r.Shepherd("hooks", "status"), "pre-push: not installed\npost-merge: not installed")
 		})
 	}
@@ -130,7 +136,8 @@ func TestOurFaultsStopNothing(t *testing.T) {
 	is, r := is.New(t), newProject(t)
 	r.Shepherd("hooks", "install")
 	forge := r.Clone()
-	without := strings.ReplaceAll(os.Getenv("PATH"), filepath.Dir(testrepo.Binary(t))+":", "")
+	// The user's own PATH may have a git-shepherd too.
+	without := r.Sh(`mkdir ../bin; ln -s "$(command -v git)" "$(command -v cat)" ../bin; cd ../bin; pwd`)
 	writeHook(r, "../crash/git-shepherd", "#!/bin/sh\nkill -SEGV $$\n")
 	for name, env := range map[string][]string{
 		"uninstalled": {"PATH=" + without},
@@ -151,6 +158,9 @@ func TestPostMergeIsCareful(t *testing.T) {
 	review, tree := startSession(r, "review")
 	play(tree, "", `line a 9 review; push`)
 	r.Shepherd("release", review.ID)
+	detached, tree := startSession(r, "detached")
+	play(tree, "", `on --detach; line a 12 detached; git push -q origin HEAD:refs/heads/pr`)
+	r.Shepherd("release", detached.ID)
 	play(r.With("GIT_COMMITTER_DATE=2020-01-01T00:00:00Z"), "", `git branch bookmark`)
 	play(r, "x", `work; squash; line a 20 later; push`)
 	r.Shepherd("hooks", "install")
@@ -178,7 +188,7 @@ func TestPostMergeIsCareful(t *testing.T) {
 	is.True(strings.HasPrefix(pull(r), "git shepherd: reaped control. Undo with `git shepherd undo 2"))
 	forge.OnMain("five")
 	is.Equal(pull(r), "")
-	is.Equal(reapAsPlanned(r), []string{"bookmark", review.Branch}) // by hand, they go
+	is.Equal(reapAsPlanned(r), slices.Sorted(slices.Values([]string{"bookmark", review.Branch, detached.Branch}))) // by hand, they go
 }
 
 func TestStartSweepsWithTheHooks(t *testing.T) {
@@ -199,6 +209,7 @@ func TestHookEnvironmentMisdirectsNothing(t *testing.T) {
 	staged, tree := spentSession(r, "staged")
 	tree.Sh(`echo more >>a; git add a; git show HEAD:a >a`)
 	spent, _ := spentSession(r, "spent")
+	r.OnMain("so that main's index is not the session's", "b", "other")
 	r.Shepherd("hooks", "install")
 	r.Clone().OnMain("news")
 	r.Sh(`git switch -q --detach; git worktree add -q ../linked main`)

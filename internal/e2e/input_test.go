@@ -56,6 +56,8 @@ func TestBadInput(t *testing.T) {
 	for _, key := range []string{"shepherd.grace", "shepherd.keep", "shepherd.history", "shepherd.base"} {
 		wantRefusal(t, r.With("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0="+key, "GIT_CONFIG_VALUE_0=maybe").Try("reap"), key)
 	}
+	wantRefusal(t, r.With("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=shepherd.sync", "GIT_CONFIG_VALUE_0=orign").Try("sync"), "orign")
+	wantRefusal(t, r.With("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=shepherd.prefix", "GIT_CONFIG_VALUE_0=control/").Try("start"), "control is in the way")
 	wantRefusal(t, r.At(testrepo.TempDir(t)).Try("reap"), "not in a git repository")
 	wantRefusal(t, testrepo.Init(t).Try("start"), "no commits")
 	wantRefusal(t, withGitShim(r, `[ "$1" != version ] || { echo git version 2.38.1; exit; }`).Try("reap"), "2.39")

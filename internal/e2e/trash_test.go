@@ -31,6 +31,40 @@ func TestDiscardAndUndo(t *testing.T) {
 	is.Equal(r.Tip(s.Branch), tip)
 }
 
+func TestUndoLeavesAnIndexThatGitCanCollect(t *testing.T) {
+	t.Parallel()
+	r := newProject(t)
+	s, tree := startSession(r)
+	tree.Sh(`mkdir d; echo x >d/x; git add d; git write-tree`)
+	r.Shepherd("discard", s.ID)
+	r.Sh(collectGarbage + `; git shepherd undo; git gc -q; git fsck`)
+}
+
+func TestUndoKeepsTwoWorktreesSubmodulesApart(t *testing.T) {
+	t.Parallel()
+	r := newProject(t)
+	play(r, "", addSubmodule+`add() { git worktree add -q -b $1 ../$1/tree; git -C ../$1/tree submodule -q update --init; }
+		add one; git shepherd adopt --all; git shepherd reap --grace 0 one; add two; git shepherd undo`)
+	is.New(t).Equal(r.Git("-C", "../one/tree/sub", "rev-parse", "--show-toplevel"), r.Path("../one/tree/sub"))
+}
+
+func TestUndoMeetsABranchThatCameBack(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), newProject(t)
+	s, _ := spentSession(r, "task")
+	key, tip := "branch."+s.Branch, r.Tip(s.Branch)
+	r.Git("config", key+".description", "saved")
+	r.Shepherd("reap", s.ID)
+	r.Git("switch", "-qc", s.Branch, tip)
+	r.Git("config", key+".remote", "newer")
+	is.True(strings.Contains(testrepo.JSON[report.Undo](r, "undo").Failed[0].Error, "checked out"))
+
+	r.Git("switch", "-q", "main")
+	r.Shepherd("undo")
+	is.Equal(r.Git("config", "--get-all", key+".remote"), "newer")
+	is.Equal(r.Git("config", key+".description"), "saved")
+}
+
 func TestDiscardRefuses(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), newProject(t)

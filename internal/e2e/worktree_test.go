@@ -39,6 +39,7 @@ func TestWorktreeHolds(t *testing.T) {
 		"an edit in a submodule":         {addSubmodule + `echo more >>sub/a`, "changes submodule"},
 		"a stash in a submodule":         {addSubmodule + `cd sub; echo more >>a; git stash -q`, "submodule"},
 		"a branch in a submodule":        {addSubmodule + `cd sub; on -c own; line a 2 own; on -`, "submodule"},
+		"a tag in a submodule":           {addSubmodule + `cd sub; on --detach; line a 2 own; git tag own; on main`, "submodule"},
 		"files in an unused submodule":   {addSubmodule + `git submodule deinit -q -f sub; echo note >sub/note`, "untracked"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -63,6 +64,8 @@ func TestReapAndUndoWorktree(t *testing.T) {
 		"unedited hidden files": `git update-index --skip-worktree a; git update-index --assume-unchanged b`,
 		"a tracked target":      `mkdir -p src/target; echo >src/target/f; commit; push; echo secret >src/target/.env`,
 		"a linked node_modules": `echo node_modules >>.gitignore; commit; push; ln -s .. node_modules`,
+		"data in a target":      `mkdir -p ignored/target; echo secret >ignored/target/f`,
+		"what a filter strips":  `git config filter.strip.clean 'grep -v ecret'; echo 'a filter=strip' >.gitattributes; echo secret >>a; commit; push`,
 		"a detached HEAD":       `on --detach HEAD~`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -186,6 +189,7 @@ func TestMissingFolder(t *testing.T) {
 	r.Git("worktree", "add", "-q", "--detach", "../stranger")
 	r.Sh(`mkdir ../drive; mv ../repo.worktrees ../stranger ../drive`)
 
+	is.True(strings.Contains(r.Shepherd("list"), "its folder is missing; landed"))
 	is.Equal(reapAsPlanned(r, everyFlag...), []string{"control", spent.Branch})
 	is.Equal(r.Sh(`ls .git/worktrees | sort`), r.Sh(`printf '%s\n' stranger `+filepath.Base(unfinished.Worktree)+` | sort`))
 	r.Shepherd("undo")

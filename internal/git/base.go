@@ -68,7 +68,34 @@ func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name str
 	if err == nil && id == "" {
 		err = fmt.Errorf("%s %q is not a branch or commit here; fetch it, or pick one from `git branch --all`", source, name)
 	}
-	return Base{Ref: name, ID: id}, err
+	if err != nil {
+		return Base{}, err
+	}
+	// HEAD, @{-1} and heads/x are branches too.
+	full, _ := r.Git("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name).at(r.GitDir).Line(ctx)
+	if base := BaseAt(config, refs, full); base.ID == id {
+		return base, nil
+	}
+	return Base{Ref: name, ID: id}, nil
+}
+
+// Pin returns how a lease names the base for good.
+func (b Base) Pin() string {
+	if b.Branch == "" && b.Remote == "" {
+		return b.ID
+	}
+	return b.Ref
+}
+
+// PinnedBase returns the base that Pin named, or usual if that branch is gone.
+func PinnedBase(config *Config, refs Refs, pin string, usual Base) Base {
+	if IsID(pin) {
+		return Base{Ref: Short(pin), ID: pin}
+	}
+	if base := BaseAt(config, refs, pin); base.ID != "" {
+		return base
+	}
+	return usual
 }
 
 // BaseAt describes the branch with that full name. Its ID is "" if there is none.

@@ -98,6 +98,35 @@ func (c *Config) Bool(key string, fallback bool) (bool, error) {
 // Remotes lists the configured remotes.
 func (c *Config) Remotes() []string { return c.remotes }
 
+// UsualRemote returns the only remote, else origin, else "".
+func (c *Config) UsualRemote() string {
+	if len(c.remotes) == 1 {
+		return c.remotes[0]
+	}
+	if slices.Contains(c.remotes, "origin") {
+		return "origin"
+	}
+	return ""
+}
+
+// SyncKey is the setting that names the remote with which the ledger is shared.
+const SyncKey = "shepherd.sync"
+
+// SyncRemote returns the remote that SyncKey stands for, or "" if it is off.
+func (c *Config) SyncRemote() (string, error) {
+	if value := c.Get(SyncKey); slices.Contains(c.remotes, value) {
+		return value, nil
+	}
+	on, err := c.Bool(SyncKey, false)
+	if err != nil {
+		return "", fmt.Errorf("%s is %q, which is no remote; set it to a remote's name, or to false", SyncKey, c.Get(SyncKey))
+	}
+	if !on {
+		return "", nil
+	}
+	return c.UsualRemote(), nil
+}
+
 // Upstream returns the remote ("." for this repository) and the branch there that branch follows.
 func (c *Config) Upstream(branch string) (remote, name string) {
 	name, ok := strings.CutPrefix(c.Get("branch."+branch+".merge"), Heads)

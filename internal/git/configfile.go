@@ -32,16 +32,22 @@ func (r *Repo) RemoveBranchSections(ctx context.Context, branches map[string]boo
 	})
 }
 
-// RestoreBranchSections copies sections from saved, a BranchSections result, for
-// those of the branches that have none now.
+// RestoreBranchSections copies sections from saved, a BranchSections result, but
+// for the keys that a branch has now.
 func (r *Repo) RestoreBranchSections(ctx context.Context, saved []byte, branches map[string]bool) error {
 	return r.editConfig(ctx, branches, func(text []byte) []byte {
-		present := map[string]bool{}
-		eachLine(text, func(branch string, _ []byte) { present[branch] = true })
-		var added []byte
-		eachLine(saved, func(branch string, line []byte) {
-			if branches[branch] && !present[branch] {
-				added = append(added, line...)
+		present := map[[2]string]bool{}
+		eachLine(text, func(branch, key string, _ []byte) { present[[2]string{branch, key}] = true })
+		var added, header []byte
+		eachLine(saved, func(branch, key string, line []byte) {
+			switch {
+			case !branches[branch]:
+			case key == "[" && present[[2]string{branch, key}]:
+				header = line // it is needed only if a key follows
+			case key == "[":
+				added, header = append(added, line...), nil
+			case !present[[2]string{branch, key}]:
+				added, header = append(append(added, header...), line...), nil
 			}
 		})
 		if len(added) == 0 {
@@ -61,7 +67,7 @@ func endLine(text []byte) []byte {
 }
 
 func splitSections(text []byte, branches map[string]bool) (sections, rest []byte) {
-	eachLine(text, func(branch string, line []byte) {
+	eachLine(text, func(branch, _ string, line []byte) {
 		if branch != "" && branches[branch] {
 			sections = append(sections, line...)
 		} else {
@@ -73,20 +79,25 @@ func splitSections(text []byte, branches map[string]bool) (sections, rest []byte
 
 var branchHeader = regexp.MustCompile(`^\[(?i:branch)\s+"((?:[^"\\]|\\.)*)"\]`)
 
-// eachLine visits each line with the branch whose section it is in, or "".
-func eachLine(text []byte, visit func(branch string, line []byte)) {
-	branch, continued := "", false
+// eachLine visits each line with the branch whose section it is in, or "", and
+// the key that it sets or continues. A section's header has the key "[".
+func eachLine(text []byte, visit func(branch, key string, line []byte)) {
+	branch, key, continued := "", "", false
 	for line := range bytes.Lines(text) {
 		bare := bytes.TrimSpace(line)
+		if !continued {
+			name, _, _ := bytes.Cut(bare, []byte{'='})
+			key = strings.ToLower(string(bytes.TrimSpace(name)))
+		}
 		if !continued && bytes.HasPrefix(bare, []byte{'['}) {
-			branch = ""
+			branch, key = "", "["
 			if match := branchHeader.FindSubmatch(bare); match != nil {
 				branch = strings.ReplaceAll(string(match[1]), `\"`, `"`)
 			}
 		}
 		body := bytes.TrimRight(line, "\r\n")
 		continued = (len(body)-len(bytes.TrimRight(body, `\`)))%2 == 1
-		visit(branch, line)
+		visit(branch, key, line)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -38,6 +39,51 @@ func (r *Repo) StagedBlobs(ctx context.Context, w Worktree) ([]string, error) {
 	return blobs, err
 }
 
+// FilteredFiles lists the files of the worktree in dir that git sees only through
+// a clean filter, which may leave content out. Git LFS leaves none out.
+func (r *Repo) FilteredFiles(ctx context.Context, dir string) ([]string, error) {
+	keys, err := r.Git("config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(clean|process)$`).In(dir).Output(ctx)
+	var pathspecs []string
+	for _, key := range splitNUL(keys) {
+		if name := key[len("filter."):strings.LastIndexByte(key, '.')]; name != "lfs" {
+			pathspecs = append(pathspecs, ":(attr:filter="+name+")")
+		}
+	}
+	if SaidNo(err) || err == nil && len(pathspecs) == 0 {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.Git(append([]string{"ls-files", "-z", "--"}, pathspecs...)...).In(dir).Output(ctx)
+	return splitNUL(files), err
+}
+
+// MendIndex drops what an index remembers of objects that were pruned while it
+// lay in the trash. Git's garbage collection would die of them.
+func (r *Repo) MendIndex(ctx context.Context, adminDir string) {
+	for _, args := range [][]string{{"update-index", "--clear-resolve-undo"}, {"write-tree"}} {
+		_ = r.Git(args...).at(adminDir).Run(ctx) // an index with conflicts has no tree
+	}
+}
+
+// RelinkSubmodules points the submodules of the worktree in dir at their git folders, after those have moved.
+func (r *Repo) RelinkSubmodules(ctx context.Context, dir, adminDir string) error {
+	for _, gitDir := range SubmoduleRepos(adminDir) {
+		tree, err := r.Git("config", "--file", filepath.Join(gitDir, "config"), "core.worktree").Line(ctx)
+		if err != nil && !SaidNo(err) {
+			return err
+		}
+		tree = resolveFrom(gitDir, tree)
+		if linked := LinkedGitDir(tree); Within(tree, dir) && linked != "" && linked != gitDir {
+			if err := WriteFile(filepath.Join(tree, ".git"), []byte("gitdir: "+gitDir+"\n"), 0o644); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // SubmoduleRepos lists the git folders of a worktree's submodules, at any depth.
 func SubmoduleRepos(gitDir string) []string {
 	var repos []string
@@ -53,7 +99,15 @@ func SubmoduleRepos(gitDir string) []string {
 
 // HasPrivateCommits reports that the repository in gitDir has a stash, or commits on none of its remotes.
 func (r *Repo) HasPrivateCommits(ctx context.Context, gitDir string) (bool, error) {
-	cmd := r.Git("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--branches", "refs/stash", "--not", "--remotes", "--").at(gitDir)
+	// A clone packs the remote's tags, which need not be on its branches. A loose one may have been made here.
+	tips := []string{"HEAD", "--branches", "refs/stash"}
+	_ = filepath.WalkDir(filepath.Join(gitDir, "refs", "tags"), func(file string, entry fs.DirEntry, _ error) error {
+		if entry != nil && !entry.IsDir() {
+			tips = append(tips, filepath.ToSlash(file[len(gitDir)+1:]))
+		}
+		return nil
+	})
+	cmd := r.Git(slices.Concat([]string{"rev-list", "--max-count=1", "--ignore-missing"}, tips, []string{"--not", "--remotes", "--"})...).at(gitDir)
 	// Its own work tree may be gone, which git would die of.
 	out, err := cmd.Env("GIT_WORK_TREE=" + gitDir).Line(ctx)
 	return out != "", err

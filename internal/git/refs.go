@@ -178,7 +178,8 @@ func LostRace(err error) bool {
 // HEAD is that of the worktree that Open was called in.
 func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
 	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").at(r.GitDir).Line(ctx)
-	if SaidNo(err) || err == nil && !IsID(id) {
+	// For a reflog entry that does not exist, git dies without a word.
+	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode > 0 && failed.Stderr == "" || err == nil && !IsID(id) {
 		return "", nil
 	}
 	return id, err

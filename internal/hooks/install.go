@@ -3,12 +3,16 @@ package hooks
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
@@ -108,7 +112,10 @@ func change(ctx context.Context, repo *git.Repo, do func(*Hook) error) ([]Hook, 
 			continue
 		}
 		if err := do(&hooks[i]); err != nil {
-			return nil, fmt.Errorf("cannot change the %s hook (%w); check that its folder is writable", hooks[i].Name, err)
+			if _, onDisk := errors.AsType[syscall.Errno](err); onDisk {
+				err = fmt.Errorf("%w; check that its folder is writable", err)
+			}
+			return nil, fmt.Errorf("cannot change the %s hook: %w", hooks[i].Name, err)
 		}
 	}
 	return hooks, err
@@ -133,7 +140,10 @@ func (h *Hook) install() error {
 			return git.WriteFile(h.Path, edited, info.Mode().Perm())
 		}
 		if git.Exists(h.aside()) {
-			return fmt.Errorf("%s is in the way", h.aside())
+			return fmt.Errorf("%s is in the way; move it", h.aside())
+		}
+		if target, _ := os.Readlink(h.Path); slices.Contains(Names, filepath.Clean(target)) {
+			return fmt.Errorf("it is a link to %s; make it a copy", target)
 		}
 		if err := os.MkdirAll(filepath.Dir(h.aside()), 0o777); err != nil {
 			return err
@@ -167,10 +177,21 @@ func (h *Hook) uninstall() error {
 			return os.Remove(h.Path)
 		}
 		err := os.Rename(h.aside(), h.Path)
-		_ = os.Remove(filepath.Dir(h.aside())) // it stays while the other hook is in it
+		removeAside(filepath.Dir(h.aside()))
 		return err
 	}
 	return git.WriteFile(h.Path, rest, info.Mode().Perm())
+}
+
+// removeAside removes the links that callAside made, and then the folder, unless the other hook is in it.
+func removeAside(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Type() == fs.ModeSymlink && !slices.Contains(Names, entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	_ = os.Remove(dir)
 }
 
 func ignoreMissing(err error) error {

@@ -115,10 +115,13 @@ func tendLeases(ctx context.Context, m *session.Manager, readConfig func() (*git
 	}
 	faults := []error{renewPushed(ctx, m, sessions, pushes)}
 	config, err := readConfig()
-	if faults = append(faults, err); remote != "" && remote == session.SyncRemote(config) {
+	shared, settingErr := config.SyncRemote()
+	if faults = append(faults, err, settingErr); remote != "" && remote == shared {
 		limited, cancel := context.WithTimeoutCause(ctx, syncTimeout, fmt.Errorf("no answer in %s", syncTimeout))
 		defer cancel()
-		if _, err := m.Ledger.Sync(limited, remote, ledger.SyncOptions{Keep: m.Sweeper.Policy.Keep, Unattended: true}); err != nil {
+		options := m.SyncOptions()
+		options.Unattended = true
+		if _, err := m.Ledger.Sync(limited, remote, options); err != nil {
 			faults = append(faults, fmt.Errorf("the ledger was not synced: %w", err))
 		}
 		if sessions, err = m.Ledger.Sessions(ctx); err != nil {
@@ -128,7 +131,7 @@ func tendLeases(ctx context.Context, m *session.Manager, readConfig func() (*git
 	var refusals []string
 	for _, push := range pushes {
 		i := slices.IndexFunc(sessions, func(s ledger.Session) bool {
-			return s.Branch == push.Branch && sweep.LiveElsewhere(s, m.Ledger.Now(), m.Sweeper.Policy.Grace)
+			return (s.Branch == push.Branch || s.PushedAs == push.Branch) && sweep.LiveElsewhere(s, m.Ledger.Now(), m.Sweeper.Policy.Grace)
 		})
 		if i < 0 || push.Old == "" {
 			continue
@@ -149,31 +152,44 @@ func tendLeases(ctx context.Context, m *session.Manager, readConfig func() (*git
 }
 
 func renewPushed(ctx context.Context, m *session.Manager, sessions []ledger.Session, pushes []Push) error {
-	pushed := map[string]bool{}
+	current := sync.OnceValue(func() string { return m.Repo.CurrentBranch(ctx) })
+	pushed := map[string]Push{}
 	for _, push := range pushes {
-		if push.Local == "HEAD" && len(sessions) > 0 {
-			pushed[m.Repo.CurrentBranch(ctx)] = true
-		}
-		if push.New != "" {
-			pushed[strings.TrimPrefix(push.Local, git.Heads)] = true
+		if push.New != "" && push.Local == "HEAD" && len(sessions) > 0 {
+			pushed[current()] = push
+		} else if push.New != "" {
+			pushed[strings.TrimPrefix(push.Local, git.Heads)] = push
 		}
 	}
 	var errs []error
 	here := git.MarkIn(m.Repo.GitDir)
 	for _, s := range sessions {
+		branch := s.Branch
 		// A session that has switched branch is known by the worktree that the push comes from.
-		followed := s.ID == here && !pushed[s.Branch] && pushed[m.Repo.CurrentBranch(ctx)]
-		if !s.Foreign && s.Err == nil && (pushed[s.Branch] || followed) {
-			_, err := m.Ledger.Update(ctx, s.ID, "renew", func(lease *ledger.Lease) bool {
-				if lease.Renewed = m.Ledger.Now().UTC().Truncate(time.Second); followed {
-					lease.Branch = m.Repo.CurrentBranch(ctx)
-				}
-				return true
-			})
-			errs = append(errs, err)
+		if s.ID == here && pushed[branch].New == "" {
+			branch = current()
+		}
+		if push := pushed[branch]; !s.Foreign && s.Err == nil && push.New != "" {
+			errs = append(errs, renew(ctx, m.Ledger, s, branch, push))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func renew(ctx context.Context, book *ledger.Ledger, s ledger.Session, branch string, push Push) error {
+	// Other clones cannot see that the branch has moved since its release, so the lease must tell them.
+	if s.Released != nil && s.Released.Tip != "" && s.Released.Tip != push.New {
+		if _, err := book.Retake(ctx, s.ID, s.Holder); err != nil {
+			return err
+		}
+	}
+	_, err := book.Update(ctx, s.ID, "renew", func(lease *ledger.Lease) bool {
+		if lease.Renewed, lease.Branch, lease.PushedAs = book.Now().UTC().Truncate(time.Second), branch, ""; push.Branch != branch {
+			lease.PushedAs = push.Branch
+		}
+		return true
+	})
+	return err
 }
 
 func strandedWarnings(ctx context.Context, m *session.Manager, readConfig func() (*git.Config, error), pushes []Push) ([]string, error) {

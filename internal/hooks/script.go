@@ -4,6 +4,7 @@ package hooks
 import (
 	"bytes"
 	"regexp"
+	"strings"
 )
 
 // Names lists the hooks that are installed.
@@ -37,14 +38,23 @@ fi
 `
 }
 
-func block(hook string) string { return blockStart + lines(hook) + blockEnd }
+// block asks for the script's name, since other hooks may be links to it.
+func block(hook string) string {
+	return blockStart + strings.Replace(lines(hook), "if ", `if [ "${0##*/}" = `+hook+` ] && `, 1) + blockEnd
+}
 
 const ownHeader = "#!/bin/sh\n# Made by `git shepherd hooks install`.\n"
 
-// callAside runs the hook that was there before ours.
+// callAside runs the hook that was there before ours. That may look for files
+// beside itself, or be a link to one, so each gets a link in its new folder.
 func callAside(hook string) string {
-	return `earlier="$(dirname "$0")/../` + asideDir + "/" + hook + `"
-[ ! -x "$earlier" ] || exec "$earlier" "$@"
+	return `hooks=$(cd "$(dirname "$0")" && pwd -P)
+aside="$hooks/../` + asideDir + `"
+for file in "$hooks"/* "$hooks"/.[!.]*; do
+	case "${file##*/}" in ` + strings.Join(Names, "|") + `) continue ;; esac
+	[ ! -e "$file" ] || [ -L "$aside/${file##*/}" ] || ln -s "../${hooks##*/}/${file##*/}" "$aside" 2>/dev/null || :
+done
+[ ! -x "$aside/` + hook + `" ] || exec "$aside/` + hook + `" "$@"
 `
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -59,14 +60,8 @@ type Unadopted struct {
 	Size   *int64 `json:"size,omitempty"`
 }
 
-// Shown returns an entry's verdict as people should see it: a session that did
-// nothing is in the base's history, but none of its work was merged.
-func Shown(e sweep.Entry) landed.Result {
-	if e.Empty && e.Landed.Verdict.Proved() {
-		return landed.Result{Tip: e.Tip, Verdict: landed.NotLanded}
-	}
-	return e.Landed
-}
+// Shown returns an entry's verdict as people should see it.
+func Shown(e sweep.Entry) landed.Result { return session.AsShown(e.Landed, e.Empty) }
 
 func holds(list []sweep.Hold) []Hold {
 	return each(list, func(h sweep.Hold) Hold { return Hold{string(h.Code), h.Detail, h.Remedy} })

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -70,12 +71,16 @@ type Undo struct {
 	RolledBack bool     `json:"rolled_back"`
 	Restored   []Item   `json:"restored"`
 	Failed     []Failed `json:"failed"`
+	Warnings   []string `json:"warnings"`
 }
 
 // NewUndo reports an undo.
 func NewUndo(r sweep.Restoration) Undo {
-	undo := Undo{Schema: schema("undo"), Run: r.Run, RolledBack: r.RolledBack, Restored: []Item{}, Failed: []Failed{}}
+	undo := Undo{Schema: schema("undo"), Run: r.Run, RolledBack: r.RolledBack, Restored: []Item{}, Failed: []Failed{}, Warnings: []string{}}
 	for _, restored := range r.Items {
+		for _, name := range restored.Absent {
+			undo.Warnings = append(undo.Warnings, fmt.Sprintf("%s of session %s did not come back: it was a copy, and the main checkout no longer has it", name, restored.Session))
+		}
 		if it := (Item{restored.Branch, restored.Tip, restored.Session, restored.Worktree}); restored.Err == nil {
 			undo.Restored = append(undo.Restored, it)
 		} else {

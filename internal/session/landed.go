@@ -1,9 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
@@ -14,20 +17,35 @@ import (
 type Judged struct {
 	Branch string
 	Base   git.Base
+	// Empty marks a session that is still at its start point.
+	Empty bool
 	landed.Result
 }
 
 // Landed judges branches, sessions or other commits by name. With all it judges
 // every local branch, and with neither, the current one.
 func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names ...string) ([]Judged, error) {
-	_, refs, base, err := m.Repo.Survey(ctx, baseName)
-	if err != nil {
+	var sessions []ledger.Session
+	var reading errgroup.Group
+	reading.Go(func() (err error) { sessions, err = m.Ledger.Sessions(ctx); return err })
+	config, refs, base, err := m.Repo.Survey(ctx, baseName)
+	if err = cmp.Or(err, reading.Wait()); err != nil {
 		return nil, err
 	}
+	leases := map[string]ledger.Lease{}
+	for _, s := range sessions {
+		if !s.Foreign {
+			leases[s.Branch] = s.Lease
+		}
+	}
 	var judged []Judged
-	var tips []string
 	add := func(branch, tip string) {
-		judged, tips = append(judged, Judged{Branch: branch, Base: base}), append(tips, tip)
+		j, lease := Judged{Branch: branch, Base: base, Result: landed.Result{Tip: tip}}, leases[branch]
+		if lease.BasePinned && baseName == "" {
+			j.Base = git.PinnedBase(config, refs, lease.Base, base)
+		}
+		j.Empty = tip == lease.Start
+		judged = append(judged, j)
 	}
 	if all {
 		for _, ref := range refs.Under(git.Heads) {
@@ -43,11 +61,38 @@ func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names .
 		}
 		add(branch, tip)
 	}
-	results, err := landed.Check(ctx, m.Repo.CommonDir, base.ID, tips)
-	for i, result := range results {
-		judged[i].Result = result
+	return judged, m.check(ctx, judged)
+}
+
+// check gives each its verdict, in one pass for each base.
+func (m *Manager) check(ctx context.Context, judged []Judged) error {
+	byBase := map[string][]*Judged{}
+	for i := range judged {
+		byBase[judged[i].Base.ID] = append(byBase[judged[i].Base.ID], &judged[i])
 	}
-	return judged, err
+	for base, group := range byBase {
+		tips := make([]string, len(group))
+		for i, j := range group {
+			tips[i] = j.Tip
+		}
+		results, err := landed.Check(ctx, m.Repo.CommonDir, base, tips)
+		if err != nil {
+			return err
+		}
+		for i, j := range group {
+			j.Result = AsShown(results[i], j.Empty)
+		}
+	}
+	return nil
+}
+
+// AsShown returns a verdict as people should see it: a session that did nothing
+// is in the base's history, but none of its work was merged.
+func AsShown(result landed.Result, empty bool) landed.Result {
+	if empty && result.Verdict.Proved() {
+		return landed.Result{Tip: result.Tip, Verdict: landed.NotLanded}
+	}
+	return result
 }
 
 func (m *Manager) tipOf(ctx context.Context, refs git.Refs, name string) (branch, tip string, err error) {

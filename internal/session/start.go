@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -88,7 +89,7 @@ func (s *Started) choose(ctx context.Context, request StartRequest) (ledger.Leas
 	if err != nil {
 		return ledger.Lease{}, err
 	}
-	lease := ledger.Lease{Name: ledger.FreeName(sessions, Slug(cmp.Or(request.Name, request.Branch))), Base: base.Ref, BasePinned: request.Base != ""}
+	lease := ledger.Lease{Name: ledger.FreeName(sessions, Slug(cmp.Or(request.Name, request.Branch))), Base: base.Pin(), BasePinned: request.Base != ""}
 	if s.newBranch {
 		lease.Start, err = s.startPoint(ctx, request.From, base)
 		s.Tip = lease.Start
@@ -102,6 +103,11 @@ func (s *Started) choose(ctx context.Context, request StartRequest) (ledger.Leas
 	prefix := git.SessionPrefix(config)
 	if !git.ValidBranchName(prefix + "aa00") {
 		return lease, fmt.Errorf("shepherd.prefix %q cannot start a branch's name; change it with `git config`", prefix)
+	}
+	for dir := path.Dir(prefix + "x"); dir != "." && s.newBranch; dir = path.Dir(dir) {
+		if refs.Get(git.Heads+dir).ID != "" {
+			return lease, fmt.Errorf("the branch %s is in the way of names that start with %s; rename it, or set shepherd.prefix", dir, prefix)
+		}
 	}
 	ids, err := m.Ledger.IDs(ctx, prefix)
 	if err != nil {

@@ -1,35 +1,17 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-const syncKey = "shepherd.sync"
-
-// SyncRemote returns the remote that shepherd.sync shares the ledger with, or "" if it is off.
-func SyncRemote(config *git.Config) string {
-	if value := config.Get(syncKey); slices.Contains(config.Remotes(), value) {
-		return value
-	}
-	if on, _ := config.Bool(syncKey, false); on {
-		return usualRemote(config)
-	}
-	return ""
-}
-
-func usualRemote(config *git.Config) string {
-	if remotes := config.Remotes(); len(remotes) == 1 {
-		return remotes[0]
-	}
-	if slices.Contains(config.Remotes(), "origin") {
-		return "origin"
-	}
-	return ""
+// SyncOptions returns how this repository syncs. A short shepherd.keep must not expire a lease that is still live.
+func (m *Manager) SyncOptions() ledger.SyncOptions {
+	return ledger.SyncOptions{Keep: max(m.Sweeper.Policy.Keep, m.Sweeper.Policy.Grace)}
 }
 
 // Sync exchanges the ledger with a remote, or with the usual one, and returns
@@ -39,17 +21,17 @@ func (m *Manager) Sync(ctx context.Context, remote string) (string, ledger.SyncR
 	if err != nil {
 		return "", ledger.SyncResult{}, err
 	}
-	for _, choice := range []string{SyncRemote(config), usualRemote(config)} {
-		if remote == "" {
-			remote = choice
-		}
+	configured, err := config.SyncRemote()
+	if remote == "" && err != nil {
+		return "", ledger.SyncResult{}, err
 	}
+	remote = cmp.Or(remote, configured, config.UsualRemote())
 	if remote == "" && len(config.Remotes()) > 1 {
 		return "", ledger.SyncResult{}, errors.New("this repository has several remotes; name one: `git shepherd sync REMOTE`")
 	}
-	result, err := m.Ledger.Sync(ctx, remote, ledger.SyncOptions{Keep: m.Sweeper.Policy.Keep})
-	if err == nil && len(config.All(syncKey)) == 0 {
-		err = m.Repo.SetConfig(ctx, syncKey, remote)
+	result, err := m.Ledger.Sync(ctx, remote, m.SyncOptions())
+	if err == nil && len(config.All(git.SyncKey)) == 0 {
+		err = m.Repo.SetConfig(ctx, git.SyncKey, remote)
 	}
 	return remote, result, err
 }
