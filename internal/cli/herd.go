@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -53,7 +54,7 @@ func promptText(c *cli.Context, arguments ...string) (string, error) {
 		return "", fmt.Errorf("--prompt-file: %w; give a text file", err)
 	case len(data) > agent.MaxMessage:
 		return "", fmt.Errorf("%s is over the limit of %d bytes; name the file in a short prompt instead", path, agent.MaxMessage)
-	case strings.ContainsRune(string(data), 0):
+	case strings.ContainsRune(string(data), 0) || !utf8.Valid(data):
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as that", path)
 	case len(data) == 0:
 		return "", fmt.Errorf("%s is empty; put the text in it", path)

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -23,8 +26,9 @@ import (
 type modelMock struct {
 	mu sync.Mutex
 	// asked holds the user's messages in each request.
-	asked   [][]string
-	stalled int
+	asked    [][]string
+	stalled  int
+	sawImage bool
 }
 
 func (m *modelMock) ServeHTTP(w http.ResponseWriter, req *http.Request) {
@@ -39,7 +43,9 @@ func (m *modelMock) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		}
 	}
 	stalls := len(said) > 0 && said[len(said)-1] == "keep going"
-	id := m.note(func() { m.asked = append(m.asked, said) })
+	id := m.note(func() {
+		m.asked, m.sawImage = append(m.asked, said), m.sawImage || bytes.Contains(body, []byte(`"media_type":"image/png"`))
+	})
 	events := []string{
 		`{"type":"message_start","message":{"id":"` + id + `","role":"assistant","model":"m","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`,
 		`{"type":"content_block_start","index":0,"content_block":{"type":"text","text":""}}`,
@@ -137,14 +143,17 @@ func driveRealAgent(h *herd, kind string, mock *modelMock) {
 			mock.note(func() { h.t.Logf("the model was asked: %.300q", mock.asked) })
 		}
 	})
-	m := h.start("real", task, "--agent", kind)
+	var picture strings.Builder
+	h.is.NoErr(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
+	m := h.start("real", task, "--agent", kind, "--image", h.file("a.png", picture.String()))
 	answered := func(messages ...string) {
 		h.t.Helper()
 		testrepo.Eventually(h.t, fmt.Sprintf("the model has answered %q", messages), func() bool {
 			return mock.heard(messages...) && m.listed().Agent.Status != "working"
 		})
 	}
-	answered(task)
+	answered(task, "image-1.png")
+	mock.note(func() { h.is.True(mock.sawImage || kind == "codex") }) // Codex gets the path, and opens that itself
 	h.says(0, herdArgs("reply real --", lines), "real: sent")
 	answered(task, "Message: "+lines)
 	h.is.Equal(m.tree().Git("status", "--porcelain"), "")

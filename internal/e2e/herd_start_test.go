@@ -88,6 +88,7 @@ func TestStartRefusesBadInputAndMakesNothing(t *testing.T) {
 			"the prompt is empty":                        herdArgs("start --agent claude --prompt", " \n"),
 			"the limit is 8000":                          herdArgs("start --agent claude --prompt", strings.Repeat("é", 8001)),
 			"is over the limit of 99000 bytes":           herdArgs("start --agent claude --prompt-file /dev/zero"),
+			"is not UTF-8 text":                          herdArgs("start --agent claude --prompt-file", h.file("latin1.md", "Gr\xf6\xdfe")),
 			"no such file":                               start("--image", "missing.png"),
 			"is no image":                                start("--image", h.file("fake.png", "text")),
 			"is not a file":                              start("--image", h.Dir),

@@ -115,17 +115,16 @@ func (s *Seat) takeLease(ctx context.Context, pid int) error {
 	f := s.fleet
 	holder, _ := session.HolderOf(pid) // herdr may see other pids than we do; then its folder keeps it live
 	err := f.Sweeper.Exclusively(ctx, func() error {
-		current, err := f.Ledger.Session(ctx, s.ID())
-		if err == nil && current.Released != nil {
-			_, err = f.Ledger.Retake(ctx, s.ID(), holder)
-		}
-		if err != nil {
-			return err
-		}
-		*s.Session, err = f.Ledger.Update(ctx, s.ID(), "hold", func(lease *ledger.Lease) bool {
+		held, err := f.Ledger.Update(ctx, s.ID(), "hold", func(lease *ledger.Lease) bool {
 			lease.Holder, lease.Renewed = holder, f.Ledger.Now().UTC().Truncate(time.Second)
 			return true
 		})
+		if err == nil && held.Released != nil {
+			held, err = f.Ledger.Retake(ctx, s.ID(), holder)
+		}
+		if err == nil {
+			*s.Session = held
+		}
 		return err
 	})
 	if err != nil || pid == 0 || !s.Session.Flags.Stopped {

@@ -134,14 +134,16 @@ func (s *Seat) prepare(ctx context.Context, request StartRequest, images []image
 
 // SetFlags gives a session that has just started its flags, and keeps its plan and uploads out of commits.
 func SetFlags(ctx context.Context, m *session.Manager, e sweep.Entry, flags ledger.Flags) error {
-	flagged, err := m.Ledger.Update(ctx, e.Session.ID, "flag", func(lease *ledger.Lease) bool {
-		lease.Flags = flags
-		return true
-	})
-	if err != nil {
-		return err
+	if flags != e.Session.Flags {
+		flagged, err := m.Ledger.Update(ctx, e.Session.ID, "flag", func(lease *ledger.Lease) bool {
+			lease.Flags = flags
+			return true
+		})
+		if err != nil {
+			return err
+		}
+		*e.Session = flagged
 	}
-	*e.Session = flagged
 	return m.Repo.Exclude("/.shepherd-*")
 }
 
