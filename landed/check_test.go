@@ -90,11 +90,16 @@ func TestVerdicts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			is, r := is.New(t), testrepo.Init(t)
-			r.Commit("first", "a", numbered("a", 30), "b", numbered("b", 30), "c", "c\n", "dir/d", numbered("d", 30))
+			first := r.Commit("first", "a", numbered("a"), "b", numbered("b"), "c", "c\n", "dir/d", numbered("d"))
 			r.Sh(functions + test.script)
 			result := check(r, "x")
 			is.Equal(result.Verdict, test.verdict)
 			is.Equal(result.Proof, test.proof)
+
+			// An older branch has more of history read, which must not matter.
+			together, err := Check(t.Context(), r.Dir, r.Tip("main"), []string{r.Tip("x"), r.Git("commit-tree", "-p", first, "-m", "old", "main:")})
+			is.NoErr(err)
+			is.Equal(together[0], result)
 		})
 	}
 }

@@ -103,7 +103,7 @@ func TestRandomHistories(t *testing.T) {
 	seen := map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		s := &story{Repo: testrepo.Init(t), t: t, arrived: map[string]bool{}, reverted: map[string]bool{}, squashes: map[string]string{}}
-		s.Commit("first", "a", numbered("a", 30), "b", numbered("b", 30), "dir/c", numbered("c", 30))
+		s.Commit("first", "a", numbered("a"), "b", numbered("b"), "dir/c", numbered("c"))
 		least := rapid.SampledFrom([]Verdict{Landed, ChangedSince}).Draw(t, "least")
 		var results []Result
 		for step := range 24 {
@@ -134,9 +134,9 @@ func TestRandomHistories(t *testing.T) {
 	}
 }
 
-func numbered(word string, n int) string {
+func numbered(word string) string {
 	var text strings.Builder
-	for i := range n {
+	for i := range 30 {
 		fmt.Fprintln(&text, word, i)
 	}
 	return text.String()

@@ -109,8 +109,8 @@ func TestTheMainCheckoutNeverGoes(t *testing.T) {
 
 func TestParseDuration(t *testing.T) {
 	is := is.New(t)
-	for text, want := range map[string]time.Duration{"0": 0, "0s": 0, " 90m ": 90 * time.Minute, "1.5h": 90 * time.Minute, "1w2d": 9 * 24 * time.Hour} {
-		got, err := ParseDuration(text)
+	for text, want := range map[string]time.Duration{"0": 0, "0s": 0, "90m": 90 * time.Minute, "1.5h": 90 * time.Minute, "1w2d": 9 * 24 * time.Hour} {
+		got, err := ParseDuration(" " + text + " ")
 		is.NoErr(err)
 		is.Equal(got, want)
 	}

@@ -158,6 +158,9 @@ func TestPostMergeIsCareful(t *testing.T) {
 	review, tree := startSession(r, "review")
 	play(tree, "", `line a 9 review; push`)
 	r.Shepherd("release", review.ID)
+	r.Git("branch", "develop")
+	pinned, tree := startSession(r, "--base", "develop")
+	play(tree, "", `line a 10 review; push; git shepherd release`)
 	detached, tree := startSession(r, "detached")
 	play(tree, "", `on --detach; line a 12 detached; git push -q origin HEAD:refs/heads/pr`)
 	r.Shepherd("release", detached.ID)
@@ -188,7 +191,7 @@ func TestPostMergeIsCareful(t *testing.T) {
 	is.True(strings.HasPrefix(pull(r), "git shepherd: reaped control. Undo with `git shepherd undo 2"))
 	forge.OnMain("five")
 	is.Equal(pull(r), "")
-	is.Equal(reapAsPlanned(r), slices.Sorted(slices.Values([]string{"bookmark", review.Branch, detached.Branch}))) // by hand, they go
+	is.Equal(reapAsPlanned(r), slices.Sorted(slices.Values([]string{"bookmark", review.Branch, pinned.Branch, detached.Branch}))) // by hand, they go
 }
 
 func TestStartSweepsWithTheHooks(t *testing.T) {

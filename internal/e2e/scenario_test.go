@@ -26,9 +26,9 @@ const scenarioFunctions = `
 `
 
 // newProject has two files to edit, and a spent branch named "control" that every sweep must take.
-func newProject(t testrepo.T, initFlags ...string) *testrepo.Repo {
+func newProject(t testrepo.T) *testrepo.Repo {
 	t.Helper()
-	r := testrepo.New(t, initFlags...)
+	r := testrepo.New(t)
 	testrepo.Binary(t)
 	play(r, "control", `seq 1 30 >a; seq 31 60 >b; commit; push; on -c control; echo c >control; commit; push; squash`)
 	return r
@@ -131,9 +131,10 @@ func sleeper(t *testing.T, r *testrepo.Repo) (pid int, stop func()) {
 	return cmd.Process.Pid, stop
 }
 
-// rewriteRecord commits an edited copy of a record, with plain git.
-func rewriteRecord(r *testrepo.Repo, ref, file string, edit func(string) string) {
+// rewriteLease commits an edited copy of a lease, with plain git.
+func rewriteLease(r *testrepo.Repo, ref string, edit func(string) string) {
 	r.T.Helper()
+	const file = "lease.json"
 	blob := r.GitWith(edit(r.Git("show", ref+":"+file)), "hash-object", "-w", "--stdin")
 	tree := r.GitWith("100644 blob "+blob+"\t"+file+"\n", "mktree")
 	r.Git("update-ref", ref, r.Git("commit-tree", "-p", ref, "-m", "edit", tree))

@@ -18,7 +18,7 @@ import (
 
 func editLease(r *testrepo.Repo, id, field, value string) {
 	r.T.Helper()
-	rewriteRecord(r, "refs/shepherd/sessions/"+id, "lease.json", func(record string) string {
+	rewriteLease(r, "refs/shepherd/sessions/"+id, func(record string) string {
 		return regexp.MustCompile(`(?m)^`+field+`: [^,\n]*`).ReplaceAllLiteralString(record, field+": "+value)
 	})
 }
@@ -114,7 +114,7 @@ func TestUnreadableRecords(t *testing.T) {
 			r.Git("config", "shepherd.prefix", "")
 			s, _ := spentSession(r, "task")
 			r.Git("worktree", "remove", s.Worktree)
-			rewriteRecord(r, "refs/shepherd/sessions/"+s.ID, "lease.json", func(string) string { return test.record })
+			rewriteLease(r, "refs/shepherd/sessions/"+s.ID, func(string) string { return test.record })
 			other, _ := spentSession(r, "other")
 
 			is.Equal(len(reapAsPlanned(r, everyFlag...)), 2)

@@ -33,7 +33,7 @@ func TestSyncBetweenClones(t *testing.T) {
 
 	// Offline, b takes the same ID.
 	ofB, _ := startSession(b, "theirs")
-	rewriteRecord(b, "refs/shepherd/sessions/"+ofB.ID, "lease.json", func(record string) string { return strings.Replace(record, ofB.ID, ofA.ID, 1) })
+	rewriteLease(b, "refs/shepherd/sessions/"+ofB.ID, func(record string) string { return strings.Replace(record, ofB.ID, ofA.ID, 1) })
 	b.Sh(`git update-ref refs/shepherd/sessions/` + ofA.ID + ` refs/shepherd/sessions/` + ofB.ID + `; git update-ref -d refs/shepherd/sessions/` + ofB.ID)
 	a.Shepherd("release", ofA.ID)
 	b.Shepherd("release", ofA.ID)
@@ -85,7 +85,7 @@ func TestSyncNeverForces(t *testing.T) {
 	s, _ := startSession(r)
 	r.Shepherd("sync")
 	ref := r.Origin.Git("for-each-ref", "--format=%(refname)", "refs/shepherd/clones")
-	rewriteRecord(r.Origin, ref, "lease.json", func(record string) string { return record + " " })
+	rewriteLease(r.Origin, ref, func(record string) string { return record + " " })
 	theirs := r.Origin.Git("rev-parse", ref)
 	r.Shepherd("resume", s.ID)
 	wantRefusal(t, r.Try("sync"), ref)
