@@ -70,7 +70,8 @@ func (sub *subject) date(repo *git.Repo) {
 	if sub.Session == nil {
 		return
 	}
-	sub.Empty = sub.Tip != "" && sub.Tip == sub.Session.Start
+	followsBase := sub.Landed.Witness == sub.Tip && git.OnlyMoved(sub.reflog, sub.Session.Start)
+	sub.Empty = sub.Tip != "" && (sub.Tip == sub.Session.Start || followsBase)
 	if mark := sub.Session.Released; mark != nil {
 		sub.Released = mark.Tip == sub.Tip || sub.Tip == "" || mark.Tip == "" && !sub.moved.After(mark.Time)
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/fnv"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,4 +134,33 @@ func (b bin) takeApart(sub *subject, run string, before uint64) error {
 		}
 	}
 	return os.Rename(tree.AdminDir, b.admin())
+}
+
+// fingerprint changes if any of a worktree's files does, but for its reflog, which git gc rewrites.
+func fingerprint(dir, adminDir string) (uint64, error) {
+	sum := fnv.New64a()
+	logs, headLock := filepath.Join(adminDir, "logs"), filepath.Join(adminDir, "HEAD.lock")
+	for _, folder := range []string{dir, adminDir} {
+		err := filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case name == folder && os.IsNotExist(err):
+				return nil
+			case err != nil:
+				return err
+			case name == logs && entry.IsDir():
+				return fs.SkipDir
+			case entry.IsDir(), name == headLock:
+				return nil
+			}
+			info, err := entry.Info()
+			if err == nil {
+				fmt.Fprintln(sum, name[len(folder):], info.Size(), info.Mode(), info.ModTime().UnixNano())
+			}
+			return err
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	return sum.Sum64(), nil
 }

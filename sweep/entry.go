@@ -52,7 +52,7 @@ type Entry struct {
 	Landed  landed.Result
 	// Unpushed counts the commits that are neither on a remote nor in the base.
 	Unpushed int
-	// Empty marks a session that is still at its start point.
+	// Empty marks a session that is still at its start point, or has only followed its base.
 	Empty bool
 	// Released marks a session that was released, and has not moved since.
 	Released bool

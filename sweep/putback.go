@@ -71,6 +71,10 @@ func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
 	if err := os.MkdirAll(admins, 0o777); err != nil {
 		return err
 	}
+	// A git gc that was at work when the folder moved could not take its locks back.
+	for _, lock := range []string{"HEAD.lock", "logs/HEAD.lock"} {
+		_ = os.Remove(filepath.Join(b.admin(), lock))
+	}
 	return os.Rename(b.admin(), admin)
 }
 

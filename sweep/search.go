@@ -3,7 +3,6 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"hash/fnv"
 	"io/fs"
 	"os"
 	"path"
@@ -199,30 +198,4 @@ func (w *walker) isIgnored(name string) bool {
 		}
 	}
 	return false
-}
-
-// fingerprint changes if any file in the folders does.
-func fingerprint(folders ...string) (uint64, error) {
-	sum := fnv.New64a()
-	for _, folder := range folders {
-		err := filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
-			switch {
-			case name == folder && os.IsNotExist(err):
-				return nil
-			case err != nil:
-				return err
-			case entry.IsDir():
-				return nil
-			}
-			info, err := entry.Info()
-			if err == nil {
-				fmt.Fprintln(sum, name[len(folder):], info.Size(), info.Mode(), info.ModTime().UnixNano())
-			}
-			return err
-		})
-		if err != nil {
-			return 0, err
-		}
-	}
-	return sum.Sum64(), nil
 }

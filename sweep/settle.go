@@ -15,16 +15,19 @@ import (
 // Files in a run's folder.
 const (
 	runningFile = "running" // the run has not been settled
+	untidyFile  = "untidy"  // it is settled, but its branches' config is still to be removed
 	configFile  = "config"  // its branches' sections of the repository's config
 )
 
 // Interrupted lists the runs that were cut short, or are under way. The next
 // command that changes something finishes them or rolls them back.
-func (s *Sweeper) Interrupted() []string {
+func (s *Sweeper) Interrupted() []string { return s.runsWith(runningFile) }
+
+func (s *Sweeper) runsWith(file string) []string {
 	dirs, _ := os.ReadDir(s.runDir(""))
 	var ids []string
 	for _, dir := range dirs {
-		if _, err := os.Stat(filepath.Join(s.runDir(dir.Name()), runningFile)); err == nil {
+		if _, err := os.Stat(filepath.Join(s.runDir(dir.Name()), file)); err == nil {
 			ids = append(ids, dir.Name())
 		}
 	}
@@ -96,13 +99,37 @@ func (s *Sweeper) settle(ctx context.Context, id string, record *ledger.Run, fai
 		}
 	}
 	// Leftover config does no harm, so it must not block later commands.
-	chores = errors.Join(chores, s.repo.RemoveBranchSections(ctx, goneBranches))
-	err = os.Remove(filepath.Join(dir, runningFile))
+	if configErr := s.repo.RemoveBranchSections(ctx, goneBranches); configErr != nil {
+		chores, err = errors.Join(chores, configErr), os.Rename(filepath.Join(dir, runningFile), filepath.Join(dir, untidyFile))
+	} else {
+		err = os.Remove(filepath.Join(dir, runningFile))
+	}
 	if len(record.Items) == 0 {
 		_ = os.Remove(filepath.Join(dir, configFile))
 		_ = os.Remove(dir) // it stays if a file could not be put back
 	}
 	return err == nil || os.IsNotExist(err), errors.Join(chores, ignoreMissing(err))
+}
+
+// tidyConfig tries again to remove the config of reaped branches. If it fails, so will the next command try.
+func (s *Sweeper) tidyConfig(ctx context.Context) {
+	ids := s.runsWith(untidyFile)
+	if len(ids) == 0 {
+		return
+	}
+	runs, runsErr := s.Ledger.Runs(ctx, "")
+	refs, err := s.repo.Refs(ctx, git.Heads)
+	gone := map[string]bool{}
+	for _, run := range runs {
+		for _, item := range run.Items {
+			gone[item.Branch] = gone[item.Branch] || slices.Contains(ids, run.ID) && refs.Get(git.Heads+item.Branch).ID == ""
+		}
+	}
+	if runsErr == nil && err == nil && s.repo.RemoveBranchSections(ctx, gone) == nil {
+		for _, id := range ids {
+			_ = os.Remove(filepath.Join(s.runDir(id), untidyFile))
+		}
+	}
 }
 
 func ignoreMissing(err error) error {

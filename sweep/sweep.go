@@ -113,6 +113,7 @@ func (s *Sweeper) locked(ctx context.Context, do func(rolledBack []string) error
 	if err != nil {
 		return err
 	}
+	s.tidyConfig(ctx)
 	return advise(do(rolledBack))
 }
 

@@ -37,7 +37,7 @@ func mcpSessionFromStartToReap(t *testing.T) {
 	tt.Write(t, c.transcripts(), worktree, 2, tt.User("ship it"))
 	r.Git("push", "-u", "origin", branch)
 	r.Squash(branch)
-	c.call("shepherd_landed", `"all":true`).has(`branches.#(branch=="`+branch+`").[verdict,proof]`, `["landed","paths"]`)
+	c.call("shepherd_landed", `"all":true`).has(`branches.#(branch=="`+started.get("branch")+`").[verdict,proof]`, `["landed","paths"]`)
 	c.call("shepherd_reap", ``).has("reaped", "[]")
 
 	plan := c.call("shepherd_reap", `"grace":"0","fetch":true`).has("dry_run", "true").has("reaped.#.branch", `["`+branch+`"]`)

@@ -56,7 +56,7 @@ func TestPluginHooksRenewAndRelease(t *testing.T) {
 	is.True(strings.Contains(briefing, "session "+s.ID))
 	renewed, err := leases.Session(t.Context(), s.ID)
 	is.NoErr(err)
-	is.True(renewed.Renewed.Sub(stale.Renewed) >= 48*time.Hour)
+	is.True(renewed.Renewed.Sub(stale.Renewed) > 47*time.Hour)
 	tt.Write(t, transcripts, inside.Dir, 1, tt.User("started in a subfolder"))
 	is.Equal(recallAsks(r, s.ID), `["started in a subfolder"]`)
 

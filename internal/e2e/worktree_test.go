@@ -224,6 +224,16 @@ func TestAdopt(t *testing.T) {
 	is.Equal(r.Try("adopt", ".").Code, 2)       // never the main checkout
 }
 
+func TestGCDuringTheSweepIsNoChange(t *testing.T) {
+	t.Parallel()
+	r := newProject(t)
+	s, tree := spentSession(r, "task")
+	admin := tree.Git("rev-parse", "--absolute-git-dir")
+	withGitShim(r, `case "$*" in *rev-parse*--verify?HEAD) touch `+admin+`/HEAD.lock `+admin+`/logs/HEAD;; esac`).Shepherd("reap", s.ID)
+	r.Shepherd("undo")
+	tree.Commit("no lock is in the way")
+}
+
 // What happens after the plan was made is found before anything goes.
 func TestChangeDuringTheSweep(t *testing.T) {
 	for name, test := range map[string]struct{ when, script string }{

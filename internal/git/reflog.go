@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -47,6 +48,11 @@ func parseReflogs(out []byte, logs map[string][]ReflogEntry) error {
 		logs[ref] = append(logs[ref], ReflogEntry{ID: id, Time: time.Unix(seconds, 0), Message: message})
 	}
 	return nil
+}
+
+// OnlyMoved reports that a branch's reflog goes back to its making at start, and has no commit.
+func OnlyMoved(reflog []ReflogEntry, start string) bool {
+	return len(reflog) > 0 && reflog[len(reflog)-1].ID == start && !slices.ContainsFunc(reflog, ReflogEntry.MadeCommit)
 }
 
 // MadeCommit reports that the entry records a new commit, and not just a move.

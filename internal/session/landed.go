@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -17,7 +18,7 @@ import (
 type Judged struct {
 	Branch string
 	Base   git.Base
-	// Empty marks a session that is still at its start point.
+	// Empty is as in sweep.Entry.
 	Empty bool
 	landed.Result
 }
@@ -44,7 +45,6 @@ func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names .
 		if lease.BasePinned && baseName == "" {
 			j.Base = git.PinnedBase(config, refs, lease.Base, base)
 		}
-		j.Empty = tip == lease.Start
 		judged = append(judged, j)
 	}
 	if all {
@@ -61,7 +61,26 @@ func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names .
 		}
 		add(branch, tip)
 	}
-	return judged, m.check(ctx, judged)
+	if err := m.check(ctx, judged); err != nil {
+		return nil, err
+	}
+	return judged, m.markEmpty(ctx, judged, leases)
+}
+
+func (m *Manager) markEmpty(ctx context.Context, judged []Judged, leases map[string]ledger.Lease) error {
+	var onBase []string
+	for _, j := range judged {
+		if leases[j.Branch].ID != "" && j.Witness == j.Tip {
+			onBase = append(onBase, git.Heads+j.Branch)
+		}
+	}
+	reflogs, err := m.Repo.Reflogs(ctx, slices.Compact(slices.Sorted(slices.Values(onBase))))
+	for i := range judged {
+		j, start := &judged[i], leases[judged[i].Branch].Start
+		j.Empty = j.Tip == start || git.OnlyMoved(reflogs[git.Heads+j.Branch], start)
+		j.Result = AsShown(j.Result, j.Empty)
+	}
+	return err
 }
 
 // check gives each its verdict, in one pass for each base.
@@ -80,7 +99,7 @@ func (m *Manager) check(ctx context.Context, judged []Judged) error {
 			return err
 		}
 		for i, j := range group {
-			j.Result = AsShown(results[i], j.Empty)
+			j.Result = results[i]
 		}
 	}
 	return nil
