@@ -28,11 +28,15 @@ const scenarioFunctions = `
 // newProject has two files to edit, and a spent branch named "control" that every sweep must take.
 func newProject(t testrepo.T) *testrepo.Repo {
 	t.Helper()
-	r := testrepo.New(t)
 	testrepo.Binary(t)
+	return project.Copy(t)
+}
+
+var project = testrepo.Template{Make: func(t testrepo.T) *testrepo.Repo {
+	r := testrepo.New(t)
 	play(r, "control", `seq 1 30 >a; seq 31 60 >b; commit; push; on -c control; echo c >control; commit; push; squash`)
 	return r
-}
+}}
 
 func play(r *testrepo.Repo, branch, script string) string {
 	r.T.Helper()

@@ -87,7 +87,7 @@ var rules = []rule{
 	{"the record keeps the tip", "ledger/trash.go", "keep(«item.Tip»,", `""`, "internal/e2e Expiry"},
 	{"the record keeps what a reflog reached", "ledger/trash.go", "keep(«item.Commits»...)", "nil", "internal/e2e TrashKeepsWhat"},
 	{"the record keeps staged blobs", "ledger/trash.go", "range «item.Blobs» {", "nil", "internal/e2e DiscardAndUndo"},
-	{"a cut-short run is settled", "sweep/settle.go", "if «len(ids) == 0»", "true", "internal/safety FaultAtEvery/reap"},
+	{"a cut-short run is settled", "sweep/settle.go", "s.Interrupted()\n\tif «len(ids) == 0»", "true", "internal/safety FaultAtEvery/reap"},
 	{"the trash keeps a run for its time", "sweep/expire.go", "|| «!s.expired(run.Time)»", "false", "internal/e2e Expiry"},
 	{"an unproved tip does not expire", "sweep/expire.go", "|| «item.Unproved» &&", "false", "internal/e2e Expiry"},
 	{"an unproved HEAD does not expire", "sweep/execute.go", "if «sub.looseHead» &&", "false", "internal/e2e NoLastingProof/a_detached"},

@@ -29,11 +29,17 @@ func Init(t T, flags ...string) *Repo {
 	return r.At(filepath.Join(r.Dir, "repo"))
 }
 
-// New makes a clone whose bare Origin has one commit on main. Flags go to git init.
-func New(t T, flags ...string) *Repo {
+// New makes a clone whose bare Origin has one commit on main.
+func New(t T) *Repo {
 	t.Helper()
-	r := Init(t, flags...)
-	r.Origin = Init(t, append([]string{"--bare"}, flags...)...)
+	return plain.Copy(t)
+}
+
+var plain = Template{Make: makePlain}
+
+func makePlain(t T) *Repo {
+	r := Init(t)
+	r.Origin = Init(t, "--bare")
 	r.Commit("first", "README", "hello\n", ".gitignore", ".env\nnode_modules/\nignored/\n")
 	r.Git("remote", "add", "origin", r.Origin.Dir)
 	r.Git("push", "-q", "-u", "origin", "main")
