@@ -82,6 +82,42 @@ func TestUpdateDropsOnlyAParentThatLanded(t *testing.T) {
 	}
 }
 
+func TestUpdateKeepsWhatAParentGaveUp(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), testrepo.New(t)
+	parent := openWorkplace(r)
+	parent.Commit("p1", "p1", "1\n")
+	p2 := parent.Commit("p2", "p2", "2\n")
+	child, late := openWorkplace(r, "--from", parent.id), openWorkplace(r, "--from", parent.id)
+	child.Commit("c1", "c", "1\n")
+	parent.Git("reset", "-q", "--hard", "origin/main")
+	parent.Commit("anew", "p1", "1\n")
+	is.True(strings.Contains(updateOne(r, child).Detail, "it keeps "+p2[:7]))
+	is.Equal(child.subjects(), "anew p2 c1")
+
+	parent.publish()
+	r.Squash(parent.branch)
+	is.True(strings.Contains(updateOne(r, late).Detail, "it keeps "+p2[:7]))
+	is.Equal(late.subjects(), "p2")
+}
+
+func TestUpdateKeepsCommitsThatTheBaseReverted(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), testrepo.New(t)
+	w := openWorkplace(r)
+	w.Commit("one", "f", "1\n")
+	more := openWorkplace(r, "--from", w.Git("rev-parse", "HEAD"))
+	more.Commit("two", "g", "2\n")
+	w.publish()
+	r.Squash(w.branch)
+	r.Git("revert", "--no-edit", "HEAD")
+	r.Git("push", "-q")
+	r.Shepherd("update", "--all")
+	is.Equal(w.subjects()+", "+more.subjects(), "one, one two")
+	r.Shepherd("reap", "--grace", "0")
+	is.True(w.exists())
+}
+
 func TestUpdateDropsItsOwnCommitsThatWereSquashed(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), testrepo.New(t)

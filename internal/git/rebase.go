@@ -6,11 +6,16 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
+
+// RebaseAction starts the reflog messages of Rebase.
+const RebaseAction = "rebase by shepherd"
 
 // Rebase replays the commits of w's branch that neither onto nor fork has, on
 // top of onto. Fork may be empty. If it stops, the branch and the files are put
 // back, and the paths that conflicted are returned; with none, it is an error.
+// A commit is replayed even if onto once had the same patch, which may have been reverted.
 func (r *Repo) Rebase(ctx context.Context, w Worktree, onto, fork string) (conflicts []string, err error) {
 	ctx = context.WithoutCancel(ctx) // half a rebase is worse than a late one
 	upstream := onto
@@ -21,7 +26,8 @@ func (r *Repo) Rebase(ctx context.Context, w Worktree, onto, fork string) (confl
 			return nil, err
 		}
 	}
-	err = r.Porcelain("rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash", "--no-update-refs", "--no-fork-point", "--no-rerere-autoupdate", "--onto", onto, upstream).
+	err = r.Porcelain("rebase", "--quiet", "--merge", "--no-autostash", "--no-autosquash", "--no-update-refs", "--no-fork-point", "--no-rerere-autoupdate",
+		"--reapply-cherry-picks", "--onto", onto, upstream).Env("GIT_REFLOG_ACTION="+RebaseAction).
 		Config("rebase.rebaseMerges=false", "gc.auto=0", "maintenance.auto=false").In(w.Path).Run(ctx)
 	if err == nil || r.Operation(ctx, w) != "rebase" {
 		return nil, err
@@ -43,6 +49,12 @@ func (r *Repo) Count(ctx context.Context, revisions ...string) (int, error) {
 		return 0, err
 	}
 	return strconv.Atoi(out)
+}
+
+// FirstParents lists the commits on tip's first-parent line that other lacks, newest first.
+func (r *Repo) FirstParents(ctx context.Context, tip, other string) ([]string, error) {
+	out, err := r.Git("rev-list", "--first-parent", tip, "^"+other, "--").Output(ctx)
+	return strings.Fields(string(out)), err
 }
 
 // MergesWithChanges reports that one of the merges that revisions select holds

@@ -33,6 +33,9 @@ func (u updater) update(ctx context.Context, r *Result) error {
 	r.Onto = t.onto
 	if current, err := u.Repo.IsAncestor(ctx, t.onto, r.Tip); current || err != nil {
 		r.Outcome, r.Detail = Current, "it has all of "+t.name
+		if err == nil && t.stack.Parent != "" {
+			err = u.SetStack(r.Session.ID, t.stack) // whatever it has beyond its parent is its own
+		}
 		return err
 	}
 	for _, check := range []func(context.Context, *Result, target) (string, error){u.busy, u.filesAtRisk, u.commitsAtRisk} {
@@ -51,11 +54,23 @@ func (u updater) update(ctx context.Context, r *Result) error {
 }
 
 func byHand(r *Result, t target) string {
-	command := "git rebase " + git.Short(t.onto)
+	command := "git rebase --reapply-cherry-picks " + git.Short(t.onto)
 	if t.fork != "" {
-		command = "git rebase --onto " + git.Short(t.onto) + " " + git.Short(t.fork)
+		command = "git rebase --reapply-cherry-picks --onto " + git.Short(t.onto) + " " + git.Short(t.fork)
 	}
-	return fmt.Sprintf("to resolve that, `git shepherd exec %s -- %s`", r.Name(), command)
+	remedy := fmt.Sprintf("to resolve that, `git shepherd exec %s -- %s`", r.Name(), command)
+	if len(t.orphans) > 0 {
+		remedy += fmt.Sprintf("; end it with %s instead to drop %s", git.Short(t.orphans[0]), t.orphansNamed())
+	}
+	return remedy
+}
+
+func (t target) orphansNamed() string {
+	var short []string
+	for _, id := range t.orphans {
+		short = append(short, git.Short(id))
+	}
+	return display.Few(short, 5) + ", which its parent no longer has"
 }
 
 // record brings the ledger in line with a branch that was rebased.
@@ -70,6 +85,9 @@ func (u updater) record(ctx context.Context, r *Result, t target) (err error) {
 	r.Outcome, r.Detail = Updated, fmt.Sprintf("%s on %s (was %s)", display.Count(own, "commit"), t.name, git.Short(r.OldTip))
 	if own == 0 {
 		r.Detail = fmt.Sprintf("moved to %s (was %s)", t.name, git.Short(r.OldTip))
+	}
+	if len(t.orphans) > 0 {
+		r.Detail += "; it keeps " + t.orphansNamed()
 	}
 	if remote := u.pushedTo(ctx, r); remote != "" {
 		r.Remedy = fmt.Sprintf("%s has the old commits; replace them with `git push --force-with-lease %s`", remote, display.Quote(remote, r.Branch))

@@ -15,6 +15,8 @@ type target struct {
 	onto, name string
 	// fork is the last commit that is not the session's own, or "" if onto's history tells that.
 	fork string
+	// orphans are the commits, newest first, that it took from its parent and the parent gave up. It keeps them.
+	orphans []string
 	// stack is what the session is built on afterwards.
 	stack session.Stack
 }
@@ -35,18 +37,18 @@ func (u updater) targetOf(ctx context.Context, e sweep.Entry) (t target, err err
 	}
 	if parent != nil && !hasLanded(*parent) {
 		t = target{onto: parent.Tip, name: "session " + stack.Parent, stack: session.Stack{Parent: stack.Parent, Opened: stack.Opened, Fork: parent.Tip}}
-		t.fork, err = u.forkFrom(ctx, e.Tip, parent.Tip, stack.Fork)
+		t.fork, t.orphans, err = u.forkFrom(ctx, e.Tip, parent.Tip, parent.Branch, stack.Fork)
 		return t, err
 	}
 	t = target{onto: e.BaseTip, name: e.Base}
-	parentTip := ""
+	parentTip, parentBranch := "", ""
 	if parent != nil && parent.BaseTip == e.BaseTip && provedByContent(parent.Landed) {
-		parentTip = parent.Tip
+		parentTip, parentBranch = parent.Tip, parent.Branch
 	} else if parentTip, err = u.landedFromTrash(ctx, stack, e.BaseTip); err != nil {
 		return t, err
 	}
 	if parentTip != "" {
-		t.fork, err = u.forkFrom(ctx, e.Tip, parentTip, stack.Fork)
+		t.fork, t.orphans, err = u.forkFrom(ctx, e.Tip, parentTip, parentBranch, stack.Fork)
 		return t, err
 	}
 	// Without a parent that has landed, only commits that are proved to have are dropped.
@@ -62,27 +64,6 @@ func hasLanded(e sweep.Entry) bool { return e.Landed.Verdict.Proved() && !e.Empt
 
 // provedByContent leaves out an ancestor, which a parent that was reset to the base is too.
 func provedByContent(r landed.Result) bool { return r.Verdict.Proved() && r.Proof != landed.ByAncestor }
-
-// forkFrom finds the last commit that tip took from its parent. The recorded one
-// still tells after the parent was rewritten; the merge-base, after a rebase by hand.
-func (u updater) forkFrom(ctx context.Context, tip, parentTip, recorded string) (string, error) {
-	shared, err := u.Repo.MergeBase(ctx, tip, parentTip)
-	if err != nil {
-		return "", err
-	}
-	// An error here means that gc took the commit, so tip does not have it.
-	if has, _ := u.Repo.IsAncestor(ctx, recorded, tip); !has {
-		return shared, nil
-	}
-	if shared == "" {
-		return recorded, nil
-	}
-	older, err := u.Repo.IsAncestor(ctx, recorded, shared)
-	if older {
-		return shared, err
-	}
-	return recorded, err
-}
 
 // landedFromTrash returns the last tip of a parent that was reaped, if it is in the base.
 func (u updater) landedFromTrash(ctx context.Context, stack session.Stack, base string) (string, error) {
