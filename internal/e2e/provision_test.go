@@ -134,7 +134,8 @@ func TestAFailedTeardownHoldsUntilItSucceeds(t *testing.T) {
 	w := openWorkplace(r)
 	r.Shepherd("reap", "--dry-run")
 	is.Equal(testrepo.JSON[report.List](r, "list").Sessions[0].State, "reapable") // a dry run runs nothing
-	is.Equal(r.Try("reap").Code, 1)
+	failed := r.Try("reap")
+	is.True(failed.Code == 1 && strings.Contains(failed.Stderr, "(down.log) to "))
 	holds := testrepo.JSON[report.List](r, "list").Sessions[0].Holds
 	is.Equal(len(holds), 1) // its log is no second hold
 	is.Equal(holds[0].Code, "teardown-failed")
@@ -142,7 +143,8 @@ func TestAFailedTeardownHoldsUntilItSucceeds(t *testing.T) {
 
 	r.Write("database", "")
 	r.Shepherd("teardown", w.id)
-	r.Shepherd("reap") // a second teardown would fail
+	is.NoErr(os.Remove(w.Path("down.log"))) // only a removal moves files
+	r.Shepherd("reap")                      // a second teardown would fail
 	is.True(!w.exists())
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -50,14 +51,18 @@ func (p *Provisioner) beforeRemove(ctx context.Context, e sweep.Entry) error {
 		return nil
 	}
 	// A second `dropdb` would fail, and hold the session for ever.
-	if s, err := p.read(e.Session.ID); err != nil || s.TornDownAt != "" && s.TornDownAt == e.Tip {
+	if s, err := p.read(e.Session.ID); err != nil || s.TornDownAt != "" && (s.TornDownAt == e.Tip || e.Tip == "") {
 		return err
 	}
-	return p.TearDown(ctx, e)
+	return p.tearDown(ctx, e, true)
 }
 
 // TearDown runs shepherd.teardown in a session's worktree. A failure holds the session.
 func (p *Provisioner) TearDown(ctx context.Context, e sweep.Entry) error {
+	return p.tearDown(ctx, e, false)
+}
+
+func (p *Provisioner) tearDown(ctx context.Context, e sweep.Entry, removing bool) error {
 	config, err := p.repo.Config(ctx)
 	commands := commandsIn(config, teardownKey)
 	if err != nil || len(commands) == 0 || !p.removable(e) {
@@ -70,7 +75,7 @@ func (p *Provisioner) TearDown(ctx context.Context, e sweep.Entry) error {
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it ran longer than %s (%s)", timeoutKey, limit))
 	defer cancel()
-	failure := p.runTeardown(limited, e, commands)
+	failure := p.runTeardown(limited, e, commands, removing)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -86,7 +91,7 @@ func (p *Provisioner) TearDown(ctx context.Context, e sweep.Entry) error {
 	return err
 }
 
-func (p *Provisioner) runTeardown(ctx context.Context, e sweep.Entry, commands []string) error {
+func (p *Provisioner) runTeardown(ctx context.Context, e sweep.Entry, commands []string, removing bool) error {
 	s, err := p.read(e.Session.ID)
 	if err != nil {
 		return err
@@ -97,6 +102,9 @@ func (p *Provisioner) runTeardown(ctx context.Context, e sweep.Entry, commands [
 	}
 	for i := 0; i < len(commands) && err == nil; i++ {
 		err = script{line: commands[i], dir: e.Worktree, env: p.variables(e, s), log: p.path(e.Session.ID, "teardown.log"), contained: true}.run(ctx)
+	}
+	if !removing {
+		return err // others may be at work there, and their new files look like teardown's
 	}
 	return errors.Join(err, p.putAway(context.WithoutCancel(ctx), e, setOf(before)))
 }
@@ -113,6 +121,7 @@ func (p *Provisioner) putAway(ctx context.Context, e sweep.Entry, before map[str
 	if into.root, err = os.MkdirTemp(p.ledger.LocalDir(e.Session.ID), "teardown-files-"); err != nil {
 		return err
 	}
+	p.Say("Moving what appeared during the teardown of session %s (%s) to %s.", e.Session.ID, display.Few(names, 3), into.root)
 	for i := 0; i < len(names) && err == nil; i++ {
 		if err = into.receive(e.Worktree, names[i]); err == nil {
 			err = os.Remove(filepath.Join(e.Worktree, names[i]))
