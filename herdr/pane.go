@@ -82,7 +82,7 @@ func (c *Client) ClosePane(ctx context.Context, id string) error {
 }
 
 // RunInPane types the [PlainText] of a line, and Enter, into whatever the pane
-// holds. For an agent use [Client.Prompt], which never reaches a shell.
+// holds, in one write. [Client.Prompt] never reaches a shell, but its Enter comes later.
 func (c *Client) RunInPane(ctx context.Context, id, line string) error {
 	return c.silent(ctx, paneCommand("run", id).text(line))
 }

@@ -62,10 +62,7 @@ func (a *app) start(c *cli.Context) error {
 		return errors.Join(err, checkout.Abandon(c.Context))
 	}
 	abandon := func(cause error) error {
-		if err := started.Abandon(c.Context); err != nil {
-			return errors.Join(cause, err)
-		}
-		return errors.Join(cause, checkout.Abandon(c.Context))
+		return errors.Join(cause, started.Abandon(c.Context), checkout.Abandon(c.Context))
 	}
 	if request.Flags != (ledger.Flags{}) {
 		if err := fleet.SetFlags(c.Context, m, started.Entry, request.Flags); err != nil {

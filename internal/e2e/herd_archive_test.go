@@ -124,6 +124,24 @@ func TestArchiveLandedCountsWhatReallyHappened(t *testing.T) {
 	}
 }
 
+func TestArchiveLeavesPanesThatAreInUse(t *testing.T) {
+	h := newHerd(t)
+	all := h.startAll([]string{"program", "go"}, []string{"other", "go"}, []string{"twin", "go"}, []string{"asking", "[ask]"})
+	for i, command := range []string{"sleep 60", "codex", "claude"} {
+		all[i].exits()
+		all[i].types(command+"\r", "")
+	}
+	for _, m := range all {
+		m.lands()
+	}
+	testrepo.Eventually(t, "herdr has seen the others", func() bool { return all[1].pane().Kind == "codex" && all[2].pane().Kind == "claude" })
+	server := h.serveIn(all[3].Worktree)
+	h.says(1, herdArgs("archive --landed"), "something else runs in its pane", "another runs in its pane", "is blocked at a prompt", "Archived 0, kept 4, failed 0")
+	h.is.True(server.runs() && len(h.panes()) == 4)
+	h.says(1, herdArgs("archive program other asking --discard --kill", server.key()), "Archived 1, kept 2, failed 0")
+	h.is.Equal(len(h.panes()), 3)
+}
+
 func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
 	h := newHerd(t)
 	old := h.start("a", "the task", "--model", "opus", "--issue", "#7", "--image", h.file("a.png", herdPNG), "--", "--verbose")

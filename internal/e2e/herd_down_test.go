@@ -29,7 +29,9 @@ func TestDownStopsFreeAgentsAndUpResumesThem(t *testing.T) {
 			"earlier: would type /exit, and close its pane", "  its box already holds this exit text; it is cleared first (ctrl+c)",
 			"quit: has exited; would close its pane", "session beacon: would be stopped and cleared")
 	})
-	h.is.True(!slices.ContainsFunc(calls, func(call string) bool { return strings.HasPrefix(call, "agent") || call == "pane close" }))
+	h.is.True(!slices.ContainsFunc(calls, func(call string) bool {
+		return strings.HasPrefix(call, "agent") || call == "pane run" || call == "pane close"
+	}))
 	h.is.True(!all[0].listed().Stopped)
 
 	h.prints(0, "down", "keeper: stopped", "codex: stopped", "earlier: stopped", "quit: had exited; closed its pane", "session beacon: stopped and cleared")
@@ -77,7 +79,7 @@ func TestDownSaysWhyItLeavesAnAgentAndAbandonClosesIt(t *testing.T) {
 func TestDownConfirmsEachExit(t *testing.T) {
 	h := newHerd(t)
 	all := h.startAll([]string{"slow", "[linger]"}, []string{"tasks", "[background]"}, []string{"mute", "go"})
-	h.herdr.Intercept(`[ "$2 $3" = "prompt ` + all[2].pane().ID + `" ] && exit 1`)
+	h.herdr.Intercept(`[ "$2 $3" = "run ` + all[2].pane().ID + `" ] && exit 1`)
 	h.Git("config", "shepherd.agentTimeout", "2s")
 	const remedy = "; left running (git shepherd down --abandon closes it)"
 	h.prints(1, "down", "slow: its exit was sent, and it did not leave within 2s"+remedy,

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/matryer/is"
+
 	"github.com/gitshepherd/git-shepherd/internal/herdrtest"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/testrepo"
@@ -114,7 +116,7 @@ func TestStartIsUndoneWhenHerdrFails(t *testing.T) {
 		"herdr 0.7.4 is too old": `[ "$2" = --version ] && echo herdr 0.7.4 && exit`,
 		"can't be read":          `echo '<html>'; exit`,
 		"no room":                `[ "$1" = workspace ] && echo '{"error":{"code":"workspace_create_failed","message":"no room"}}' >&2 && exit 1`,
-		"prompt was not deliver": `[ "$2" = prompt ] && exit 1`,
+		"could not be delivered": `[ "$2" = run ] && echo '{"error":{"code":"pane_not_found","message":"gone"}}' >&2 && exit 1`,
 	} {
 		h.herdr.Intercept(fault)
 		h.says(2, start, want)
@@ -153,6 +155,44 @@ func TestStartIsUndoneWhenTheAgentFails(t *testing.T) {
 	h.is.Equal(len(h.panes()), 0)
 	for _, event := range h.herdr.Events() {
 		h.is.Equal(event.Type, "start") // no question was answered
+	}
+}
+
+func TestAFailedStartLosesNoWork(t *testing.T) {
+	h := newHerd(t)
+	start := func(more string) []string { return herdArgs("start --agent claude --prompt go " + more) }
+	typed := filepath.Join(h.herdr.Home, "typed")
+	for name, fault := range map[string]string{"unread": "exit 1", "interrupted": "kill -INT $PPID; exec sleep 5"} {
+		h.herdr.Intercept(`[ "$2" = run ] && touch ` + typed + `; [ "$2" = read ] && rm ` + typed + ` 2>/dev/null && { ` + fault + `; }`)
+		result := h.Try(start(name)...)
+		h.is.True(result.Code != 0 && strings.Contains(result.Stderr, "is kept, since its agent may have the prompt"))
+		h.says(0, herdArgs("read", name), "> go")
+	}
+
+	// Before the prompt, the start is undone, but through the trash, and without the user's branch.
+	h.Git("branch", "mine")
+	h.Git("config", "shepherd.setup", "git commit -q --allow-empty -m early; echo draft >notes")
+	h.herdr.Intercept(`[ "$1" = workspace ] && exit 1`)
+	h.says(2, start("early --branch mine"), "is in the trash; `git shepherd undo ")
+	h.is.Equal(len(h.list()), 2)
+	h.is.Equal(h.Git("log", "-1", "--format=%s", "mine"), "early")
+	h.Shepherd("undo")
+	h.is.Equal(h.At(h.Shepherd("path", "early")).Read("notes"), "draft\n")
+}
+
+func TestATempFolderThatHoldsGitWorkIsKept(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), testrepo.New(t).With("XDG_CACHE_HOME="+testrepo.TempDir(t))
+	var made []string
+	for _, command := range []string{"git worktree add -q --detach", "git init -q", "git init -q --bare"} {
+		made = append(made, r.Shepherd("start", "--", "sh", "-c", `d=$GIT_SHEPHERD_TMP/a/b; `+command+` "$d" && echo "$d"`))
+	}
+	is.Equal(strings.Count(r.Try("reap").Stderr, "a temp folder is kept"), 3)
+	is.NoErr(os.RemoveAll(made[0]))
+	is.True(!strings.Contains(r.Try("reap").Stderr, "is kept"))
+	for i, dir := range made {
+		_, err := os.Stat(filepath.Dir(dir))
+		is.Equal(err == nil, i > 0)
 	}
 }
 

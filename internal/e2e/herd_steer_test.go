@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -63,6 +64,13 @@ func TestReplyArrivesAsOneMessageAndNeverAsACommand(t *testing.T) {
 	h.is.Equal(m.got("command"), nil)
 	h.says(2, herdArgs("reply a", "\x1b[201~"), "the message is empty")
 	h.says(2, herdArgs("reply nobody hello"), "no such session")
+
+	// The agent leaves after herdr's listing, with its box still on the screen.
+	listing, err := h.Command(filepath.Join(h.herdr.Bin, "herdr"), "--session", herdSession, "pane", "list").Output()
+	h.is.NoErr(err)
+	m.exits()
+	h.herdr.Intercept(`[ "$2" = list ] && exec cat ` + h.file("listing", string(listing)))
+	h.says(1, herdArgs("reply a touch made"), "its agent has exited")
 }
 
 func TestBroadcastSkipsEveryScreenThatIsNotFree(t *testing.T) {
@@ -83,7 +91,7 @@ func TestBroadcastSkipsEveryScreenThatIsNotFree(t *testing.T) {
 			"strange: not delivered: it shows a screen", "typing: not delivered: it holds unsent text", "quit: not delivered: its agent has exited")
 	})
 	h.is.Equal(strings.Count(strings.Join(calls, ","), "list"), 1)
-	h.is.Equal(strings.Count(strings.Join(calls, ","), "agent prompt"), 4)
+	h.is.Equal(strings.Count(strings.Join(calls, ","), "pane run"), 4)
 	for _, m := range []member{all[0], all[1], all[3]} {
 		h.is.Equal(m.got("message"), []string{"go", "touch made"})
 	}

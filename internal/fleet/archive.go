@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/transcript"
 	"github.com/gitshepherd/git-shepherd/landed"
@@ -47,9 +46,10 @@ func (s *Seat) Leftovers(ctx context.Context) ([]leftover.Leftover, error) {
 
 // ArchiveOptions says what an archive may end and throw away.
 type ArchiveOptions struct {
-	// Kill holds the keys of leftovers to end, and KillAll stands for every one.
-	Kill    []string
-	KillAll bool
+	// Kill holds the keys of leftovers to end.
+	Kill []string
+	// Bulk says that nobody named the sessions. All their leftovers are ended, and only an agent at rest is stopped.
+	Bulk bool
 	// Discard sends unsafe work to the trash, where it would otherwise hold the session.
 	Discard bool
 }
@@ -72,11 +72,14 @@ func (f *Fleet) Archive(ctx context.Context, seats []*Seat, opts ArchiveOptions)
 
 	archived := Archived{Unmatched: opts.Kill}
 	var names []string
+	var kept []sweep.Entry
 	var failed []sweep.Failure
 	for i, s := range seats {
 		archived.Ended, archived.Notes = append(archived.Ended, parts[i].Ended...), append(archived.Notes, parts[i].Notes...)
 		archived.Unmatched = slices.DeleteFunc(slices.Clone(archived.Unmatched), func(key string) bool { return !slices.Contains(parts[i].Unmatched, key) })
-		if errs[i] == nil {
+		if used, is := errors.AsType[inUse](errs[i]); is {
+			kept = append(kept, used.keeps(s))
+		} else if errs[i] == nil {
 			names = append(names, s.Session.Clone+"/"+s.ID())
 		} else {
 			failed = append(failed, sweep.Failure{Entry: s.Entry, Err: errs[i]})
@@ -90,7 +93,7 @@ func (f *Fleet) Archive(ctx context.Context, seats []*Seat, opts ArchiveOptions)
 	default:
 		archived.Outcome, err = f.Sweeper.Reap(ctx, names...)
 	}
-	archived.Failed = append(archived.Failed, failed...)
+	archived.Kept, archived.Failed = append(archived.Kept, kept...), append(archived.Failed, failed...)
 	return archived, err
 }
 
@@ -99,18 +102,29 @@ func (s *Seat) retire(ctx context.Context, opts ArchiveOptions, part *Archived) 
 	if s.IsCaller() && s.HasPane() {
 		return fmt.Errorf("this would close the pane that it runs in; run it from outside session %s, or use `git shepherd ready`", s.ID())
 	}
+	if opts.Bulk {
+		if err := s.checkPane(ctx, true); err != nil {
+			return err // with its leftovers, which may be in use too
+		}
+	}
 	if err := s.endLeftovers(ctx, opts, part); err != nil {
 		return err
 	}
 	if s.Agent != nil || s.Err != nil {
 		err := s.locked(ctx, func() error {
+			if err := s.checkPane(ctx, opts.Bulk); err != nil {
+				return err
+			}
 			unsent, err := s.end(ctx)
 			if unsent != "" {
 				part.Notes = append(part.Notes, s.Label()+": "+unsentNote(unsent))
 			}
 			return err
 		})
-		if err = errors.Join(err, s.settleLimit(ctx, s.limitInTranscript(ctx))); err != nil {
+		if err == nil {
+			err = s.settleLimit(ctx, s.limitInTranscript(ctx))
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -136,7 +150,7 @@ func (s *Seat) retire(ctx context.Context, opts ArchiveOptions, part *Archived) 
 // endLeftovers looks again, and signals only what is both found now and chosen.
 func (s *Seat) endLeftovers(ctx context.Context, opts ArchiveOptions, part *Archived) error {
 	part.Unmatched = slices.Clone(opts.Kill)
-	if !opts.KillAll && len(opts.Kill) == 0 {
+	if !opts.Bulk && len(opts.Kill) == 0 {
 		return nil
 	}
 	found, err := s.Leftovers(ctx)
@@ -145,7 +159,7 @@ func (s *Seat) endLeftovers(ctx context.Context, opts ArchiveOptions, part *Arch
 	}
 	var asked []leftover.Leftover
 	for _, l := range found {
-		if !opts.KillAll && !slices.Contains(opts.Kill, l.Key) {
+		if !opts.Bulk && !slices.Contains(opts.Kill, l.Key) {
 			continue
 		}
 		part.Unmatched = slices.DeleteFunc(part.Unmatched, func(key string) bool { return key == l.Key })
@@ -169,7 +183,7 @@ func (s *Seat) endLeftovers(ctx context.Context, opts ArchiveOptions, part *Arch
 }
 
 // ArchiveLanded archives every session whose work has landed, and ends its
-// leftovers. It leaves one whose agent is at work again, or that another command holds.
+// leftovers. It leaves one whose pane is in use, or that another command holds.
 func (f *Fleet) ArchiveLanded(ctx context.Context) (Archived, error) {
 	plan, err := f.Sweeper.Plan(ctx)
 	if err != nil {
@@ -178,16 +192,15 @@ func (f *Fleet) ArchiveLanded(ctx context.Context) (Archived, error) {
 	seats := slices.DeleteFunc(f.SeatsOf(plan.Entries), func(s *Seat) bool {
 		return Unlanded(s.Entry) || s.Landed.Verdict == landed.ChangedSince && !f.Sweeper.Policy.History
 	})
-	statuses, _ := Statuses(ctx, seats) // one that can't be reached fails by itself below
 	var busy []sweep.Entry
 	seats = slices.DeleteFunc(seats, func(s *Seat) bool {
-		left := statuses[s] == string(herdr.Working) || s.Agent == nil && s.Has(sweep.CodeHolder)
+		left := s.Agent == nil && s.Has(sweep.CodeHolder)
 		if left {
 			busy = append(busy, s.Entry)
 		}
 		return left
 	})
-	archived, err := f.Archive(ctx, seats, ArchiveOptions{KillAll: true})
+	archived, err := f.Archive(ctx, seats, ArchiveOptions{Bulk: true})
 	archived.Kept = append(archived.Kept, busy...)
 	return archived, err
 }

@@ -71,6 +71,8 @@ type Seat struct {
 	Err error
 
 	fleet *Fleet
+	// prompted reports that text which this command sent may have reached the agent.
+	prompted bool
 }
 
 // ID returns the session's ID.

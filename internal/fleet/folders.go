@@ -3,6 +3,8 @@ package fleet
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,14 +33,23 @@ func (f *Fleet) tempEnv(id string) []string {
 
 // removeFiles takes a session's files out of the main checkout, which no sweep touches.
 func (s *Seat) removeFiles() error {
-	var err error
-	if info, missing := os.Lstat(filepath.Dir(s.uploadsDir())); missing == nil && info.IsDir() && s.Here() {
-		err = os.RemoveAll(s.uploadsDir())
-		_ = os.Remove(filepath.Dir(s.uploadsDir())) // it stays while another session uses it
+	if !s.Here() {
+		return nil
 	}
-	if s.Here() && git.Exists(s.PlanFile()) {
+	err := s.removeUploads()
+	if git.Exists(s.PlanFile()) {
 		err = errors.Join(err, os.Rename(s.PlanFile(), filepath.Join(s.localDir(), "plan.md")))
 	}
+	return err
+}
+
+func (s *Seat) removeUploads() error {
+	shared := filepath.Dir(s.uploadsDir())
+	if info, err := os.Lstat(shared); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // it has none
+	}
+	err := os.RemoveAll(s.uploadsDir())
+	_ = os.Remove(shared) // it stays while another session uses it
 	return err
 }
 
@@ -56,10 +67,47 @@ func (f *Fleet) Tidy(ctx context.Context) error {
 	for _, folder := range folders {
 		id := filepath.Base(folder)
 		if ledger.ValidID(id) && !slices.ContainsFunc(sessions, func(s ledger.Session) bool { return s.ID == id && !s.Foreign }) {
-			errs = append(errs, os.RemoveAll(folder))
+			errs = append(errs, removeTemp(folder))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// removeTemp removes a temp folder, unless git keeps work in it, for which there
+// would be no undo. It reports that only once, since every sweep comes by.
+func removeTemp(folder string) error {
+	repository, err := repositoryIn(folder)
+	if err != nil {
+		return err
+	}
+	if repository == "" {
+		return os.RemoveAll(folder)
+	}
+	told := filepath.Join(folder, ".shepherd-kept")
+	if git.Exists(told) {
+		return nil
+	}
+	return errors.Join(fmt.Errorf("a temp folder is kept, since %s is a git repository or worktree; move or remove that", repository), git.WriteFile(told, nil, 0o600))
+}
+
+// repositoryIn returns the first checkout or bare repository at or under a folder, or "".
+func repositoryIn(folder string) (found string, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			return err
+		}
+		dir := filepath.Dir(path)
+		if entry.Name() == ".git" && (entry.IsDir() || git.LinkedGitDir(dir) != "") ||
+			entry.Name() == "HEAD" && git.Exists(filepath.Join(dir, "objects")) && git.Exists(filepath.Join(dir, "refs")) {
+			found = dir
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found, err
 }
 
 func pathsIn(dir string) []string {

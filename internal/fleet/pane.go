@@ -79,6 +79,7 @@ func (s *Seat) launch(ctx context.Context, server Server, launch agent.Launch) (
 		return pane, err
 	}
 	launch.Conversation, launch.Model, launch.Extra = s.Agent.Conversation, s.Agent.Model, s.Agent.Args
+	s.prompted = launch.Prompt != ""
 	if err = s.startAgent(ctx, pane, profile, launch); err == nil && profile.ReadsBox() {
 		err = s.awaitBox(ctx, pane)
 	}

@@ -92,8 +92,8 @@ func (s *Seat) save() error {
 }
 
 // locked runs do on the latest record, while no other command types into the
-// pane or replaces it. Two pastes within herdr's pause before Enter would
-// arrive as one message.
+// pane or replaces it. Otherwise a screen that was read could change
+// before the typing.
 func (s *Seat) locked(ctx context.Context, do func() error) error {
 	if err := s.needAgent(); err != nil {
 		return err

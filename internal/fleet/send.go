@@ -1,10 +1,12 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,8 +15,8 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/agent"
 )
 
-// enterDelay is how long herdr takes to press Enter after a paste, and a little more.
-const enterDelay = 350 * time.Millisecond
+// drawDelay is long enough for an agent to show a paste that it has not taken.
+const drawDelay = 350 * time.Millisecond
 
 // Why a screen takes no text.
 var (
@@ -61,21 +63,32 @@ func obstacle(screen agent.Screen) error {
 	return errUnrecognised
 }
 
-// paste reads the screen, and only if its box is empty has herdr type text and Enter.
+// paste types text and Enter, if the agent runs and its box is empty. They go in one
+// write: herdr's `agent prompt` presses Enter 300 ms later, into any dialog that has opened by then.
 func (s *Seat) paste(ctx context.Context, pane herdr.Pane, text string) error {
+	var running herdr.Processes
+	var unseen error
+	var checks sync.WaitGroup // at once, so that neither is stale at the write
+	checks.Go(func() { running, unseen = s.client().PaneProcesses(ctx, pane.ID) })
 	screen, err := s.look(ctx, pane)
-	if err == nil {
-		err = obstacle(screen)
-	}
-	if err == nil {
-		_, err = s.client().Prompt(ctx, pane.ID, text, nil)
-	}
-	switch {
-	case errors.Is(err, herdr.ErrAgentBlocked):
+	checks.Wait()
+	switch err = cmp.Or(err, unseen); {
+	case errors.Is(err, herdr.ErrPaneNotFound):
+		return errNoPane
+	case err != nil:
+		return err
+	case running.ForegroundGroup == running.ShellPID:
+		return errExited // its last screen may still show, and the shell would run the text
+	case !screen.TakesText():
+		return obstacle(screen)
+	case pane.Status == herdr.Blocked:
 		return errDialog
-	case errors.Is(err, herdr.ErrAgentNotFound), errors.Is(err, herdr.ErrAgentNotReady):
-		return errExited
-	case errors.Is(err, herdr.ErrNoAnswer):
+	}
+	err = s.client().RunInPane(ctx, pane.ID, text)
+	if errors.Is(err, herdr.ErrPaneNotFound) {
+		return errNoPane
+	}
+	if s.prompted = true; errors.Is(err, herdr.ErrNoAnswer) {
 		return fmt.Errorf("%w; the text may have arrived all the same", err)
 	}
 	return err
@@ -86,7 +99,7 @@ func (s *Seat) deliver(ctx context.Context, pane herdr.Pane, message string) err
 	if err := s.paste(ctx, pane, message); err != nil {
 		return err
 	}
-	sent, err := poll(ctx, enterDelay, s.fleet.agentTimeout/3, func() (bool, error) {
+	sent, err := poll(ctx, drawDelay, s.fleet.agentTimeout/3, func() (bool, error) {
 		screen, err := s.look(ctx, pane)
 		return screen.Typed == "", err
 	})

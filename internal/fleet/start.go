@@ -74,7 +74,7 @@ func (r *StartRequest) check(repo *git.Repo) (*agent.Profile, error) {
 }
 
 // Start makes a session, starts an agent in a pane of its own, and gives it its
-// task: all of that, or none.
+// task. A failure undoes all of that, unless the agent may have the task: then the error is an ErrKept.
 func (f *Fleet) Start(ctx context.Context, request StartRequest) (*Seat, error) {
 	profile, err := request.check(f.Repo)
 	if err != nil {
@@ -106,12 +106,27 @@ func (f *Fleet) Start(ctx context.Context, request StartRequest) (*Seat, error) 
 		}
 		return s.begin(ctx, server, profile)
 	})
-	if err != nil {
-		ctx = context.WithoutCancel(ctx)
-		s.dropPane(ctx)
-		return nil, errors.Join(err, s.removeFiles(), abandon(ctx), os.RemoveAll(f.tempDir(s.ID())))
+	switch {
+	case err == nil:
+		return s, nil
+	case !s.prompted:
+		return nil, errors.Join(err, s.takeBack(context.WithoutCancel(ctx), abandon))
+	case ctx.Err() != nil:
+		err = errors.New("interrupted") // running it again would start a second agent
 	}
-	return s, nil
+	return nil, fmt.Errorf("%w; session %s %w: see `git shepherd attach %[2]s`, or `git shepherd archive %[2]s --discard`", err, s.ID(), ErrKept)
+}
+
+// ErrKept is in the error of a start that failed too late to be undone.
+var ErrKept = errors.New("is kept, since its agent may have the prompt")
+
+// takeBack undoes a start whose agent has no task.
+func (s *Seat) takeBack(ctx context.Context, abandon func(context.Context) error) error {
+	s.dropPane(ctx)
+	if err := errors.Join(s.removeUploads(), s.removeFiles(), abandon(ctx)); err != nil {
+		return err // a sweep takes the temp folder
+	}
+	return removeTemp(s.fleet.tempDir(s.ID()))
 }
 
 func (f *Fleet) makeSession(ctx context.Context, request StartRequest) (sweep.Entry, func(context.Context) error, error) {
@@ -160,6 +175,7 @@ func (s *Seat) begin(ctx context.Context, server Server, profile *agent.Profile)
 	if !profile.ReadsBox() {
 		if message, err = s.oneLine(message); err == nil {
 			_, err = s.launch(ctx, server, agent.Launch{Prompt: message})
+			s.prompted = s.prompted && (err == nil || !s.Agent.Pane.vacant())
 		}
 		return err
 	}
@@ -169,7 +185,7 @@ func (s *Seat) begin(ctx context.Context, server Server, profile *agent.Profile)
 	}
 	earlier := s.rollouts(profile)
 	if err := s.deliver(ctx, pane, message); err != nil {
-		return fmt.Errorf("the prompt was not delivered: %w", err)
+		return fmt.Errorf("the prompt could not be delivered: %w", err)
 	}
 	if profile.Conversation == agent.CodexRollout {
 		// Finding none is no failure: resume looks again.

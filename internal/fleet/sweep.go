@@ -19,6 +19,9 @@ const (
 	CodePlanning   sweep.Code = "planning"
 )
 
+// CodePaneInUse is why an archive leaves a session whose pane it must not close.
+const CodePaneInUse sweep.Code = "pane-in-use"
+
 // Unlanded reports that a judged session has no work that reached its base.
 func Unlanded(e sweep.Entry) bool { return e.Empty || !e.Landed.Verdict.Proved() }
 
@@ -42,10 +45,10 @@ func Attach(m *session.Manager) {
 		return beforeRemove(ctx, e)
 	}
 	sweeper.Chores = func(ctx context.Context) error {
-		if err := f.Tidy(ctx); err != nil || chores == nil {
-			return err
+		if chores == nil {
+			return f.Tidy(ctx)
 		}
-		return chores(ctx)
+		return errors.Join(f.Tidy(ctx), chores(ctx))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -72,12 +73,19 @@ func (c *Checkout) make(ctx context.Context, v *View) error {
 	return err
 }
 
-// Abandon removes a branch that CheckOut made, unless it has moved. A nil Checkout has none.
+// Abandon removes a branch that CheckOut made, unless it has moved or a worktree has it. A nil Checkout has none.
 func (c *Checkout) Abandon(ctx context.Context) error {
 	if c == nil || !c.made {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
+	worktrees, err := c.repo.Worktrees(ctx)
+	if err != nil || slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return slices.Contains(w.Branches(), c.Branch) }) {
+		return err
+	}
+	if tip, err := c.repo.Resolve(ctx, git.Heads+c.Branch); err != nil || tip != c.Request.Head {
+		return err
+	}
 	if err := c.repo.UpdateRefs(ctx, "abandon start", git.RefUpdate{Name: git.Heads + c.Branch, Old: c.Request.Head}); err != nil {
 		return err
 	}

@@ -6,33 +6,51 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// Abandon takes back a start in which nobody has worked yet.
+// errTouched stops the plain removal of a worktree that is not as git checked it out.
+var errTouched = errors.New("its worktree has been used")
+
+// Abandon takes back a start. A worktree that holds anything new goes to the trash,
+// or stays if it can't; the error then says which.
 func (s *Started) Abandon(ctx context.Context) error {
-	m := s.manager
+	var err error
 	if s.Session != nil {
-		ctx = context.WithoutCancel(ctx)
-		if s.provisioned {
-			if err := m.Provision.TearDown(ctx, s.Entry); err != nil {
-				return fmt.Errorf("session %s is kept: %w", s.Session.ID, err)
-			}
-		}
-		if err := m.Sweeper.Exclusively(ctx, func() error { return s.unmake(ctx) }); err != nil {
-			return fmt.Errorf("session %s is left half-made (%w); run `git shepherd doctor --fix`", s.Session.ID, err)
-		}
+		err = s.takeBack(context.WithoutCancel(ctx))
 	}
 	for _, dir := range s.madeFolders {
-		_ = os.Remove(dir) // it stays if another start is using it
+		_ = os.Remove(dir) // it stays if it is kept, or another start is using it
 	}
-	return nil
+	return err
 }
 
+func (s *Started) takeBack(ctx context.Context) error {
+	m, id := s.manager, s.Session.ID
+	var err error
+	if s.provisioned {
+		err = m.Provision.TearDown(ctx, s.Entry)
+	}
+	if err == nil {
+		if err = m.Sweeper.Exclusively(ctx, func() error { return s.unmake(ctx) }); err == nil {
+			return nil
+		}
+	}
+	// This process has given up, and must not keep the session live.
+	_, unheld := m.Ledger.Update(ctx, id, "hold", func(lease *ledger.Lease) bool { lease.Holder = nil; return true })
+	if unheld == nil && errors.Is(err, errTouched) {
+		var run string
+		if run, err = s.discard(ctx); err == nil {
+			return fmt.Errorf("what was in its worktree is in the trash; `git shepherd undo %s` brings it back", run)
+		}
+	}
+	return fmt.Errorf("session %s is kept: %w; see `git shepherd why %[1]s`", id, err)
+}
+
+// unmake removes a session that holds nothing.
 func (s *Started) unmake(ctx context.Context) error {
 	m := s.manager
 	current, err := m.Ledger.Session(ctx, s.Session.ID)
@@ -42,19 +60,50 @@ func (s *Started) unmake(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	tree, registered, err := m.worktreeAt(ctx, s.Worktree)
+	if err != nil {
+		return err
+	}
+	if registered {
+		if untouched, err := m.Repo.Untouched(ctx, tree, s.Tip); err != nil || !untouched {
+			return errTouched
+		}
+	}
 	updates := []git.RefUpdate{{Name: current.Ref, Old: current.Commit}}
 	if s.newBranch {
 		updates = append(updates, git.RefUpdate{Name: git.Heads + s.Branch, Old: s.Tip})
 	}
-	// This fails if the branch has gained a commit, and then all of it stays.
+	// This fails if the branch has just gained a commit, and then all of it stays.
 	if err := m.Repo.UpdateRefs(ctx, "abandon start", updates...); err != nil {
 		return err
 	}
-	admin := git.LinkedGitDir(s.Worktree)
-	if filepath.Dir(admin) != filepath.Join(m.Repo.CommonDir, "worktrees") {
-		admin = ""
+	if registered {
+		err = errors.Join(os.RemoveAll(tree.Path), os.RemoveAll(tree.AdminDir))
 	}
-	return errors.Join(os.RemoveAll(s.Worktree), os.RemoveAll(admin), os.RemoveAll(m.Ledger.LocalDir(s.Session.ID)))
+	return errors.Join(err, os.RemoveAll(m.Ledger.LocalDir(s.Session.ID)))
+}
+
+// discard sends the session to the trash, without any branch that it did not make.
+func (s *Started) discard(ctx context.Context) (run string, err error) {
+	m := s.manager
+	if err := m.Ledger.SetLocal(s.Session.ID, ledger.Local{Worktree: s.Worktree}); err != nil {
+		return "", err
+	}
+	takeAgain, err := m.LetGo(ctx, s.Entry, func(branch string) bool { return !s.newBranch || branch != s.Branch })
+	if err != nil {
+		return "", err
+	}
+	outcome, err := m.Sweeper.Discard(ctx, s.Session.Clone+"/"+s.Session.ID)
+	switch {
+	case err != nil:
+	case len(outcome.Reaped) > 0:
+		return outcome.Run, nil
+	case len(outcome.Failed) > 0:
+		err = outcome.Failed[0].Err
+	default:
+		err = errors.New(outcome.Kept[0].Holds[0].Detail)
+	}
+	return "", errors.Join(err, takeAgain(ctx))
 }
 
 // FinishStart completes a session whose start was cut short. It overwrites no file.
