@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,17 +11,15 @@ import (
 )
 
 // readActivity finds when each subject last moved, for those where it matters.
-func (s *Sweeper) readActivity(ctx context.Context, subjects []*subject) {
-	var dated []*subject
+// The sessions' reflogs have been read already, with that outcome.
+func (s *Sweeper) readActivity(ctx context.Context, subjects []*subject, sessionsErr error) {
+	ancestors := slices.DeleteFunc(slices.Clone(subjects), func(sub *subject) bool { return sub.Session != nil || !sub.isAncestor() })
+	err := cmp.Or(sessionsErr, s.readReflogs(ctx, ancestors))
 	for _, sub := range subjects {
-		if sub.Session != nil || sub.isAncestor() {
-			dated = append(dated, sub)
-		} else {
+		if sub.Session == nil && !sub.isAncestor() {
 			sub.Active = sub.Landed.TipTime
+			continue
 		}
-	}
-	err := s.readReflogs(ctx, dated)
-	for _, sub := range dated {
 		if err != nil {
 			sub.found = append(sub.found, failedCheck("its reflog", err))
 		}

@@ -151,6 +151,11 @@ func (s *Sweeper) gather(ctx context.Context, names []string) (*facts, error) {
 	var group errgroup.Group
 	group.Go(func() (err error) { f.protected, err = s.protection(ctx, f); return err })
 	group.Go(func() error { return s.judgeCommits(ctx, f, judged) })
+	var reflogsErr error
+	group.Go(func() error {
+		reflogsErr = s.readReflogs(ctx, slices.DeleteFunc(slices.Clone(judged), func(sub *subject) bool { return sub.Session == nil }))
+		return nil
+	})
 	var inWorktrees [][]Hold
 	group.Go(func() error { inWorktrees = s.glanceAt(ctx, judged); return nil })
 	if err := group.Wait(); err != nil {
@@ -159,7 +164,7 @@ func (s *Sweeper) gather(ctx context.Context, names []string) (*facts, error) {
 	if err := s.judgeHeads(ctx, judged); err != nil {
 		return nil, err
 	}
-	s.readActivity(ctx, judged)
+	s.readActivity(ctx, judged, reflogsErr)
 	for i, sub := range judged {
 		sub.found, sub.FolderMissing = append(sub.found, inWorktrees[i]...), sub.contents.missing
 		if s.Holds != nil {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -104,8 +105,24 @@ func (c *Cmd) StdinLines(lines []string) *Cmd {
 	return c.Stdin([]byte(strings.Join(lines, "\n") + "\n"))
 }
 
+// programs remembers where each value of PATH has git.
+var programs sync.Map
+
+func program() string {
+	path := os.Getenv("PATH")
+	if found, ok := programs.Load(path); ok {
+		return found.(string)
+	}
+	found, err := exec.LookPath("git")
+	if err != nil {
+		return "git" // running it says why
+	}
+	programs.Store(path, found)
+	return found
+}
+
 func (c *Cmd) build(ctx context.Context, stderr io.Writer) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(c.global, c.args)...)
+	cmd := exec.CommandContext(ctx, program(), slices.Concat(c.global, c.args)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, stderr
 	if c.stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.stdin)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +21,8 @@ type Worktree struct {
 	LockReason string
 	// Session is the ID that Mark left in its git folder.
 	Session string
+	// busyWith has a line for each branch that it is rebasing or bisecting.
+	busyWith string
 }
 
 const markFile = "shepherd-session"
@@ -55,6 +58,7 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 				w.Session = MarkIn(w.AdminDir)
 			}
 		}
+		w.busyWith = busyWith(w.AdminDir)
 	}
 	return worktrees, err
 }
@@ -146,18 +150,15 @@ func (r *Repo) Operation(ctx context.Context, w Worktree) string {
 
 // Branches lists the branches that the worktree has checked out, or is rebasing or bisecting.
 func (w Worktree) Branches() []string {
-	var branches []string
-	add := func(branch string) {
-		if branch != "" && !IsID(branch) {
-			branches = append(branches, branch)
-		}
-	}
-	add(w.Branch)
-	add(readLine(w.AdminDir, "BISECT_START"))
+	return slices.DeleteFunc(strings.Split(w.Branch+w.busyWith, "\n"), func(branch string) bool { return branch == "" || IsID(branch) })
+}
+
+func busyWith(adminDir string) string {
+	branches := "\n" + readLine(adminDir, "BISECT_START")
 	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "rebase-merge/update-refs"} {
-		for line := range strings.SplitSeq(readLine(w.AdminDir, file), "\n") {
+		for line := range strings.SplitSeq(readLine(adminDir, file), "\n") {
 			if branch, ok := strings.CutPrefix(line, Heads); ok {
-				add(branch)
+				branches += "\n" + branch
 			}
 		}
 	}
