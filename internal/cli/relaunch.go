@@ -48,7 +48,11 @@ func (a *app) relaunch(c *cli.Context) error {
 			return err
 		}
 	}
-	request, err := seat.Again(f)
+	here := seat.Here()
+	if c.IsSet("here") {
+		here = c.Bool("here")
+	}
+	request, err := seat.Again(c.Context, f, here)
 	if c.Bool("no-images") {
 		request.Images = nil
 	}
@@ -63,13 +67,21 @@ func (a *app) relaunch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(len(original.Reaped) == 1, a.show(c, report.NewRelaunch(fresh, original), func() {
+	return answer(len(original.Reaped) == 1 && f.Provision.Unready(fresh.ID()) == nil, a.show(c, report.NewRelaunch(fresh, original), func() {
 		a.printAgent("Started", fresh)
 		a.printArchived(original, "Discarded")
 	}))
 }
 
 func (a *app) stage(c *cli.Context, seat *fleet.Seat) error {
+	for _, name := range c.LocalFlagNames() {
+		if name != "stage" && name != "json" {
+			return fmt.Errorf("--stage starts nothing, so --%s has no effect; pass it to the relaunch that follows", name)
+		}
+	}
+	if a.afterDashes > 0 {
+		return errors.New("--stage starts nothing, so the agent's arguments have no effect; pass them to the relaunch that follows")
+	}
 	paths, err := seat.StageImages()
 	if err != nil {
 		return err

@@ -102,7 +102,8 @@ func (a *app) startAgent(c *cli.Context, name string, args []string) error {
 	}
 	f.Sweeper.Policy.Base = "" // --base was this session's, not the sweep's
 	a.relay(hooks.AfterStart(c.Context, f.Manager, seat.ID()))
-	return a.show(c, report.NewAgentSession(seat, ""), func() { a.printAgent("Started", seat) })
+	ready := f.Provision.Unready(seat.ID()) == nil // Start has said why not
+	return answer(ready, a.show(c, report.NewAgentSession(seat, ""), func() { a.printAgent("Started", seat) }))
 }
 
 func (a *app) printAgent(verb string, seat *fleet.Seat) {

@@ -85,7 +85,7 @@ func (a *app) startTrain(c *cli.Context) error {
 			task := fleet.Task{Kind: cmp.Or(c.String("agent"), "claude"), Model: c.String("model"), Prompt: prompt, Args: args}
 			a.progress.Set("starting " + task.Kind)
 			seat, err := f.Start(ctx, fleet.StartRequest{StartRequest: session.StartRequest{Name: name}, Task: task})
-			if err != nil {
+			if err != nil && !errors.Is(err, fleet.ErrKept) {
 				err = fmt.Errorf("%w; or merge them yourself, with --no-agent", err)
 			}
 			return seat, err

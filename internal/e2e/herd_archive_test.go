@@ -156,6 +156,12 @@ func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
 	h.is.NoErr(os.Remove(filepath.Join(h.herdr.Home, "untrusted")))
 	h.is.True(len(h.list()) == 1 && len(h.panes()) == 1 && old.pane().Kind == "claude")
 
+	server := h.serveIn(old.Worktree)
+	h.says(2, herdArgs("relaunch a"), "nothing was started", fmt.Sprintf("(pid %d) runs in its worktree", server.PID))
+	h.says(0, herdArgs("preview stop a"), "stopped")
+	testrepo.Eventually(t, "the server has gone", func() bool { return !server.runs() })
+	h.says(2, herdArgs("relaunch a --stage --model x"), "--model has no effect")
+
 	fresh, result := relaunch(h, "--model", "haiku")
 	h.is.Equal(fresh.Name, "a")
 	h.is.Equal(strings.NewReplacer(fresh.Worktree, old.Worktree, fresh.ID, old.ID).Replace(fresh.got("message")[0]), old.got("message")[0])
@@ -181,6 +187,42 @@ func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
 	h.is.Equal(h.At("/").Read(staged[0]), "")
 }
 
+func TestRelaunchStartsWhereTheOriginalDidAndSparesOthersBranches(t *testing.T) {
+	f := &flow{herd: newHerd(t)}
+	relaunch := func(args ...string) member {
+		return member{testrepo.JSON[report.Relaunch](f.Repo, append([]string{"relaunch"}, args...)...).AgentSession, f.herd}
+	}
+	f.fork(1)
+	f.Git("config", "shepherd.teardown", "false")
+	f.file("untrusted", "")
+	f.says(2, herdArgs("start kept --pr 1 --agent claude --prompt go"), "is kept: teardown failed")
+	f.is.Equal(f.At(f.Shepherd("path", "kept")).Git("log", "-1", "--format=%s"), "theirs") // and so is its branch
+	f.Git("config", "--unset", "shepherd.teardown")
+	f.Shepherd("discard", "kept")
+	f.is.NoErr(os.Remove(filepath.Join(f.herdr.Home, "untrusted")))
+
+	old := f.start("pr", "go", "--pr", "1")
+	tip := old.tree().Commit("attempt", "attempt", "1")
+	f.herdr.Intercept(`[ "$1" = workspace ] && exit 1`)
+	f.says(2, herdArgs("relaunch pr"), "is as it was")
+	f.is.Equal(old.tree().Git("branch", "--show-current"), "pr-1")
+	f.herdr.Intercept("")
+	fresh := relaunch("pr")
+	f.is.Equal([]string{fresh.Branch, f.Tip("pr-1"), f.requests(fresh)}, []string{"pr-1", tip, "1 open"})
+
+	f.start("kid", "go", "--from", "pr").tree().Git("switch", "-qc", "switched")
+	kid := relaunch("kid")
+	f.is.Equal(f.Tip("switched"), tip)
+	tip = fresh.tree().Commit("more", "more", "1")
+	f.says(0, herdArgs("update kid"), "moved to session "+fresh.ID)
+	f.is.Equal(f.Tip(kid.Branch), tip)
+	f.is.Equal(relaunch("kid", "--here").Worktree, f.Dir)
+	f.is.Equal(len(f.list()), 2)
+
+	f.Git("config", "shepherd.setup", "false")
+	f.says(1, herdArgs("start --agent claude --prompt go"), "Started session", "git shepherd setup")
+}
+
 func TestADerivedNameFollowsItsBranchAndAChosenOneDoesNot(t *testing.T) {
 	h := newHerd(t)
 	chosen := h.start("taken", "go")
@@ -191,6 +233,7 @@ func TestADerivedNameFollowsItsBranchAndAChosenOneDoesNot(t *testing.T) {
 	h.is.Equal([]string{chosen.listed().Name, chosen.listed().Branch, derived.listed().Name}, []string{"taken", "other", "taken-2"})
 
 	h.Git("branch", "shepherd/"+derived.ID+"-clash")
+	h.says(2, herdArgs("rename taken-2 ???"), "has no letter")
 	h.says(2, herdArgs("rename taken-2 clash --move-branch"), "already exists")
 	h.is.Equal(derived.listed().Name, "taken-2")
 	h.says(0, herdArgs("rename taken-2 --move-branch", "Größe!"), "shepherd/"+derived.ID+"-groesse")

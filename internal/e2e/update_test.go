@@ -36,14 +36,16 @@ func TestUpdateFetchesAndRebasesParentsFirst(t *testing.T) {
 	r.Git("branch", "bystander", child.branch)
 	idle := openWorkplace(r, "idle")
 	r.Shepherd("release", child.id)
+	leaf := openWorkplace(r, "leaf", "--from", "child")
+	leaf.Commit("l1", "l", "1\n")
 	parent.Write("p", "2\n")
 	parent.Git("commit", "-qam", "p2", "--amend")
 	head := r.Clone().OnMain("news", "n", "n\n")
 	remote, bystander := r.Origin.Git("for-each-ref"), r.Tip("bystander")
 
-	results := testrepo.JSON[report.Update](r, "update", child.id, idle.id, parent.id).Sessions
+	results := testrepo.JSON[report.Update](r, "update", child.id, idle.id, leaf.id, parent.id).Sessions
 	is.Equal([]string{results[0].ID, results[1].ID}, []string{parent.id, child.id})
-	is.Equal(child.subjects(), "p2 c1")
+	is.Equal(child.subjects()+", "+leaf.subjects(), "p2 c1, p2 c1 l1")
 	is.Equal(child.Git("rev-parse", "HEAD~1", "HEAD~2"), r.Tip(parent.branch)+"\n"+head)
 	is.True(strings.Contains(results[1].Remedy, "--force-with-lease"))
 	is.Equal(r.Origin.Git("for-each-ref"), remote) // nothing is pushed
@@ -53,7 +55,7 @@ func TestUpdateFetchesAndRebasesParentsFirst(t *testing.T) {
 		is.Equal(s.Empty, s.ID == idle.id) // it has not become "merged"
 		is.Equal(s.State == "grace", s.ID != child.id)
 	}
-	is.Equal(strings.Count(r.Shepherd("update", "--all"), "current"), 3)
+	is.Equal(strings.Count(r.Shepherd("update", "--all"), "current"), 4)
 }
 
 func TestUpdateDropsOnlyAParentThatLanded(t *testing.T) {

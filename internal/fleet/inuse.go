@@ -3,10 +3,15 @@ package fleet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/agent"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -65,4 +70,32 @@ func (s *Seat) unrest(ctx context.Context, pane herdr.Pane) (string, error) {
 		return "", nil // herdr's word is all there is
 	}
 	return refusalOf(screen, profile).why, nil
+}
+
+// checkWorktree refuses a worktree in which something would outlive the pane: a server, or what was started elsewhere.
+func (s *Seat) checkWorktree(ctx context.Context) error {
+	if s.Worktree == "" {
+		return nil
+	}
+	servers, err := leftover.Listeners(ctx, s.Worktree)
+	if err != nil {
+		return err
+	}
+	processes, err := proc.Scan(func(dir string) bool { return git.Within(dir, s.Worktree) }, git.OwnCall)
+	for _, p := range processes {
+		serves := slices.ContainsFunc(servers, func(l leftover.Leftover) bool { return l.PID == p.PID })
+		if !p.Own && (serves || !s.HasPane() || !s.Agent.Pane.started(p.PID)) && !proc.Absent(p.PID) {
+			return inUse{fmt.Sprintf("%s (pid %d) runs in its worktree", p.Name, p.PID), "end that first"}
+		}
+	}
+	return err
+}
+
+// started reports that a process is the pane's shell, or descends from it.
+func (p *Pane) started(pid int) bool {
+	for pid > 1 && pid != p.Shell.PID {
+		parent, _ := (&process.Process{Pid: int32(pid)}).Ppid()
+		pid = int(parent)
+	}
+	return pid == p.Shell.PID && p.shellRuns()
 }

@@ -97,8 +97,11 @@ func (f *Fleet) Follow(ctx context.Context, entries []sweep.Entry) error {
 // Rename gives the session a chosen name and, with moveBranch, its branch too.
 // The worktree stays where it is, so the agent's conversation can still be found.
 func (s *Seat) Rename(ctx context.Context, name string, moveBranch bool) error {
-	f := s.fleet
-	return f.Sweeper.Exclusively(ctx, func() error {
+	if session.Slug("0 "+name) == "0" {
+		return fmt.Errorf("the name %q has no letter from a to z and no digit; choose one that has", name)
+	}
+	f, before := s.fleet, s.Branch
+	err := f.Sweeper.Exclusively(ctx, func() error {
 		entries, err := f.Sweeper.Entries(ctx)
 		if err != nil {
 			return err
@@ -117,6 +120,10 @@ func (s *Seat) Rename(ctx context.Context, name string, moveBranch bool) error {
 		})
 		return err
 	})
+	if err != nil || s.Agent == nil || s.Agent.Branch != before || s.Branch == before {
+		return err
+	}
+	return s.update(ctx, func(r *Record) { r.Branch = s.Branch })
 }
 
 func (s *Seat) moveBranch(ctx context.Context, name string) error {

@@ -40,7 +40,9 @@ type Record struct {
 	Version int `json:"version"`
 	Task
 	// From is the commit that the session was asked to start at, if it was not the base.
-	From         string `json:"from,omitempty"`
+	From string `json:"from,omitempty"`
+	// Branch is the existing branch that the session was asked to take.
+	Branch       string `json:"branch,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
 	Pane         *Pane  `json:"pane,omitempty"`
 	// Settled names the usage limit in the transcript that was retried or archived.

@@ -41,6 +41,9 @@ type StartRequest struct {
 	Flags ledger.Flags
 	// Derived marks a Name that nobody chose.
 	Derived bool
+
+	// stack is what a relaunched session was built on, if that parent has gone.
+	stack session.Stack
 }
 
 // check refuses all that it can before anything is made.
@@ -95,7 +98,7 @@ func (f *Fleet) Start(ctx context.Context, request StartRequest) (*Seat, error) 
 	}
 	s := &Seat{Entry: entry, Agent: &Record{Task: request.Task}, fleet: f}
 	if request.From != "" || request.Branch != "" {
-		s.Agent.From = entry.Tip
+		s.Agent.From, s.Agent.Branch = entry.Tip, request.Branch
 	}
 	if profile.Conversation == agent.Pinned {
 		s.Agent.Conversation = uuid.NewString()
@@ -143,6 +146,11 @@ func (f *Fleet) makeSession(ctx context.Context, request StartRequest) (sweep.En
 func (s *Seat) prepare(ctx context.Context, request StartRequest, images []image) error {
 	if request.Derived {
 		request.Flags.NamedAfter = s.Branch
+	}
+	if request.stack.Parent != "" {
+		if err := s.fleet.SetStack(s.ID(), request.stack); err != nil {
+			return err
+		}
 	}
 	return errors.Join(SetFlags(ctx, s.fleet.Manager, s.Entry, request.Flags), s.keepImages(images))
 }
