@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,27 +37,51 @@ func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) 
 	if command.SkipFlagParsing {
 		return append(path, args...), nil
 	}
-	var flags, arguments []string
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--":
-			arguments, a.afterDashes, i = append(arguments, args[i+1:]...), len(args)-i-1, len(args)
-		case len(arg) < 2 || arg[0] != '-':
-			arguments = append(arguments, arg)
-		case arg == "-h" || arg == "--help":
-			return append(path, "--help"), nil
-		default:
-			words, err := takeFlag(command, path, args[i:])
-			if err != nil {
-				return nil, err
-			}
-			flags, i = append(flags, words...), i+len(words)-1
-		}
+	flags, arguments, err := a.separate(command, path, args)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(flags, "--help") {
+		return append(path, "--help"), nil
 	}
 	if slices.Contains(arguments[:len(arguments)-a.afterDashes], "") {
 		return nil, fmt.Errorf("an argument is empty, as from an unset variable; see `%s`", helpFor(path))
 	}
 	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+}
+
+// separate tells a command's flags from its arguments. At a call for help, that is the only flag.
+func (a *app) separate(command *cli.Command, path, args []string) (flags, arguments []string, err error) {
+	const textHint = "if it is part of the text, put -- before that: `git shepherd %s … -- TEXT`"
+	isFlag := func(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+	takesText, takesWords := strings.Contains(command.ArgsUsage, "TEXT"), strings.Contains(command.ArgsUsage, "TEXT…")
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg == "--" {
+			a.afterDashes = len(args) - i - 1
+			return flags, append(arguments, args[i+1:]...), nil
+		}
+		if !isFlag(arg) {
+			arguments = append(arguments, arg)
+			continue
+		}
+		words := args[i : i+1]
+		if !isHelp(arg) {
+			words, err = takeFlag(command, path, args[i:])
+		}
+		switch i += len(words) - 1; {
+		case errors.Is(err, errNoFlag) && takesText:
+			return nil, nil, fmt.Errorf("%w; "+textHint, err, strings.Join(path, " "))
+		case err != nil:
+			return nil, nil, err
+		case takesWords && len(arguments) > 1 && i+1 < len(args) && !isFlag(args[i+1]):
+			return nil, nil, fmt.Errorf("%s is a flag, in the middle of the text; "+textHint, arg, strings.Join(path, " "))
+		case isHelp(arg):
+			return []string{"--help"}, nil, nil
+		}
+		flags = append(flags, words...)
+	}
+	return flags, arguments, nil
 }
 
 // withCommand names the command that flags alone stand for.
@@ -115,6 +140,8 @@ func findCommand(choices []*cli.Command, args, path []string, parent *cli.Comman
 	return -1, fmt.Errorf("name a command; see `%s`", helpFor(path))
 }
 
+var errNoFlag = errors.New("has no flag")
+
 // takeFlag returns the words of the flag that args start with.
 func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
 	name, value, hasValue := strings.Cut(strings.TrimPrefix(args[0][1:], "-"), "=")
@@ -133,7 +160,7 @@ func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
 		}
 		return args[:2], nil
 	}
-	return nil, fmt.Errorf("%s has no flag %s%s; see `%s`", strings.Join(path, " "), args[0], suggest(name, names, "--"), helpFor(path))
+	return nil, fmt.Errorf("%s %w %s%s; see `%s`", strings.Join(path, " "), errNoFlag, args[0], suggest(name, names, "--"), helpFor(path))
 }
 
 func suggest(typed string, names []string, prefix string) string {

@@ -21,10 +21,10 @@ func (a *app) haltCommand() *cli.Command {
 }
 
 func (a *app) halt(c *cli.Context) error {
-	seats, unknown, leftOut := a.audience(c, c.Args().Slice())
+	seats, leftOut := a.audience(c, c.Args().Slice())
 	a.progress.Set("halting")
 	outcomes, err := fleet.Halt(c.Context, seats)
-	result := report.NewOutcomes("halt", outcomes, unknown...)
+	result := report.NewOutcomes("halt", outcomes)
 	if err = errors.Join(leftOut, err); err == nil {
 		return a.showOutcomes(c, result, "not halted", fmt.Sprintf("Halted %d.", *result.Halted))
 	}
@@ -51,9 +51,8 @@ func (a *app) retry(c *cli.Context) error {
 		return err
 	}
 	var seats []*fleet.Seat
-	var unknown []string
 	if c.Args().Present() {
-		seats, unknown, err = a.audience(c, c.Args().Slice())
+		seats, err = a.audience(c, c.Args().Slice())
 	} else {
 		seats, err = a.allSeats(c)
 	}
@@ -65,7 +64,7 @@ func (a *app) retry(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result := report.NewOutcomes("retry", outcomes, unknown...)
+	result := report.NewOutcomes("retry", outcomes)
 	summary := fmt.Sprintf("Steered %d and resumed %d of %d halted by a usage limit.", *result.Steered, *result.Resumed, len(outcomes))
 	return a.showOutcomes(c, result, "not retried", summary)
 }

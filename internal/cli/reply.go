@@ -60,7 +60,7 @@ func (a *app) broadcast(c *cli.Context) error {
 	if text == "" && len(names) > 0 {
 		text, names = names[0], names[1:]
 	}
-	seats, unknown, leftOut := a.audience(c, names)
+	seats, leftOut := a.audience(c, names)
 	if leftOut != nil && len(seats) == 0 {
 		return leftOut
 	}
@@ -68,7 +68,7 @@ func (a *app) broadcast(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result := report.NewOutcomes("broadcast", outcomes, unknown...)
+	result := report.NewOutcomes("broadcast", outcomes)
 	shown := a.showOutcomes(c, result, "not delivered", fmt.Sprintf("Sent %d of %d.", *result.Sent, result.Total))
 	if leftOut != nil {
 		return leftOut
@@ -76,18 +76,18 @@ func (a *app) broadcast(c *cli.Context) error {
 	return shown
 }
 
-// audience returns the named sessions and the names that are none, or else all that have a pane.
-func (a *app) audience(c *cli.Context, names []string) (seats []*fleet.Seat, unknown []string, err error) {
+// audience returns the named sessions, or else all that have a pane.
+func (a *app) audience(c *cli.Context, names []string) ([]*fleet.Seat, error) {
 	if len(names) == 0 {
-		seats, err = a.allSeats(c)
-		return fleet.Audience(seats), nil, err
+		seats, err := a.allSeats(c)
+		return fleet.Audience(seats), err
 	}
 	if c.Bool("everywhere") {
-		return nil, nil, fmt.Errorf("--everywhere takes no sessions, and %q was given as one; quote the message", names[0])
+		return nil, fmt.Errorf("--everywhere takes no sessions, and %q was given as one; quote the message", names[0])
 	}
 	f, err := a.openFleet(c)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return f.Among(c.Context, names)
+	return f.Named(c.Context, names...)
 }

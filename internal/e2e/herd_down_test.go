@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/testrepo"
 )
 
@@ -86,6 +87,7 @@ func TestDownConfirmsEachExit(t *testing.T) {
 		"tasks: its exit was sent, and it asks whether to end its background work"+remedy,
 		`mute: its exit could not be typed: [herdr_failed] herdr exited with status 1: ""`+remedy,
 		"session beacon: not stopped, 3 agents left in it")
+	h.is.True(!slices.ContainsFunc(h.list(), func(s report.ListedSession) bool { return s.Stopped }))
 	h.Git("config", "shepherd.agentTimeout", "100ms")
 	h.says(0, herdArgs("down --abandon"), "slow: its exit was sent, and it did not leave within 100ms; closed its pane", "stopped and cleared")
 	h.is.Equal(all[1].got("answer"), nil)

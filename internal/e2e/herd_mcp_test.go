@@ -15,7 +15,11 @@ func mcpSessionsWithAgents(t *testing.T) {
 	m := member{h: h}
 	m.ID = c.call(tool, `"action":"start","name":"a","agent":"claude","prompt":"[work]","plan":true`).has("agent.kind", "claude").get("id")
 	c.call(tool, `"action":"list"`).has("sessions.0.[agent.status,plan]", `["working","planning"]`)
-	c.call(tool, `"action":"halt","session":"nobody"`).has("[ok,halted]", "[false,0]")
+	c.refuses("unknown_session", tool, `"action":"halt","sessions":["a","nobody"]`)
+	for _, none := range []string{`"sessions":[]`, `"sessions":[""]`, `"session":""`} {
+		c.refuses("is empty", tool, `"action":"broadcast","text":"hello",`+none)
+	}
+	c.refuses(`"names" is empty`, "shepherd_reap", `"names":[],"dryRun":false`)
 	c.call(tool, `"action":"halt"`).has("halted", "1")
 
 	c.call(tool, `"action":"reply","session":"a","text":"/two\nlines"`).has("sent", "1")

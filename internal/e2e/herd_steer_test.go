@@ -63,6 +63,8 @@ func TestReplyArrivesAsOneMessageAndNeverAsACommand(t *testing.T) {
 	h.is.Equal(slices.Sorted(slices.Values(m.got("message"))), slices.Sorted(slices.Values(wanted)))
 	h.is.Equal(m.got("command"), nil)
 	h.says(2, herdArgs("reply a", "\x1b[201~"), "the message is empty")
+	h.says(2, herdArgs("reply a use the --json flag"), "in the middle of the text", "-- TEXT")
+	h.says(2, herdArgs("reply a", "- item"), "-- TEXT")
 	h.says(2, herdArgs("reply nobody hello"), "no such session")
 
 	// The agent leaves after herdr's listing, with its box still on the screen.
@@ -95,8 +97,13 @@ func TestBroadcastSkipsEveryScreenThatIsNotFree(t *testing.T) {
 	for _, m := range []member{all[0], all[1], all[3]} {
 		h.is.Equal(m.got("message"), []string{"go", "touch made"})
 	}
-	named := testrepo.JSON[report.Outcomes](h.Repo, "broadcast", "again", "free", "free", "plain", "nobody")
-	h.is.Equal([]int{*named.Sent, named.Total}, []int{1, 3})
+	named := testrepo.JSON[report.Outcomes](h.Repo, "broadcast", "again", "free", "free", "plain")
+	h.is.Equal([]int{*named.Sent, named.Total}, []int{1, 2})
+	h.is.Equal(h.callsDuring(func() {
+		for _, command := range []string{"broadcast hello", "halt", "retry"} {
+			h.says(2, herdArgs(command, "busy", "nobody"), "no such session")
+		}
+	}), nil)
 }
 
 func TestReplyThatStaysInTheBoxIsNotDelivered(t *testing.T) {
@@ -138,6 +145,7 @@ func TestHaltInterruptsExactlyThisRepositorysWorkingAgents(t *testing.T) {
 	elsewhere := other.start("elsewhere", "[work]")
 	h.Shepherd("reply", "queued", "[work] more")
 
+	all[7].inside().says(1, herdArgs("halt caller"), "caller: not halted: this command runs in it")
 	all[7].inside().says(0, herdArgs("halt"), "busy: halted", "early: halted; its input box holds text", "Halted 4.")
 	for i, interrupts := range []int{1, 1, 1, 2, 0, 0, 0, 0} {
 		h.is.Equal(len(all[i].got("interrupt"))+len(all[i].got("answer")), interrupts)

@@ -184,11 +184,17 @@ func (s *Seat) stop(ctx context.Context, pane herdr.Pane, profile *agent.Profile
 		return step, nil
 	}
 	s.learnConversation(pane)
+	wasStopped := s.Session.Flags.Stopped
 	// The marks come first: whenever the agent goes, its session is held, and up resumes it.
 	if err := errors.Join(s.noteLimit(ctx, screen), s.markStopped(ctx), s.save()); err != nil {
 		return Step{}, err
 	}
 	if err := s.askToExit(ctx, pane, profile, screen.Typed != ""); err != nil {
+		if !opts.Abandon {
+			if err := s.flag(ctx, "restarted", "it did not exit", func(flags *ledger.Flags) { flags.Stopped = wasStopped }); err != nil {
+				return Step{}, err
+			}
+		}
 		return s.leave(ctx, refusal{err.Error(), abandonCloses}, opts)
 	}
 	return s.step("stopped", "stopped"), s.closePane(ctx)

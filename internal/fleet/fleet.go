@@ -140,27 +140,6 @@ func (f *Fleet) All(ctx context.Context) ([]*Seat, error) {
 	return f.SeatsOf(entries), err
 }
 
-// Among is Named, but returns the names that are no session's instead of failing for them.
-func (f *Fleet) Among(ctx context.Context, names []string) (seats []*Seat, unknown []string, err error) {
-	entries, err := f.Sweeper.Entries(ctx)
-	if err == nil {
-		err = f.Follow(ctx, entries)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	var found []sweep.Entry
-	for _, name := range names {
-		switch entry, err := sweep.Find(entries, name); {
-		case err != nil || entry.Session == nil || entry.Session.Foreign:
-			unknown = append(unknown, name)
-		case !slices.ContainsFunc(found, func(e sweep.Entry) bool { return e.Session == entry.Session }):
-			found = append(found, entry)
-		}
-	}
-	return f.SeatsOf(found), unknown, nil
-}
-
 // Named returns the sessions with these IDs, names or branches, each once. With
 // no names it returns the current session.
 func (f *Fleet) Named(ctx context.Context, names ...string) ([]*Seat, error) {

@@ -19,6 +19,8 @@ const (
 	haltPause = 400 * time.Millisecond
 )
 
+var errHaltsItself = errors.New("this command runs in it, and would be cut short; run it from outside that session")
+
 // halting is one seat's progress towards a halt.
 type halting struct {
 	Outcome
@@ -31,14 +33,16 @@ type halting struct {
 // they stopped. The outcomes are of those alone. If any of herdr's servers can't
 // be listed, it halts what it can and also returns an error.
 func Halt(ctx context.Context, seats []*Seat) ([]Outcome, error) {
-	seats = Audience(seats)
 	l := listPanes(ctx, seats...)
 	var all []*halting
 	var unlisted error
 	for _, s := range seats {
-		if s.HasPane() && l[s.Agent.Pane.Server].err != nil {
+		switch {
+		case s.HasPane() && l[s.Agent.Pane.Server].err != nil:
 			unlisted = errors.Join(errors.New("herdr cannot be listed, so agents may still be working"), l[s.Agent.Pane.Server].err)
-		} else {
+		case s.IsCaller():
+			all = append(all, &halting{Outcome: s.outcome("", errHaltsItself), settled: true})
+		case s.HasPane() || s.Err != nil:
 			all = append(all, &halting{Outcome: Outcome{Seat: s}})
 		}
 	}

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -64,6 +65,16 @@ func checkNeeds(tool string, actions []actionInfo, args arguments) error {
 			if args["action"] == a.name && !args.has(name) {
 				return missing(tool, a.name, name)
 			}
+		}
+	}
+	return nil
+}
+
+// checkSelectors refuses an empty choice of what to act on, which would pass for no choice, and so for all.
+func checkSelectors(tool string, args arguments) error {
+	for _, name := range []string{"session", "sessions", "names", "branches"} {
+		if list, _ := args[name].([]any); args[name] != nil && !args.has(name) || slices.Contains(list, any("")) {
+			return invalidf("%s: %q is empty, or has an empty name; name what to act on, or leave it out for the default", tool, name)
 		}
 	}
 	return nil

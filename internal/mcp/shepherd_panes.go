@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
@@ -73,7 +72,11 @@ func startAgentSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (rep
 	if err != nil {
 		return reply{}, err
 	}
-	return afterStart(ctx, f.Manager, seatReply(seat, ""), seat.ID()), nil
+	r := seatReply(seat, "")
+	if unready := f.Provision.Unready(seat.ID()); unready != nil {
+		r.partial, r.Hint = true, unready.Error()
+	}
+	return afterStart(ctx, f.Manager, r, seat.ID()), nil
 }
 
 func seatReply(seat *fleet.Seat, result string) reply {
@@ -81,19 +84,28 @@ func seatReply(seat *fleet.Seat, result string) reply {
 }
 
 // seats returns the sessions that a call names, in either argument, or else all.
-func (in sessionArgs) seats(ctx context.Context, f *fleet.Fleet) (seats []*fleet.Seat, unknown []string, err error) {
-	if in.named() {
-		return f.Among(ctx, slices.DeleteFunc(append([]string{in.Session}, in.Sessions...), func(name string) bool { return name == "" }))
+func (in sessionArgs) seats(ctx context.Context, f *fleet.Fleet) ([]*fleet.Seat, error) {
+	switch {
+	case in.Session != "":
+		return f.Named(ctx, append([]string{in.Session}, in.Sessions...)...)
+	case len(in.Sessions) > 0:
+		return f.Named(ctx, in.Sessions...)
 	}
-	seats, err = f.All(ctx)
-	return seats, nil, err
+	return f.All(ctx)
 }
 
-func (in sessionArgs) named() bool { return in.Session != "" || len(in.Sessions) > 0 }
+// audience is seats, where all means those that have a pane, but for the caller's own.
+func (in sessionArgs) audience(ctx context.Context, f *fleet.Fleet) ([]*fleet.Seat, error) {
+	seats, err := in.seats(ctx, f)
+	if in.Session == "" && len(in.Sessions) == 0 {
+		seats = fleet.Audience(seats)
+	}
+	return seats, err
+}
 
-func outcomesReply(command string, outcomes []fleet.Outcome, unknown []string) reply {
+func outcomesReply(command string, outcomes []fleet.Outcome) reply {
 	failed := slices.ContainsFunc(outcomes, func(o fleet.Outcome) bool { return o.Err != nil })
-	return reply{document: report.NewOutcomes(command, outcomes, unknown...), partial: failed || len(unknown) > 0, Hint: `action "read" shows a session's screen`}
+	return reply{document: report.NewOutcomes(command, outcomes), partial: failed, Hint: `action "read" shows a session's screen`}
 }
 
 func replyToSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
@@ -102,31 +114,34 @@ func replyToSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply,
 		return reply{}, err
 	}
 	outcomes, err := fleet.Broadcast(ctx, seats, in.Text)
-	return outcomesReply("reply", outcomes, nil), err
+	return outcomesReply("reply", outcomes), err
 }
 
 func broadcastToSessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, unknown, err := in.seats(ctx, f)
+	seats, err := in.audience(ctx, f)
 	if err != nil {
 		return reply{}, err
 	}
-	if !in.named() {
-		seats = fleet.Audience(seats)
-	}
 	outcomes, err := fleet.Broadcast(ctx, seats, in.Text)
-	return outcomesReply("broadcast", outcomes, unknown), err
+	return outcomesReply("broadcast", outcomes), err
 }
 
 func haltSessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, unknown, err := in.seats(ctx, f)
-	outcomes, failed := fleet.Halt(ctx, seats)
-	return outcomesReply("halt", outcomes, unknown), errors.Join(err, failed)
+	seats, err := in.audience(ctx, f)
+	if err != nil {
+		return reply{}, err
+	}
+	outcomes, err := fleet.Halt(ctx, seats)
+	return outcomesReply("halt", outcomes), err
 }
 
 func retrySessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, unknown, err := in.seats(ctx, f)
-	outcomes, failed := fleet.Retry(ctx, seats, in.Text)
-	return outcomesReply("retry", outcomes, unknown), errors.Join(err, failed)
+	seats, err := in.seats(ctx, f)
+	if err != nil {
+		return reply{}, err
+	}
+	outcomes, err := fleet.Retry(ctx, seats, in.Text)
+	return outcomesReply("retry", outcomes), err
 }
 
 func readSession(ctx context.Context, _ *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {

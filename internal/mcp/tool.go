@@ -66,6 +66,9 @@ func (t tool[In]) call(ctx context.Context, schema *jsonschema.Resolved, raw jso
 	if err := checkNeeds(t.name, t.actions, args); err != nil {
 		return "", err
 	}
+	if err := checkSelectors(t.name, args); err != nil {
+		return "", err
+	}
 	var in In
 	if err := args.decode(&in); err != nil {
 		return "", invalidf("%s: %v", t.name, err)

@@ -105,14 +105,11 @@ type Outcome struct {
 	Error      string `json:"error,omitempty"`
 }
 
-// NewOutcomes reports a command. Unknown holds the names that were no session's.
-func NewOutcomes(command string, outcomes []fleet.Outcome, unknown ...string) Outcomes {
-	o := Outcomes{Schema: schema(command), Total: len(outcomes) + len(unknown), Sessions: each(outcomes, func(o fleet.Outcome) Outcome {
+// NewOutcomes reports a command.
+func NewOutcomes(command string, outcomes []fleet.Outcome) Outcomes {
+	o := Outcomes{Schema: schema(command), Total: len(outcomes), Sessions: each(outcomes, func(o fleet.Outcome) Outcome {
 		return Outcome{named(o.Seat.Entry), o.Seat.Repository(), o.Result, o.Note, message(o.Err)}
 	})}
-	for _, name := range unknown {
-		o.Sessions = append(o.Sessions, Outcome{Named: Named{Name: name}, Error: "no such session; see `git shepherd list`"})
-	}
 	count := func(result string) *int {
 		n := 0
 		for _, row := range o.Sessions {
