@@ -61,6 +61,18 @@ func TestTheDashboardReapsOnlyAfterShowingThePlan(t *testing.T) {
 	c.press(" ").focus("main").press("r").shows("protected", "any key goes back")
 }
 
+func TestTheDashboardSparesWhatBecameReapableAfterItsPlan(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), testrepo.New(t)
+	first, second := openWorkplace(r, "try-1"), openWorkplace(r, "try-2")
+	r.Shepherd("release", first.id)
+	c := openDashboard(t, r).shows("1 reapable")
+	c.press("/try\r*r").shows("Left out, as not reapable: 1 item", "Would reap 1", "Reap?")
+	r.Shepherd("release", second.id)
+	c.press("y").shows("Undo:")
+	is.True(!first.exists() && second.exists())
+}
+
 func TestTheDashboardStartsReleasesAndDiscards(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), testrepo.New(t)

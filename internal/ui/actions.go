@@ -112,32 +112,37 @@ func (b *board) start() tea.Cmd {
 	})
 }
 
-// confirm runs a command once the user has read text and agreed.
+// confirm runs a command once the user has read text and agreed. It asks nothing
+// while they are busy, since a "y" that was meant for something else would agree.
 func (b *board) confirm(text, question string, args ...string) tea.Cmd {
-	b.prompt = nil // the answer must not be typed into it
+	if b.prompt != nil || b.notice != nil {
+		b.dropped = "The plan came while you were busy, so nothing was done."
+		return nil
+	}
 	b.notice = &notice{text: text, question: question, agreed: func() tea.Cmd { return b.execute(args, b.report) }}
 	return nil
 }
 
-// reap names the rows in both runs, so that nothing goes that the plan did not show.
-func (b *board) reap(rows []*row) tea.Cmd {
+// reap asks only about a plan that takes every row that it names, so that nothing else can go.
+func (b *board) reap(rows []*row, preface string) tea.Cmd {
 	if len(rows) == 0 {
 		b.status = "There is nothing to reap."
 		return nil
 	}
 	args := slices.Concat([]string{"reap"}, b.PlanFlags, keysOf(rows))
 	return b.execute(append(slices.Clone(args), "--dry-run"), func(plan outcome) tea.Cmd {
-		if !plan.ok && !slices.ContainsFunc(rows, (*row).reapable) {
-			return b.report(plan)
+		if plan.ok {
+			return b.confirm(preface+plan.text, "Reap?", args...)
 		}
-		return b.confirm(plan.text, "Reap?", args...)
+		if some := reapable(rows); len(some) > 0 && len(some) < len(rows) {
+			return b.reap(some, "Left out, as not reapable: "+display.Count(len(rows)-len(some), "item")+".\n\n")
+		}
+		return b.report(plan)
 	})
 }
 
-func (r *row) reapable() bool { return r.State == sweep.Reapable }
-
-func (b *board) reapShown() tea.Cmd {
-	return b.reap(slices.DeleteFunc(slices.Clone(b.shown), func(r *row) bool { return !r.reapable() }))
+func reapable(rows []*row) []*row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.State != sweep.Reapable })
 }
 
 func (b *board) discard() tea.Cmd {

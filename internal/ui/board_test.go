@@ -65,6 +65,39 @@ func TestTheCursorKeepsItsRowThroughARefresh(t *testing.T) {
 	is.Equal(b.cursor.at, 1)
 }
 
+func TestAKeyDoesNotHitTheRowThatReplacedItsOwn(t *testing.T) {
+	is, b := is.New(t), boardOf(3)
+	for _, r := range b.rows {
+		r.Session = &ledger.Session{}
+	}
+	b.typed("j")
+	b.Update(arrival(func() tea.Cmd { b.setRows([]*row{b.rows[0], b.rows[2]}); return nil }))
+	is.True(!b.slid.IsZero())
+	b.slid = time.Now().Add(time.Hour) // however slow this machine is
+	b.typed("e")
+	is.Equal(b.running, "")
+	is.True(strings.Contains(b.footer(), "nothing was done"))
+	b.typed("e")
+	is.Equal(b.running, "release")
+}
+
+func TestALateQuestionTakesNoKeyThatWasMeantForSomethingElse(t *testing.T) {
+	for keys, running := range map[string]string{"/cop": "", "D": "discard"} {
+		is, b := is.New(t), boardOf(3)
+		b.typed(keys)
+		b.confirm("the plan", "Reap?", "reap")
+		b.typed("y")
+		is.Equal(b.running, running)
+	}
+}
+
+func TestKeysSpareSelectedRowsThatTheFilterHides(t *testing.T) {
+	is, b := is.New(t), boardOf(3)
+	b.typed("*/branch-2")
+	is.Equal(keysOf(b.targets()), keysOf(b.rows[2:]))
+	is.True(strings.HasPrefix(b.summary(), "1 selected"))
+}
+
 // BenchmarkKeyPress moves the cursor and draws.
 func BenchmarkKeyPress(bench *testing.B) {
 	for _, n := range []int{30, 3000} {

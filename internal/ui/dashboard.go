@@ -48,7 +48,8 @@ type board struct {
 	rows     []*row
 	shown    []*row // those that match the filter, in order
 	cursor   cursor
-	steered  bool // the user has moved the cursor, so it stays on its row
+	steered  bool      // the user has moved the cursor, so it stays on its row
+	slid     time.Time // when a refresh put another row under the cursor
 	filter   input
 	selected map[string]bool
 	facts    facts
@@ -60,6 +61,7 @@ type board struct {
 
 	running      string // the command in progress
 	status       string
+	dropped      string // why a key did nothing
 	draft        string // a message that was not delivered
 	problem      error  // of the last refresh
 	herdrProblem error
@@ -89,7 +91,10 @@ func (b *board) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tick:
 		cmd = nextTick()
 	case arrival:
-		cmd = msg()
+		before := b.current()
+		if cmd = msg(); before != nil && b.current() != nil && b.current().key != before.key {
+			b.slid = time.Now()
+		}
 	case tea.KeyPressMsg:
 		cmd = b.press(msg)
 	case tea.PasteMsg:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -37,8 +38,8 @@ func (b *board) bindings() []binding {
 		{"c", "resume an agent that has ended", func() tea.Cmd { return b.onAgent("resume") }},
 		{"U", "update: fetch and rebase", func() tea.Cmd { return b.runOn("update", b.sessionTargets()) }},
 		{"e", "release: the work has ended", func() tea.Cmd { return b.runOn("release", b.sessionTargets()) }},
-		{"r", "reap, after showing the plan", func() tea.Cmd { return b.reap(b.targets()) }},
-		{"R", "reap all that is reapable", b.reapShown},
+		{"r", "reap, after showing the plan", func() tea.Cmd { return b.reap(b.targets(), "") }},
+		{"R", "reap all that is reapable", func() tea.Cmd { return b.reap(reapable(b.shown), "") }},
 		{"D", "discard, after asking", b.discard},
 		{"u", "undo the last reap or discard", b.undo},
 	}
@@ -59,10 +60,17 @@ func (b *board) help() string {
 		"!      needs a person\n↑2 ↓5  commits ahead of the base, and behind it\n±      files that are changed or untracked"
 }
 
+// reactionTime is how long a key may still be meant for what the screen showed before.
+const reactionTime = 600 * time.Millisecond
+
 func (b *board) press(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
 	step := cmp.Or(map[string]string{"j": "down", "k": "up", "g": "home", "G": "end"}[key], key)
-	b.status, b.steered = "", true
+	justSlid := time.Since(b.slid) < reactionTime
+	b.status, b.steered, b.slid = "", true, time.Time{}
+	if b.prompt == nil && b.notice == nil {
+		b.dropped = ""
+	}
 	switch n := b.notice; {
 	case key == "ctrl+c":
 		return tea.Quit
@@ -76,6 +84,9 @@ func (b *board) press(msg tea.KeyPressMsg) tea.Cmd {
 		}
 		return nil
 	case b.cursor.move(step, len(b.shown), max(b.layout().table.height-1, 1)):
+		return nil
+	case justSlid && slices.Contains([]string{"a", "c", "H", "U", "e"}, key): // the rest name their row first
+		b.dropped = "Another row has just moved under the cursor, so nothing was done."
 		return nil
 	}
 	bindings := b.bindings()

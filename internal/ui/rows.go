@@ -130,10 +130,20 @@ func (b *board) arrange() {
 	b.cursor.at = max(min(b.cursor.at, len(b.shown)-1), 0)
 }
 
-// targets returns the selected rows or, if there are none, the current one.
+// selection returns the selected rows, but for those that the filter hides.
+func (b *board) selection() (rows []*row) {
+	for _, r := range b.shown {
+		if b.selected[r.key] {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// targets returns the selection or, if there is none, the current row.
 func (b *board) targets() []*row {
-	if len(b.selected) > 0 {
-		return slices.DeleteFunc(slices.Clone(b.rows), func(r *row) bool { return !b.selected[r.key] })
+	if rows := b.selection(); len(rows) > 0 {
+		return rows
 	}
 	if r := b.current(); r != nil {
 		return []*row{r}

@@ -69,7 +69,8 @@ func (b *board) summary() string {
 	}
 	lead(needy > 0, "%d for you", needy)
 	lead(b.filter.text != "", "/%s: %d", b.filter.text, len(b.shown))
-	lead(len(b.selected) > 0, "%d selected", len(b.selected))
+	selected := len(b.selection())
+	lead(selected > 0, "%d selected", selected)
 	return strings.Join(parts, " · ")
 }
 
@@ -81,6 +82,8 @@ func (b *board) footer() string {
 		return paint(reverse, fit(b.notice.question+" y does it · any other key backs out · ↑↓ scroll", b.width))
 	case b.notice != nil:
 		return paint(reverse, fit("any key goes back · ↑↓ scroll", b.width))
+	case b.dropped != "":
+		return paint(display.Yellow, fit(b.dropped, b.width))
 	case b.running != "":
 		return fit(b.running+"…", b.width)
 	case b.problem != nil:
