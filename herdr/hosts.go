@@ -52,29 +52,34 @@ func (f HostsFile) List() ([]Host, error) {
 	}
 	hosts := make([]Host, 0, len(doc.hosts))
 	for _, entry := range doc.hosts {
-		host, err := decodeHost(entry)
+		host, err := doc.host(entry)
 		if err != nil {
-			return nil, doc.errorAt(entry.offset, "host %q: %v", entry.key, err)
+			return nil, err
 		}
 		hosts = append(hosts, host)
 	}
 	return hosts, nil
 }
 
-// Find returns one host, or [ErrUnknownHost].
+// Find returns one host, or [ErrUnknownHost]. Another's broken entry does not stop it.
 func (f HostsFile) Find(name string) (Host, error) {
-	hosts, err := f.List()
+	doc, err := f.read()
 	if err != nil {
 		return Host{}, err
 	}
-	var names []string
-	for _, host := range hosts {
-		if host.Name == name {
-			return host, nil
-		}
-		names = append(names, host.Name)
+	i := doc.hosts.index(name)
+	if i < 0 {
+		return Host{}, f.unknown(name, doc.hosts.keys())
 	}
-	return Host{}, f.unknown(name, names)
+	return doc.host(doc.hosts[i])
+}
+
+func (d hostsDocument) host(entry member) (Host, error) {
+	host, err := decodeHost(entry)
+	if err != nil {
+		return Host{}, d.errorAt(entry.offset, "host %q: %v", entry.key, err)
+	}
+	return host, nil
 }
 
 // Add saves a host, in place of any of that name. Like Remove it replaces the

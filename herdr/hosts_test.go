@@ -59,7 +59,7 @@ func TestBrokenHostsFileNamesThePlace(t *testing.T) {
 		`{"hosts": {"local": "x"}}`:                    `host "local": that name means this machine`,
 		`{"hosts": {}}` + strings.Repeat(" ", 1<<20+1): "larger than 1 MiB",
 	} {
-		if _, err := hostsFile(t, content).Find("a"); !errors.Is(err, herdr.ErrHostsFile) || !strings.Contains(err.Error(), want) {
+		if _, err := hostsFile(t, content).List(); !errors.Is(err, herdr.ErrHostsFile) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -72,6 +72,8 @@ func TestEditingKeepsWhatItDoesNotKnow(t *testing.T) {
 	is.NoErr(os.Symlink(string(target), string(file)))
 
 	is.NoErr(file.Add(t.Context(), herdr.Host{Name: "a", SSH: "new", Socket: "/s"}))
+	_, err := file.Find("a")
+	is.NoErr(err)
 	is.NoErr(file.Remove(t.Context(), "broken"))
 	is.Equal(strings.Join(strings.Fields(contentOf(t, target)), ""),
 		`{"note":12345678901234567890,"hosts":{"z":"me@z","a":{"colour":"red","ssh":"new","socket":"/s"}}}`)
@@ -106,6 +108,15 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	broken := hostsFile(t, `{"hosts": {"a": "b"`)
 	is.True(errors.Is(broken.Add(t.Context(), herdr.Host{Name: "c", SSH: "d"}), herdr.ErrHostsFile))
 	is.Equal(contentOf(t, broken), `{"hosts": {"a": "b"`)
+
+	full := hostsFile(t, `{"note":"`+strings.Repeat("x", 1<<20-20)+`"}`)
+	dangling := herdr.HostsFile(filepath.Join(t.TempDir(), "link.json"))
+	is.NoErr(os.Symlink("absent.json", string(dangling)))
+	for _, file := range []herdr.HostsFile{full, dangling} {
+		is.True(errors.Is(file.Add(t.Context(), herdr.Host{Name: "c", SSH: "d"}), herdr.ErrHostsFile))
+		hosts, err := file.List()
+		is.True(err == nil && len(hosts) == 0)
+	}
 }
 
 func TestEditsAtOnceAllCount(t *testing.T) {

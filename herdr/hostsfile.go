@@ -61,6 +61,9 @@ func (f HostsFile) read() (hostsDocument, error) {
 
 // readText takes a byte order mark for what it says: Windows saves UTF-16 too.
 func readText(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeDir) != 0 {
+		return nil, errors.New("not a file") // opening a pipe would block
+	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -88,6 +91,8 @@ func (f HostsFile) edit(ctx context.Context, change func(hosts object) (object, 
 	path := string(f)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // a link into someone's dotfiles stays a link
+	} else if target, err := os.Readlink(path); err == nil {
+		return errorf(ErrHostsFile, "%s is a link to %s, which is missing; make that file, or remove the link", f, target)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return errorf(ErrHostsFile, "make the folder of %s: %v", f, err)
@@ -109,7 +114,11 @@ func (f HostsFile) edit(ctx context.Context, change func(hosts object) (object, 
 		return err
 	}
 	var text bytes.Buffer
-	if err = json.Indent(&text, doc.top.with("hosts", hosts.encode()).encode(), "", "  "); err == nil {
+	err = json.Indent(&text, doc.top.with("hosts", hosts.encode()).encode(), "", "  ")
+	if text.Len() >= maxHostsFile {
+		err = fmt.Errorf("it would be larger than %d MiB; shorten it by hand", maxHostsFile>>20)
+	}
+	if err == nil {
 		err = replaceFile(path, append(text.Bytes(), '\n'))
 	}
 	if err != nil {

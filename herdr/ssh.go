@@ -158,7 +158,7 @@ func (h Host) output(stdout, stderr []byte, status string, args []string) (Outpu
 	case err != nil:
 		return Output{}, errorf(ErrBadReply, "host %q gave %q for an exit status", h.Name, excerpt([]byte(status)))
 	case code == notFound:
-		return Output{}, errorf(ErrNotInstalled, "%s was not found on host %q; install it there, or add the host again with herdr's path",
+		return Output{}, errorf(ErrNotInstalled, "%s was not found on host %q; install it there, or add the host again with all its fields and herdr's path",
 			cmp.Or(h.Herdr, "herdr"), h.Name)
 	}
 	return Output{Stdout: stdout, Stderr: stderr, ExitCode: code}, nil
