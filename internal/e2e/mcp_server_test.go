@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -82,6 +85,8 @@ func mcpBadArgumentsAreRejectedByName(t *testing.T) {
 		{"herdr_workspace", `"action":"create"`, `requires "cwd"`},
 		{"herdr_worktree", `"action":"open"`, `requires "path" or "branch"`},
 		{"herdr_host", `"action":"check"`, `requires "name"`},
+		{"shepherd_session", `"action":"broadcast","text":"stop","name":"one"`, `does not take "name"; it takes text, sessions`},
+		{"shepherd_session", `"action":"archive","session":"one","off":true`, `does not take "off"`},
 		{"necromancy_digest", ``, `cwd`},
 		{"necromancy_digest", `"cwd":"/a","n":11`, `n: maximum`},
 		{"necromancy_digest", `"cwd":"/a","n":0`, `n: minimum`},
@@ -121,6 +126,23 @@ func mcpCallsOverlapAndCanBeCancelled(t *testing.T) {
 	is.True(errors.Is(<-waited, context.Canceled))
 	testrepo.Eventually(t, "the cancelled herdr has ended", func() bool { return !mcpRunning(pid) })
 	c.call("herdr_session_list", ``).has("sessions.0.running", "false")
+}
+
+func mcpOutlivesALineThatIsNoJSON(t *testing.T) {
+	is := is.New(t)
+	cmd := exec.Command(testrepo.Binary(t), "mcp")
+	in, err := cmd.StdinPipe()
+	is.NoErr(err)
+	out, err := cmd.StdoutPipe()
+	is.NoErr(errors.Join(err, cmd.Start()))
+	_, err = io.WriteString(in, "hello\r\n\r\n"+`{"jsonrpc":"2.0","id":7,"method":"ping"}`+"\r\n")
+	is.NoErr(err)
+	answers := bufio.NewScanner(out)
+	for _, want := range []string{"[null,-32700]", "[7]"} {
+		is.True(answers.Scan())
+		is.Equal(gjson.Get(answers.Text(), "[id,error.code]").Raw, want)
+	}
+	is.NoErr(errors.Join(in.Close(), cmd.Wait()))
 }
 
 func mcpRunning(pid int) bool {

@@ -22,6 +22,7 @@ func TestMCP(t *testing.T) {
 		"SaysWhatIsMissingOnlyWhenNeeded":       mcpSaysWhatIsMissingOnlyWhenNeeded,
 		"BadArgumentsAreRejectedByName":         mcpBadArgumentsAreRejectedByName,
 		"CallsOverlapAndCanBeCancelled":         mcpCallsOverlapAndCanBeCancelled,
+		"OutlivesALineThatIsNoJSON":             mcpOutlivesALineThatIsNoJSON,
 		"SessionFromStartToReap":                mcpSessionFromStartToReap,
 		"SessionsWithAgents":                    mcpSessionsWithAgents,
 		"RepositoryIsNamedOrFound":              mcpRepositoryIsNamedOrFound,

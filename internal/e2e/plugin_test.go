@@ -90,6 +90,22 @@ func TestPluginReleasesOnlyAfterTheLastAgent(t *testing.T) {
 	is.True(pluginReleased(r))
 }
 
+func TestPluginReleasesNothingThatMayStillBeInUse(t *testing.T) {
+	is := is.New(t)
+	r, _ := recallRepo(t)
+	inside := r.At(testrepo.JSON[report.Session](r, "start", "--pid", fmt.Sprint(os.Getpid())).Worktree)
+	pluginHook(t, inside, "SessionEnd", 1, "other")
+	is.True(!pluginReleased(r)) // its holder is another, and runs
+
+	holder := inside.With(fmt.Sprint("CLAUDE_PID=", os.Getpid()))
+	pluginHook(t, inside, "SessionStart", 2, "")
+	pluginHook(t, holder, "SessionEnd", 1, "other")
+	is.True(!pluginReleased(r)) // an agent whose process is not known has not ended
+
+	pluginHook(t, holder, "SessionEnd", 2, "other")
+	is.True(pluginReleased(r))
+}
+
 func TestPluginHooksDoNothingOutsideASession(t *testing.T) {
 	is := is.New(t)
 	r, _ := recallRepo(t)

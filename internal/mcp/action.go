@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -10,15 +11,15 @@ import (
 // actionInfo is what a client is told of one of a tool's actions.
 type actionInfo struct {
 	name string
-	// needs names the arguments that it can't do without, separated by spaces.
-	needs string
-	help  string
+	// args names its arguments, separated by spaces. One that it can do without ends in "?".
+	args string
+	help string
 }
 
 // action is one thing that a tool does with an Env, such as a herdr client.
 type action[Env, In any] struct {
-	name, needs, help string
-	run               func(context.Context, Env, In) (reply, error)
+	name, args, help string
+	run              func(context.Context, Env, In) (reply, error)
 }
 
 // chosen is the argument that picks an action.
@@ -35,7 +36,7 @@ func withActions[Env any, In interface{ action() string }](
 	byName := map[string]action[Env, In]{}
 	for _, a := range actions {
 		byName[a.name] = a
-		t.actions = append(t.actions, actionInfo{a.name, a.needs, a.help})
+		t.actions = append(t.actions, actionInfo{a.name, a.args, a.help})
 	}
 	t.run = func(ctx context.Context, in In) (any, error) {
 		env, err := open(ctx, in)
@@ -52,19 +53,29 @@ func describe(actions []actionInfo) string {
 		return ""
 	}
 	var text strings.Builder
-	text.WriteString("\nActions, with the arguments that each requires:")
+	text.WriteString("\nActions, with their arguments (? marks an optional one):")
 	for _, a := range actions {
-		fmt.Fprintf(&text, "\n- %s(%s): %s", a.name, strings.ReplaceAll(a.needs, " ", ", "), a.help)
+		fmt.Fprintf(&text, "\n- %s(%s): %s", a.name, strings.ReplaceAll(a.args, " ", ", "), a.help)
 	}
 	return text.String()
 }
 
-func checkNeeds(tool string, actions []actionInfo, args arguments) error {
-	for _, a := range actions {
-		for name := range strings.FieldsSeq(a.needs) {
-			if args["action"] == a.name && !args.has(name) {
-				return missing(tool, a.name, name)
-			}
+// checkAction refuses a call that lacks an argument of its action, or has one that the action would ignore.
+func (t tool[In]) checkAction(args arguments) error {
+	i := slices.IndexFunc(t.actions, func(a actionInfo) bool { return args["action"] == a.name })
+	if i < 0 {
+		return nil
+	}
+	a := t.actions[i]
+	for name := range strings.FieldsSeq(a.args) {
+		if !strings.HasSuffix(name, "?") && !args.has(name) {
+			return missing(t.name, a.name, name)
+		}
+	}
+	takes := strings.Fields(strings.ReplaceAll(a.args+" "+t.common, "?", ""))
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if t.common != "" && name != "action" && args.has(name) && args[name] != false && !slices.Contains(takes, name) {
+			return invalidf("%s{action:%q} does not take %q; it takes %s", t.name, a.name, name, strings.Join(takes, ", "))
 		}
 	}
 	return nil

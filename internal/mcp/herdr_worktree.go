@@ -23,7 +23,7 @@ func worktreeTool() tool[worktreeArgs] {
 		{"list", "", "the repository's worktrees", listWorktrees},
 		{"create", "", "make a worktree and open a workspace on it; takes branch, base, path, label and focus", createWorktree},
 		{"open", "", "open a workspace on the worktree with this path or branch; takes label and focus", openWorktree},
-		{"remove", "workspaceId", "delete that workspace's worktree; force deletes changes too. " +
+		{"remove", "workspaceId", "delete that workspace's worktree; force deletes changes and ignored files too, with no undo. " +
 			"A shepherd session's worktree goes only if shepherd_reap would take it, whatever force says", removeWorktree},
 	})
 }

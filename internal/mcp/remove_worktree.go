@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/wiring"
@@ -36,8 +37,26 @@ func removeWorktree(ctx context.Context, c *herdr.Client, in worktreeArgs) (repl
 	if leased != nil {
 		return reapWorktree(ctx, c, m, *leased, workspace.ID)
 	}
+	if m != nil && !in.Force {
+		if err := refuseIfIgnoring(ctx, m, checkout.Path); err != nil {
+			return reply{}, err
+		}
+	}
 	path, err := c.RemoveWorktree(ctx, workspace.ID, in.Force)
 	return reply{Path: path, Hint: "its branch is kept; shepherd_reap removes that once it has landed"}, err
+}
+
+// refuseIfIgnoring guards what git would delete without a word, such as .env or an ignored clone.
+func refuseIfIgnoring(ctx context.Context, m *session.Manager, path string) error {
+	if !git.Exists(path) {
+		return nil
+	}
+	status, err := m.Repo.Status(ctx, path)
+	if err == nil && len(status.Ignored) > 0 {
+		return failf("held", `%s has ignored files, which would be deleted for good: %s; pass "force", or have an undo with `+
+			"`git shepherd adopt` and a reap", path, display.Few(status.Ignored, 5))
+	}
+	return err
 }
 
 // sessionIn returns the session that leases a checkout, or nil.

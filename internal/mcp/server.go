@@ -18,7 +18,7 @@ necromancy_* read past Claude Code conversations. Start with necromancy_digest. 
 A failure reads "[code] message".`
 
 // Serve answers one client until it closes in or ctx ends.
-func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, version string) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
 	server := sdk.NewServer(
 		&sdk.Implementation{Name: "git-shepherd", Version: version},
 		&sdk.ServerOptions{Instructions: instructions},
@@ -31,7 +31,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, version string)
 	} {
 		t.addTo(server)
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: keptOpen{out}})
+	return server.Run(ctx, &sdk.IOTransport{Reader: onlyJSON(in, out), Writer: keptOpen{out}})
 }
 
 type keptOpen struct{ io.Writer }

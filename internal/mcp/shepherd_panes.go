@@ -26,12 +26,12 @@ type steering struct {
 func paneActions() []sessionAction {
 	return []sessionAction{
 		{"reply", "session text", "send its agent one message; nothing is typed into a dialog or over unsent text", onFleet(replyToSession)},
-		{"broadcast", "text", "reply to many; takes sessions", onFleet(broadcastToSessions)},
-		{"read", "session", "its agent's screen; takes lines", onSeat(readSession)},
-		{"halt", "", "interrupt the agents that are working, and check that they stopped; takes sessions", onFleet(haltSessions)},
-		{"retry", "", "tell the agents that a usage limit halted to carry on; takes sessions and text", onFleet(retrySessions)},
-		{"ready", "session", "mark it ready to merge; takes off", onSeat(readySession)},
-		{"archive", "session", "stop its agent, close its pane, release it and reap it; work that is not safe is kept", onSeat(archiveSession)},
+		{"broadcast", "text sessions? session?", "reply to many", onFleet(broadcastToSessions)},
+		{"read", "session lines?", "its agent's screen", onSeat(readSession)},
+		{"halt", "sessions? session?", "interrupt the agents that are working, and check that they stopped", onFleet(haltSessions)},
+		{"retry", "sessions? session? text?", "tell the agents that a usage limit halted to carry on", onFleet(retrySessions)},
+		{"ready", "session off?", "mark it ready to merge", onSeat(readySession)},
+		{"archive", "session " + planArgs, "stop its agent, close its pane, release it and reap it; work that is not safe is kept", onSeat(archiveSession)},
 	}
 }
 

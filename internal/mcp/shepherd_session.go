@@ -24,21 +24,26 @@ type sessionArgs struct {
 	PID     int    `json:"pid,omitempty" jsonschema:"a process whose running keeps the session live"`
 }
 
+// planArgs shape a sweep's plan.
+const planArgs = "grace? history? includePushed? includeUnpushed?"
+
 type sessionAction = action[*session.Manager, sessionArgs]
 
 func sessionTool() tool[sessionArgs] {
 	open := func(ctx context.Context, in sessionArgs) (*session.Manager, error) { return in.open(ctx) }
 	return withActions(tool[sessionArgs]{
 		name: "shepherd_session", title: "Run tasks in sessions", effect: destroys, reachesOut: true,
-		description: "A session is one task's ID, branch, worktree and lease. Results are those of `git shepherd COMMAND --json`.",
-		ranges:      map[string]span{"pid": {least: 1}, "lines": {1, 1000}},
+		description: "A session is one task's ID, branch, worktree and lease. Results are those of `git shepherd COMMAND --json`. " +
+			"Every action takes cwd, base and fetch.",
+		ranges: map[string]span{"pid": {least: 1}, "lines": {1, 1000}},
+		common: "cwd base fetch",
 	}, open, append([]sessionAction{
-		{"start", "", "make a session; takes name, from, base, fetch and pid, or agent, prompt, model and plan", startSession},
-		{"list", "", "every session and branch, with its state, its agent and what holds it", listSessions},
-		{"why", "session", "one session's or branch's verdict and holds, its ask and last answer, and what the base lacks", explainSession},
-		{"recall", "session", "the conversations that worked in a session or on a branch, even a reaped one; takes currentSessionId", recallSession},
+		{"start", "name? from? pid? agent? prompt? model? plan?", "make a session, and with agent a pane for it", startSession},
+		{"list", planArgs, "every session and branch, with its state, its agent and what holds it", listSessions},
+		{"why", "session " + planArgs, "one session's or branch's verdict and holds, its ask and last answer, and what the base lacks", explainSession},
+		{"recall", "session currentSessionId?", "the conversations that worked in a session or on a branch, even a reaped one", recallSession},
 		{"release", "session", "mark it finished, so that a sweep need not wait; it removes nothing", releaseSession},
-		{"resume", "session", "take its lease again, and restore its agent if that has exited; takes pid", onSeat(resumeSession)},
+		{"resume", "session pid?", "take its lease again, and restore its agent if that has exited", onSeat(resumeSession)},
 	}, paneActions()...))
 }
 

@@ -34,7 +34,9 @@ type tool[In any] struct {
 	// ranges bounds whole numbers, by the name of the argument.
 	ranges  map[string]span
 	actions []actionInfo
-	run     func(context.Context, In) (any, error)
+	// common names the arguments that every action takes. If it is set, an action's own are the only others allowed.
+	common string
+	run    func(context.Context, In) (any, error)
 }
 
 func (t tool[In]) addTo(server *sdk.Server) {
@@ -63,7 +65,7 @@ func (t tool[In]) call(ctx context.Context, schema *jsonschema.Resolved, raw jso
 	if err != nil {
 		return "", invalidf("%s: %v", t.name, err)
 	}
-	if err := checkNeeds(t.name, t.actions, args); err != nil {
+	if err := t.checkAction(args); err != nil {
 		return "", err
 	}
 	if err := checkSelectors(t.name, args); err != nil {

@@ -53,12 +53,12 @@ func Handle(ctx context.Context, m *session.Manager, event Event) (briefing stri
 	localDir := m.Ledger.LocalDir(entry.Session.ID)
 	switch event.Name {
 	case "SessionStart":
-		err := errors.Join(renew(ctx, m, entry), recordVisit(localDir, event.Conversation, agentProcess()))
+		err := errors.Join(renew(ctx, m, entry), recordVisit(localDir, event.Conversation, visit{Version: visitVersion, Open: true, Agent: agentProcess()}))
 		return fmt.Sprintf("You are working in git-shepherd's %s. Commit your work there, and leave removing the worktree to git-shepherd.",
 			subjectOf(m, entry)), err
 	case "SessionEnd":
-		err = recordVisit(localDir, event.Conversation, nil)
-		if err == nil && slices.Contains(finalReasons, event.Reason) && !agentAtWork(localDir) {
+		err = recordVisit(localDir, event.Conversation, visit{Version: visitVersion})
+		if err == nil && slices.Contains(finalReasons, event.Reason) && !agentAtWork(localDir) && !heldByAnother(entry) {
 			_, err = m.Release(ctx, entry, false)
 		}
 	}
@@ -89,6 +89,12 @@ func renew(ctx context.Context, m *session.Manager, entry sweep.Entry) error {
 		_, err := m.Ledger.Retake(ctx, entry.Session.ID, entry.Session.Holder)
 		return err
 	})
+}
+
+// heldByAnother reports that the lease's holder may still run, and is not the agent that is ending.
+func heldByAnother(entry sweep.Entry) bool {
+	holder, agent := (*proc.Identity)(entry.Session.Holder), agentProcess()
+	return holder != nil && (agent == nil || agent.PID != holder.PID) && holder.State() != proc.Gone
 }
 
 func agentProcess() *proc.Identity {

@@ -90,7 +90,7 @@ func InRepo(ctx context.Context, m *session.Manager, name string) (Subject, erro
 	if err != nil {
 		return subject, err
 	}
-	subject.Conversations = transcript.NewestFirst(append(found, subject.own(store, m)...))
+	subject.Conversations = transcript.NewestFirst(append(found, subject.own(ctx, store, m)...))
 	if len(subject.Conversations) == 0 && subject.Session == "" && ledger.ValidID(name) {
 		// The trash has expired, but a worktree's name starts with its session's ID.
 		if found, err = store.Named(filepath.Join(root, name)); len(found) > 0 {
@@ -143,8 +143,8 @@ func subjectOf(m *session.Manager, entry sweep.Entry) Subject {
 }
 
 // own returns the conversations that were recorded for a session or started in its
-// worktree. It opens no transcript, and passes over whatever is gone.
-func (s Subject) own(store *transcript.Store, m *session.Manager) []transcript.Conversation {
+// worktree. It passes over whatever is gone.
+func (s Subject) own(ctx context.Context, store *transcript.Store, m *session.Manager) []transcript.Conversation {
 	var found []transcript.Conversation
 	for _, id := range append(recordedIn(s.localDir), launchedIn(s.localDir)...) {
 		if c, err := store.Find(id, s.Dir); err == nil {
@@ -153,7 +153,7 @@ func (s Subject) own(store *transcript.Store, m *session.Manager) []transcript.C
 	}
 	for _, dir := range slices.Compact([]string{s.Dir, worktreeIn(s.localDir)}) { // it may have moved
 		if dir != "" && dir != m.Repo.Root { // the main checkout is everyone's
-			started, _, _ := store.In(dir)
+			started, _ := store.Within(ctx, dir)
 			found = append(found, started...)
 		}
 	}
@@ -166,7 +166,7 @@ func Gist(ctx context.Context, m *session.Manager, entry sweep.Entry) (ask, answ
 	if entry.Session == nil {
 		return "", ""
 	}
-	all := subjectOf(m, entry).own(transcript.Default(), m)
+	all := subjectOf(m, entry).own(ctx, transcript.Default(), m)
 	for i := 0; i < len(all) && answer == ""; i++ {
 		_, answer, _ = all[i].Gist(ctx)
 	}

@@ -15,19 +15,23 @@ import (
 // file of its own, so that agents that start at once need no lock.
 type visit struct {
 	Version int `json:"version"`
+	// Open is true from the conversation's start to its end.
+	Open bool `json:"open,omitempty"`
 	// Agent is the process that has the conversation open, if that is known.
 	Agent *proc.Identity `json:"agent,omitempty"`
 }
+
+const visitVersion = 1
 
 func visitsDir(localDir string) string { return filepath.Join(localDir, "conversations") }
 
 func visitPath(localDir, id string) string { return filepath.Join(visitsDir(localDir), id+".json") }
 
-func recordVisit(localDir, id string, agent *proc.Identity) error {
+func recordVisit(localDir, id string, v visit) error {
 	if err := os.MkdirAll(visitsDir(localDir), 0o700); err != nil {
 		return err
 	}
-	data, err := json.Marshal(visit{Version: 1, Agent: agent})
+	data, err := json.Marshal(v)
 	if err != nil {
 		return err
 	}
@@ -63,7 +67,7 @@ func launchedIn(localDir string) []string {
 func agentAtWork(localDir string) bool {
 	for _, id := range recordedIn(localDir) {
 		var v visit
-		if !readRecord(visitPath(localDir, id), &v) || v.Version != 1 || v.Agent != nil && v.Agent.State() != proc.Gone {
+		if !readRecord(visitPath(localDir, id), &v) || v.Version != visitVersion || v.Open && (v.Agent == nil || v.Agent.State() != proc.Gone) {
 			return true
 		}
 	}

@@ -50,7 +50,7 @@ func TestAnchorListsKeepTheNewest(t *testing.T) {
 	}
 	tt.Write(t, root, project, 1, lines...)
 	store := transcript.At(root)
-	c, err := store.Latest(project)
+	c, err := store.Find(tt.ID(1), project)
 	is.NoErr(err)
 
 	anchors, err := c.Anchors(t.Context())

@@ -81,7 +81,7 @@ func (c *collector) extract(turn Turn) {
 
 func (r rule) addTo(set *anchorSet, text []byte, index int) {
 	for line := range r.filter.lines(text) {
-		for _, groups := range r.re.FindAllSubmatch(line, -1) {
+		for _, groups := range r.re.FindAllSubmatch(line, maxLineAnchors) {
 			anchor := groups[0]
 			for _, group := range groups[1:] {
 				if group != nil {

@@ -19,6 +19,8 @@ const (
 const (
 	maxLineBytes = 16 << 20
 	maxPathBytes = 4096
+	// maxLineAnchors keeps a line of minified data from filling memory with matches.
+	maxLineAnchors = 1000
 
 	nameChars    = 120
 	outlineChars = 100

@@ -51,10 +51,26 @@ func (s *Store) Named(dir string) ([]Conversation, error) {
 	return all, err
 }
 
+// Within lists the conversations started in dir or below it, newest first.
+func (s *Store) Within(ctx context.Context, dir string) ([]Conversation, error) {
+	own, _, err := s.In(dir)
+	if err != nil {
+		return nil, err
+	}
+	near, err := s.Named(dir)
+	below := slices.DeleteFunc(near, func(c Conversation) bool {
+		return c.folder == Slug(dir) || !strings.HasPrefix(dirOf(ctx, []Conversation{c}), dir+string(filepath.Separator))
+	})
+	return NewestFirst(append(own, below...)), err
+}
+
 // WithPrefix lists the conversations whose ID starts with prefix, newest first.
 func (s *Store) WithPrefix(prefix string) ([]Conversation, error) {
 	all, _, err := s.inOrAll("")
+	seen := map[string]bool{} // a copy in another space is the same conversation
 	return slices.DeleteFunc(all, func(c Conversation) bool {
-		return !strings.HasPrefix(strings.ToLower(c.ID), strings.ToLower(prefix))
+		repeated := seen[c.ID]
+		seen[c.ID] = true
+		return repeated || !strings.HasPrefix(strings.ToLower(c.ID), strings.ToLower(prefix))
 	}), err
 }

@@ -126,18 +126,6 @@ func (s *Store) In(dir string) ([]Conversation, Skipped, error) {
 	return all, skipped, nil
 }
 
-// Latest returns the conversation started in dir that was written last.
-func (s *Store) Latest(dir string) (Conversation, error) {
-	all, _, err := s.In(dir)
-	if err != nil {
-		return Conversation{}, err
-	}
-	if len(all) == 0 {
-		return Conversation{}, errorf(CodeNotFound, "no conversation was started in %s", dir)
-	}
-	return all[0], nil
-}
-
 func (s *Store) folders() ([]string, error) {
 	entries, err := fs.ReadDir(s.files, ".")
 	if errors.Is(err, fs.ErrNotExist) {
@@ -181,12 +169,12 @@ func (s *Store) list(folders ...string) (all []Conversation, skipped Skipped) {
 	return NewestFirst(all), skipped
 }
 
-// NewestFirst sorts conversations in place, and drops repeats.
+// NewestFirst sorts conversations in place, and drops repeats, as from a space that links to another.
 func NewestFirst(all []Conversation) []Conversation {
 	slices.SortFunc(all, func(a, b Conversation) int {
 		return cmp.Or(b.Modified.Compare(a.Modified), strings.Compare(a.ID, b.ID))
 	})
-	return slices.CompactFunc(all, func(a, b Conversation) bool { return a.name() == b.name() })
+	return slices.CompactFunc(all, func(a, b Conversation) bool { return a.ID == b.ID && a.Modified.Equal(b.Modified) })
 }
 
 // confined is a directory as a file system that no name or link can leave.

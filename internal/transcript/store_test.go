@@ -64,9 +64,8 @@ func TestDefaultHonoursClaudeConfigDir(t *testing.T) {
 	t.Setenv("HOME", home)
 	for dir, want := range map[string]string{"": tt.ID(1), config: tt.ID(2)} {
 		t.Setenv("CLAUDE_CONFIG_DIR", dir)
-		c, err := transcript.Default().Latest(project)
+		_, err := transcript.Default().Find(want, project)
 		is.NoErr(err)
-		is.Equal(c.ID, want)
 	}
 }
 
@@ -88,12 +87,31 @@ func TestFind(t *testing.T) {
 		is.Equal(code(err), transcript.CodeNotFound)
 		is.True(errors.Is(err, transcript.ErrNotFound))
 	}
-	_, err := store.Latest("/elsewhere")
-	is.True(errors.Is(err, transcript.ErrNotFound))
 
-	_, err = transcript.At(filepath.Join(root, "absent")).Find(tt.ID(1), project)
+	_, err := transcript.At(filepath.Join(root, "absent")).Find(tt.ID(1), project)
 	is.Equal(code(err), transcript.CodeNoTranscripts)
 	is.True(errors.Is(err, transcript.ErrNotFound))
+}
+
+func TestAConversationInTwoSpacesIsOne(t *testing.T) {
+	is, root := is.New(t), t.TempDir()
+	path := tt.Write(t, root, project, 1, tt.User("hello"))
+	is.NoErr(os.Symlink(filepath.Base(filepath.Dir(path)), filepath.Join(root, "-moved")))
+	copied := tt.Write(t, root, "/copy", 1, tt.User("hello"))
+	is.NoErr(os.Chtimes(copied, tt.Time(5), tt.Time(5)))
+	found, err := transcript.At(root).WithPrefix(tt.ID(1)[:8])
+	is.NoErr(err)
+	is.True(len(found) == 1 && found[0].Path() == copied)
+}
+
+func TestWithinTakesSubfoldersButNotNeighbours(t *testing.T) {
+	is, root := is.New(t), t.TempDir()
+	for n, dir := range []string{"/src/app", "/src/app/web", "/src/app-2"} {
+		tt.Write(t, root, dir, n, tt.With(tt.User("hello"), `"cwd":`+tt.Quote(dir)))
+	}
+	found, err := transcript.At(root).Within(t.Context(), "/src/app")
+	is.NoErr(err)
+	is.True(len(found) == 2 && found[0].ID == tt.ID(1) && found[1].ID == tt.ID(0))
 }
 
 func TestBadIDOrSpaceTouchesNoFile(t *testing.T) {
