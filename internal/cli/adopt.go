@@ -10,7 +10,7 @@ import (
 
 func (a *app) adoptCommand() *cli.Command {
 	return &cli.Command{
-		Name: "adopt", Category: groupSessions, ArgsUsage: "[PATH…]",
+		Name: "adopt", ArgsUsage: "[PATH…]",
 		Usage: "lease worktrees that other tools made, so that they can be swept",
 		Description: "A lease is dated from the worktree's last activity. The default is this worktree.\n\n" +
 			"Example: git shepherd adopt --all",

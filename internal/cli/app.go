@@ -4,12 +4,10 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -21,13 +19,6 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/wiring"
 )
 
-// Groups of commands in the help.
-const (
-	groupSessions = "Work in sessions"
-	groupCleanup  = "Clean up"
-	groupSetup    = "Set up and share"
-)
-
 // app is what every command works with.
 type app struct {
 	// out takes results, and hints takes everything else.
@@ -36,10 +27,6 @@ type app struct {
 	// afterDashes counts the arguments that followed "--". They come last.
 	afterDashes int
 	caller      shell.Caller
-}
-
-func (a *app) commands() []*cli.Command {
-	return slices.Concat(a.sessionCommands(), a.cleanupCommands(), a.worktreeCommands(), a.setupCommands(), a.agentCommands())
 }
 
 // exitCode ends a command that has already said all there is to say.
@@ -88,14 +75,13 @@ func (a *app) root() *cli.App {
 	root := &cli.App{
 		Name: "git shepherd", HelpName: "git shepherd",
 		Usage:                     "sessions for coding agents, and cleanup that never loses work",
-		UsageText:                 "git shepherd COMMAND [ARGUMENTS] [FLAGS]\ngit shepherd COMMAND -h",
-		Description:               "With no command, it runs list. Begin with `git shepherd init`.",
 		Commands:                  a.commands(),
 		Writer:                    a.out,
 		DisableSliceFlagSeparator: true, // a comma is legal in a branch's name
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
 	}
+	root.CustomAppHelpTemplate = overview(root.Commands)
 	prepare(root.Commands)
 	return root
 }
@@ -158,9 +144,7 @@ func (a *app) show(c *cli.Context, document any, text func()) error {
 		text()
 		return nil
 	}
-	encoder := json.NewEncoder(a.out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+	return a.out.JSON(document)
 }
 
 // answer turns a command's yes or no into its error.

@@ -15,7 +15,7 @@ import (
 
 func (a *app) leftoversCommand() *cli.Command {
 	return &cli.Command{
-		Name: "leftovers", Category: groupHerd, ArgsUsage: "[SESSION]",
+		Name: "leftovers", ArgsUsage: "[SESSION]",
 		Usage:       "list the processes and ports that would outlive a session",
 		Description: "Example: git shepherd leftovers login-bug",
 		Flags:       []cli.Flag{jsonFlag()},
@@ -41,7 +41,7 @@ func (a *app) leftoversCommand() *cli.Command {
 
 func (a *app) archiveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "archive", Category: groupHerd, ArgsUsage: "[SESSION…]",
+		Name: "archive", ArgsUsage: "[SESSION…]",
 		Usage: "stop a session's agent, close its pane, release it and reap it",
 		Description: "Work that is not safe holds the session, as in any sweep. It exits with 1 if a session is kept or fails.\n\n" +
 			"Example: git shepherd archive --landed --fetch",

@@ -14,7 +14,7 @@ import (
 // arrange puts a command's flags ahead of its arguments. The library stops
 // reading flags at the first argument, so `reap x --dry-run` would reap.
 func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) {
-	if len(args) == 1 && isHelp(args[0]) {
+	if len(args) > 0 && !slices.ContainsFunc(args, func(arg string) bool { return !isHelp(arg) }) {
 		return []string{"--help"}, nil
 	}
 	args = withCommand(commands, args)
@@ -116,6 +116,9 @@ func findCommand(choices []*cli.Command, args, path []string, parent *cli.Comman
 		if !choice.Hidden {
 			names = append(names, choice.Name)
 		}
+	}
+	if parent == nil {
+		names = append(names, "help")
 	}
 	for i, arg := range args {
 		mayBeValue := i > 0 && strings.HasPrefix(args[i-1], "-")

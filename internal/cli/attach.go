@@ -14,7 +14,7 @@ import (
 
 func (a *app) attachCommand() *cli.Command {
 	return &cli.Command{
-		Name: "attach", Category: groupHerd, ArgsUsage: "[SESSION]",
+		Name: "attach", ArgsUsage: "[SESSION]",
 		Usage:       "bring a session's pane into view in herdr",
 		Description: "Example: git shepherd attach login-bug",
 		Flags:       []cli.Flag{jsonFlag()},
@@ -36,7 +36,7 @@ func (a *app) attachCommand() *cli.Command {
 func (a *app) readCommand() *cli.Command {
 	const mostLines = 1000 // that herdr keeps
 	return &cli.Command{
-		Name: "read", Category: groupHerd, ArgsUsage: "[SESSION]",
+		Name: "read", ArgsUsage: "[SESSION]",
 		Usage:       "print a session's screen",
 		Description: "Example: git shepherd read login-bug --lines 200",
 		Flags:       []cli.Flag{&cli.IntFlag{Name: "lines", Usage: "print the last `N` lines, up to 1000", DefaultText: "the screen"}, jsonFlag()},

@@ -4,7 +4,7 @@ import "github.com/urfave/cli/v2"
 
 func (a *app) discardCommand() *cli.Command {
 	return &cli.Command{
-		Name: "discard", Category: groupCleanup, ArgsUsage: "NAME…",
+		Name: "discard", ArgsUsage: "NAME…",
 		Usage: "throw a failed attempt away, with an undo",
 		Description: "Its commits, changes and untracked files go to the trash, for shepherd.keep (30 days).\n" +
 			"It refuses what is live, protected or cannot be saved.\n\nExample: git shepherd discard bk79",

@@ -11,7 +11,7 @@ import (
 
 func (a *app) doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Category: groupSetup,
+		Name:        "doctor",
 		Usage:       "check git, the base, the hooks, the ledger and half-made sessions",
 		Description: "It exits with 1 if a problem remains.\n\nExample: git shepherd doctor --fix",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is safe to mend"}, jsonFlag()},

@@ -14,7 +14,7 @@ import (
 
 func (a *app) downCommand() *cli.Command {
 	return &cli.Command{
-		Name: "down", Category: groupHerd,
+		Name:  "down",
 		Usage: "ask every free agent to exit, and stop the watch and herdr's session",
 		Description: "It reads each screen before it types, and answers no question. Sessions are kept, for `git shepherd up`.\n" +
 			"It exits with 1 if an agent is left running.\n\nExample: git shepherd down --wait",
@@ -33,7 +33,7 @@ func (a *app) downCommand() *cli.Command {
 
 func (a *app) upCommand() *cli.Command {
 	return &cli.Command{
-		Name: "up", Category: groupHerd,
+		Name:        "up",
 		Usage:       "start herdr's session, and resume the agents that down stopped",
 		Description: "The session is shepherd.herdrSession, else the current one.\n\nExample: git shepherd up",
 		Flags:       []cli.Flag{jsonFlag()},

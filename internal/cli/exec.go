@@ -13,7 +13,7 @@ import (
 
 func (a *app) execCommand() *cli.Command {
 	return &cli.Command{
-		Name: "exec", Category: groupSessions, ArgsUsage: "[SESSION…] -- COMMAND…",
+		Name: "exec", ArgsUsage: "[SESSION…] -- COMMAND…",
 		Usage: "run a command in sessions' worktrees, one after another",
 		Description: "It leaves the leases alone. For one session it exits as the command does; for several, with 1 if any failed.\n\n" +
 			"Example: git shepherd exec --all -- git status --short",

@@ -2,15 +2,19 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // A flag has one meaning in every command, so those that several have are made here.
 
 func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON"} }
+
+func allFlag() cli.Flag { return &cli.BoolFlag{Name: "all", Usage: "take all of them"} }
 
 func fullFlag() cli.Flag { return &cli.BoolFlag{Name: "full", Usage: "do not fold long output"} }
 
@@ -60,4 +64,29 @@ func applyPolicyFlags(c *cli.Context, policy *sweep.Policy) (err error) {
 		}
 	}
 	return nil
+}
+
+// planArguments repeats the flags that shaped the plan, so that the next command acts on the same one.
+func planArguments(c *cli.Context) (args []string) {
+	for _, name := range []string{"history", "include-pushed", "include-unpushed"} {
+		if c.Bool(name) {
+			args = append(args, "--"+name)
+		} else if c.IsSet(name) {
+			args = append(args, "--"+name+"=false")
+		}
+	}
+	for _, name := range []string{"base", "grace", "remote"} {
+		if c.IsSet(name) {
+			args = append(args, "--"+name, c.String(name))
+		}
+	}
+	for _, pattern := range c.StringSlice("protect") {
+		args = append(args, "--protect", pattern)
+	}
+	return args
+}
+
+// samePlanFlags is planArguments as the end of a command line.
+func samePlanFlags(c *cli.Context) string {
+	return strings.TrimRight(" "+display.Quote(planArguments(c)...), " ")
 }

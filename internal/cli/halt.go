@@ -12,7 +12,7 @@ import (
 
 func (a *app) haltCommand() *cli.Command {
 	return &cli.Command{
-		Name: "halt", Category: groupHerd, ArgsUsage: "[SESSION…]",
+		Name: "halt", ArgsUsage: "[SESSION…]",
 		Usage:       "interrupt the agents that are working (default: all), and check that they stopped",
 		Description: "The agents stay open, with their conversations. It exits with 1 if one goes on working.\n\nExample: git shepherd halt --everywhere",
 		Flags:       []cli.Flag{everywhereFlag(), jsonFlag()},
@@ -37,7 +37,7 @@ func (a *app) halt(c *cli.Context) error {
 
 func (a *app) retryCommand() *cli.Command {
 	return &cli.Command{
-		Name: "retry", Category: groupHerd, ArgsUsage: "[SESSION…]",
+		Name: "retry", ArgsUsage: "[SESSION…]",
 		Usage:       "tell the agents that a usage limit halted to carry on (default: all)",
 		Description: "One that has exited is resumed first.\n\nExample: git shepherd retry",
 		Flags:       promptFlags(jsonFlag()),

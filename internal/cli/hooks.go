@@ -18,7 +18,7 @@ func (a *app) hooksCommand() *cli.Command {
 		}
 	}
 	return &cli.Command{
-		Name: "hooks", Category: groupSetup,
+		Name:        "hooks",
 		Usage:       "sweep after each pull, and record each push",
 		Description: "Example: git shepherd hooks install",
 		Subcommands: []*cli.Command{

@@ -25,7 +25,7 @@ func (a *app) hostCommand() *cli.Command {
 		}
 	}
 	return &cli.Command{
-		Name: "host", Category: groupAgents,
+		Name:        "host",
 		Usage:       "name the machines whose herdr the MCP tools can drive over ssh",
 		Description: "Example: git shepherd host add box me@box.example",
 		Subcommands: []*cli.Command{

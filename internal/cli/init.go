@@ -19,7 +19,7 @@ import (
 
 func (a *app) initCommand() *cli.Command {
 	return &cli.Command{
-		Name: "init", Category: groupSetup,
+		Name:  "init",
 		Usage: "find the base, install the hooks, and show what a sweep would free",
 		Description: "It deletes nothing, and may be run again. On a terminal it asks about whatever the flags leave open.\n" +
 			"It saves --base as shepherd.base.\n\nExample: git shepherd init --adopt",

@@ -15,7 +15,7 @@ import (
 
 func (a *app) landedCommand() *cli.Command {
 	return &cli.Command{
-		Name: "landed", Category: groupCleanup, ArgsUsage: "[BRANCH…]",
+		Name: "landed", ArgsUsage: "[BRANCH…]",
 		Usage: "prove whether branches are in the base, even after a squash",
 		Description: "It exits with 0 only if every named branch is landed, and always with --all. The default is this branch.\n\n" +
 			"Example: git shepherd landed fix-login",

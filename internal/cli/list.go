@@ -19,7 +19,7 @@ import (
 
 func (a *app) listCommand() *cli.Command {
 	return &cli.Command{
-		Name: "list", Category: groupCleanup,
+		Name:        "list",
 		Usage:       "show every session and branch, and what a sweep would make of it",
 		Description: "It changes nothing; with --fetch it also looks for pull requests, and records them.\n\nExample: git shepherd list --history --size",
 		Flags:       planFlags(&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag()),
@@ -149,25 +149,4 @@ func nextCommand(c *cli.Context, plan sweep.Plan, reapable int) string {
 		return "why " + display.Quote(plan.Entries[curious].Name())
 	}
 	return "start NAME"
-}
-
-// samePlanFlags repeats the flags that shaped the plan, so that the next command acts on the same one.
-func samePlanFlags(c *cli.Context) string {
-	var words strings.Builder
-	for _, name := range []string{"history", "include-pushed", "include-unpushed"} {
-		if c.Bool(name) {
-			words.WriteString(" --" + name)
-		} else if c.IsSet(name) {
-			words.WriteString(" --" + name + "=false")
-		}
-	}
-	for _, name := range []string{"base", "grace", "remote"} {
-		if c.IsSet(name) {
-			fmt.Fprintf(&words, " --%s %s", name, display.Quote(c.String(name)))
-		}
-	}
-	for _, pattern := range c.StringSlice("protect") {
-		words.WriteString(" --protect " + display.Quote(pattern))
-	}
-	return words.String()
 }

@@ -10,7 +10,7 @@ import (
 
 func (a *app) manCommand() *cli.Command {
 	return &cli.Command{
-		Name: "man", Category: groupSetup,
+		Name:        "man",
 		Usage:       "install the man pages, which `git shepherd --help` needs",
 		Description: "Example: git shepherd man install",
 		Subcommands: []*cli.Command{{

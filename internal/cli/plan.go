@@ -22,7 +22,7 @@ func (a *app) planCommand() *cli.Command {
 		return &cli.StringFlag{Name: "hash", Usage: "refuse unless the plan is still the one that show printed with `HASH`"}
 	}
 	return &cli.Command{
-		Name: "plan", Category: groupMerge,
+		Name:        "plan",
 		Usage:       "review the plan of a session that was started with --plan, and release it",
 		Description: "Example: git shepherd plan show login-bug",
 		Subcommands: []*cli.Command{

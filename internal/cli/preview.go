@@ -14,7 +14,7 @@ import (
 
 func (a *app) previewCommand() *cli.Command {
 	return &cli.Command{
-		Name: "preview", Category: groupHerd,
+		Name:        "preview",
 		Usage:       "start or stop a session's dev server",
 		Description: "Example: git shepherd preview start login-bug",
 		Subcommands: []*cli.Command{{

@@ -16,7 +16,7 @@ import (
 
 func (a *app) reapCommand() *cli.Command {
 	return &cli.Command{
-		Name: "reap", Category: groupCleanup, ArgsUsage: "[NAME…]",
+		Name: "reap", ArgsUsage: "[NAME…]",
 		Usage: "remove the sessions and branches that are spent, with an undo",
 		Description: "It removes what `list` calls reapable. It exits with 1 if an item fails, or if a named one is kept.\n\n" +
 			"Example: git shepherd reap --fetch --history --dry-run",

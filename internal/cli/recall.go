@@ -15,7 +15,7 @@ import (
 
 func (a *app) recallCommand() *cli.Command {
 	return &cli.Command{
-		Name: "recall", Category: groupAgents, ArgsUsage: "[SESSION|BRANCH]",
+		Name: "recall", ArgsUsage: "[SESSION|BRANCH]",
 		UsageText: "git shepherd recall [SESSION|BRANCH] [FLAGS]\ngit shepherd recall search|outline|read …",
 		Usage:     "catch up on what Claude Code did here, or in a session or on a branch",
 		Description: "The session or branch may have been reaped. A folder (. or /src/app) or the first 8 characters of a conversation's ID\n" +

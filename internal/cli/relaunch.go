@@ -14,7 +14,7 @@ import (
 
 func (a *app) relaunchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "relaunch", Category: groupHerd, ArgsUsage: "[SESSION] [-- ARGUMENTS…]",
+		Name: "relaunch", ArgsUsage: "[SESSION] [-- ARGUMENTS…]",
 		Usage: "start a session's task afresh, and discard the original, with an undo",
 		Description: "The prompt, settings and images carry over; flags override them, and images given replace the carried ones.\n\n" +
 			"Example: git shepherd relaunch login-bug --model opus",

@@ -8,7 +8,7 @@ import (
 
 func (a *app) releaseCommand() *cli.Command {
 	return &cli.Command{
-		Name: "release", Category: groupSessions, ArgsUsage: "[SESSION…]",
+		Name: "release", ArgsUsage: "[SESSION…]",
 		Usage: "mark sessions as finished, so that a sweep need not wait",
 		Description: "It removes nothing and touches no process. The default is $GIT_SHEPHERD_SESSION, then this worktree's session.\n\n" +
 			"Example: git shepherd release bk79",

@@ -10,7 +10,7 @@ import (
 
 func (a *app) renameCommand() *cli.Command {
 	return &cli.Command{
-		Name: "rename", Category: groupSessions, ArgsUsage: "[SESSION] NEW",
+		Name: "rename", ArgsUsage: "[SESSION] NEW",
 		Usage:       "give a session a name, which then no longer follows its branch",
 		Description: "Its worktree stays where it is.\n\nExample: git shepherd rename bk79 token-expiry --move-branch",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "move-branch", Usage: "rename its local branch too"}, jsonFlag()},
@@ -48,7 +48,7 @@ func (a *app) rename(c *cli.Context) error {
 
 func (a *app) readyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ready", Category: groupSessions, ArgsUsage: "[SESSION…]",
+		Name: "ready", ArgsUsage: "[SESSION…]",
 		Usage:       "mark sessions as ready to merge, which holds them until they land",
 		Description: "Example: git shepherd ready login-bug",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "off", Usage: "take the mark away"}, jsonFlag()},

@@ -14,7 +14,7 @@ const neverTyped = "Nothing is typed into a dialog, over half-typed text, or int
 
 func (a *app) replyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "reply", Category: groupHerd, ArgsUsage: "SESSION [TEXT…]",
+		Name: "reply", ArgsUsage: "SESSION [TEXT…]",
 		Usage:       "send a message to a session's agent",
 		Description: neverTyped + "Example: git shepherd reply login-bug 'Also cover the expired token.'",
 		Flags:       promptFlags(jsonFlag()),
@@ -43,7 +43,7 @@ func (a *app) reply(c *cli.Context) error {
 
 func (a *app) broadcastCommand() *cli.Command {
 	return &cli.Command{
-		Name: "broadcast", Category: groupHerd, ArgsUsage: "TEXT [SESSION…]",
+		Name: "broadcast", ArgsUsage: "TEXT [SESSION…]",
 		Usage:       "send one message to many agents (default: all that have a pane)",
 		Description: neverTyped + "Example: git shepherd broadcast 'main has moved: rebase before you push.'",
 		Flags:       promptFlags(everywhereFlag(), jsonFlag()),

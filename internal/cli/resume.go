@@ -11,7 +11,7 @@ import (
 
 func (a *app) resumeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "resume", Category: groupSessions, ArgsUsage: "[SESSION] [-- COMMAND…]",
+		Name: "resume", ArgsUsage: "[SESSION] [-- COMMAND…]",
 		Usage: "take a session's lease again, after a crash or a release",
 		Description: "A session that was started with --agent gets its conversation back in a new pane, unless its agent still runs.\n\n" +
 			"Example: git shepherd resume bk79 -- claude --continue",

@@ -12,7 +12,7 @@ import (
 
 func (a *app) setupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "setup", Category: groupSessions, ArgsUsage: "[SESSION…]",
+		Name: "setup", ArgsUsage: "[SESSION…]",
 		Usage: "copy the included files and run shepherd.setup, as start does",
 		Description: "Use it after a set-up failed, or for an adopted worktree. It overwrites no file.\n\n" +
 			"Example: git shepherd setup bk79",
@@ -23,7 +23,7 @@ func (a *app) setupCommand() *cli.Command {
 
 func (a *app) teardownCommand() *cli.Command {
 	return &cli.Command{
-		Name: "teardown", Category: groupCleanup, ArgsUsage: "[SESSION…]",
+		Name: "teardown", ArgsUsage: "[SESSION…]",
 		Usage: "run shepherd.teardown now, as a sweep would",
 		Description: "A success lifts the hold that a failed teardown left. The session stays.\n\n" +
 			"Example: git shepherd teardown bk79",

@@ -13,7 +13,7 @@ import (
 
 func (a *app) shellInitCommand() *cli.Command {
 	return &cli.Command{
-		Name: "shell-init", Category: groupSetup, ArgsUsage: "SHELL",
+		Name: "shell-init", ArgsUsage: "SHELL",
 		Usage: "print the code that lets start and switch change folder, and completes",
 		Description: "The shell is bash, zsh or fish. In fish, pipe the code to `source`.\n\n" +
 			`Example: eval "$(git shepherd shell-init zsh)"`,

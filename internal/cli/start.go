@@ -16,7 +16,7 @@ import (
 
 func (a *app) startCommand() *cli.Command {
 	return &cli.Command{
-		Name: "start", Category: groupSessions, ArgsUsage: "[NAME] [-- COMMAND…]",
+		Name: "start", ArgsUsage: "[NAME] [-- COMMAND…]",
 		Usage: "give a task an ID, a branch, a worktree and a lease",
 		Description: "With a command, runs it in the worktree, and releases the session if it exits with 0.\n\n" +
 			"With --agent, starts that agent in a herdr pane and gives it the prompt; what follows -- goes to the agent.\n\n" +

@@ -17,7 +17,7 @@ import (
 
 func (a *app) switchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "switch", Category: groupSessions, ArgsUsage: "[SESSION|BRANCH]",
+		Name: "switch", ArgsUsage: "[SESSION|BRANCH]",
 		Usage: "change the shell's folder to a session's worktree",
 		Description: "With no name it shows a picker. A branch, such as main, stands for the checkout that has it.\n" +
 			"It needs `shell-init`; without that it prints the path.\n\nExample: git shepherd switch fix-login",
@@ -73,7 +73,7 @@ func pickPlace(c *cli.Context, m *session.Manager) (sweep.Entry, error) {
 func (a *app) moveTo(m *session.Manager, place sweep.Entry) error {
 	switch {
 	case !a.caller.Present():
-		fmt.Fprintln(a.out, place.Worktree)
+		a.out.Path(place.Worktree)
 		a.hint("To change the shell's folder, %s.", shellAdvice())
 		return nil
 	case place.Session == nil:
@@ -87,7 +87,7 @@ func (a *app) moveTo(m *session.Manager, place sweep.Entry) error {
 
 func (a *app) pathCommand() *cli.Command {
 	return &cli.Command{
-		Name: "path", Category: groupSessions, ArgsUsage: "[SESSION|BRANCH]",
+		Name: "path", ArgsUsage: "[SESSION|BRANCH]",
 		Usage:       "print the path of a session's worktree, for scripts",
 		Description: "The default is the current session.\n\n" + `Example: code "$(git shepherd path fix-login)"`,
 		Flags:       []cli.Flag{jsonFlag()},
@@ -108,11 +108,5 @@ func (a *app) path(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.show(c, report.NewPath(m, place), func() {
-		if a.out.Width > 0 {
-			a.out.Line("%s", place.Worktree)
-		} else {
-			fmt.Fprintln(a.out, place.Worktree) // a script needs it byte for byte
-		}
-	})
+	return a.show(c, report.NewPath(m, place), func() { a.out.Path(place.Worktree) })
 }

@@ -9,7 +9,7 @@ import (
 
 func (a *app) syncCommand() *cli.Command {
 	return &cli.Command{
-		Name: "sync", Category: groupSetup, ArgsUsage: "[REMOTE]",
+		Name: "sync", ArgsUsage: "[REMOTE]",
 		Usage: "exchange leases and released marks with other clones",
 		Description: "After the first time, the pre-push hook keeps them current. Names, branches and this host's name are sent; paths and prompts are not.\n\n" +
 			"Example: git shepherd sync origin",

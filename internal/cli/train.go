@@ -19,7 +19,7 @@ import (
 
 func (a *app) trainCommand() *cli.Command {
 	return &cli.Command{
-		Name: "train", Category: groupMerge,
+		Name:        "train",
 		Usage:       "merge a queue of pull requests in order",
 		Description: "Example: git shepherd train start login-bug 214",
 		Subcommands: []*cli.Command{{

@@ -15,7 +15,7 @@ import (
 
 func (a *app) trashCommand() *cli.Command {
 	return &cli.Command{
-		Name: "trash", Category: groupCleanup,
+		Name:        "trash",
 		Usage:       "list what can still be undone",
 		Description: "Example: git shepherd trash",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "forget", Usage: "delete `RUN` from the trash now, for good"}, remoteFlag(), fullFlag(), jsonFlag()},

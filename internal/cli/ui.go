@@ -23,7 +23,7 @@ import (
 func (a *app) uiCommand() *cli.Command {
 	flags := slices.DeleteFunc(planFlags(), func(flag cli.Flag) bool { return slices.Contains([]string{"full", "json"}, flag.Names()[0]) })
 	return &cli.Command{
-		Name: "ui", Category: groupSessions,
+		Name:        "ui",
 		Usage:       "watch and steer every session and branch on a live dashboard",
 		Description: "Those that need a person come first. Press ? for the keys.\n\nExample: git shepherd ui --history",
 		Flags:       flags,
@@ -82,17 +82,4 @@ func explain(ctx context.Context, m *session.Manager, e sweep.Entry, flags strin
 	onto.printHolds(e, flags)
 	err = onto.out.Flush()
 	return text.String(), err
-}
-
-// planArguments repeats the flags that shaped the plan, for a command that is run without a shell.
-func planArguments(c *cli.Context) (args []string) {
-	for _, name := range []string{"history", "include-pushed", "include-unpushed", "base", "grace"} {
-		if c.IsSet(name) {
-			args = append(args, fmt.Sprintf("--%s=%v", name, c.Value(name)))
-		}
-	}
-	for _, pattern := range c.StringSlice("protect") {
-		args = append(args, "--protect="+pattern)
-	}
-	return args
 }

@@ -14,11 +14,11 @@ import (
 
 func (a *app) undoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "undo", Category: groupCleanup, ArgsUsage: "[RUN]",
+		Name: "undo", ArgsUsage: "[RUN]",
 		Usage: "bring back what a reap or a discard removed",
 		Description: "It restores branches, their config, leases, worktrees and files, and overwrites nothing. The default is the latest run.\n\n" +
 			"Example: git shepherd undo --only fix-login",
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "only", Usage: "restore just the session or branch `NAME`"}, remoteFlag(), fullFlag(), jsonFlag()},
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "only", Usage: "restore just `ITEM`, a session or branch"}, remoteFlag(), fullFlag(), jsonFlag()},
 		Action: a.undo,
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 func (a *app) updateCommand() *cli.Command {
 	return &cli.Command{
-		Name: "update", Category: groupSessions, ArgsUsage: "[SESSION…]",
+		Name: "update", ArgsUsage: "[SESSION…]",
 		Usage: "fetch, and rebase sessions on the base or on their parents",
 		Description: "It skips a dirty worktree and a working agent, takes back a rebase that conflicts, and never pushes.\n" +
 			"It exits with 1 on a conflict or a failure, or if a named session is skipped.\n\nExample: git shepherd update --all",

@@ -41,7 +41,7 @@ func thisBuild() versionReport {
 
 func (a *app) versionCommand() *cli.Command {
 	return &cli.Command{
-		Name: "version", Category: groupSetup,
+		Name:        "version",
 		Usage:       "show this build's version and commit, and git's version",
 		Description: "Example: git shepherd version --json",
 		Flags:       []cli.Flag{jsonFlag()},

@@ -20,7 +20,7 @@ import (
 
 func (a *app) watchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "watch", Category: groupMerge,
+		Name:  "watch",
 		Usage: "keep leases, pull requests, plans, trains and previews moving, and print what changes",
 		Description: "It runs in the foreground, one a repository, until it is interrupted or `git shepherd down` stops it.\n\n" +
 			"Example: git shepherd watch --reap",
@@ -71,7 +71,7 @@ func (a *app) watch(c *cli.Context) error {
 
 func (a *app) eventsCommand() *cli.Command {
 	return &cli.Command{
-		Name: "events", Category: groupMerge,
+		Name:        "events",
 		Usage:       "list every change to sessions, plans and trains, in order",
 		Description: "With --follow and --json, each event is a line of its own.\n\nExample: git shepherd events --follow",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "follow", Usage: "go on printing events until interrupted"}, jsonFlag()},

@@ -15,7 +15,7 @@ import (
 
 func (a *app) whyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "why", Category: groupCleanup, ArgsUsage: "[SESSION|BRANCH]",
+		Name: "why", ArgsUsage: "[SESSION|BRANCH]",
 		Usage:       "explain a verdict and every hold, with the proof and the remedies",
 		Description: "It changes nothing. The default is this session, or this branch.\n\nExample: git shepherd why fix-login",
 		Flags:       planFlags(),
@@ -95,7 +95,9 @@ func (a *app) printHolds(e sweep.Entry, flags string) {
 	}
 	for _, hold := range e.Holds {
 		a.out.Styled(display.Yellow, "%s: %s", hold.Code, hold.Detail)
-		a.out.Line("  to do: %s", hold.Remedy)
+		if hold.Code == sweep.CodeProtected || e.Session != nil || !e.Has(sweep.CodeProtected) { // no other remedy would free it
+			a.out.Line("  to do: %s", hold.Remedy)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package display
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -48,6 +49,32 @@ func (p *Printer) Flush() error { return p.out.Flush() }
 
 // Write passes bytes through as they are.
 func (p *Printer) Write(data []byte) (int, error) { return p.out.Write(data) }
+
+// JSON prints a document on one line. On a terminal it also escapes the controls that JSON allows in a string.
+func (p *Printer) JSON(document any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	for _, c := range text.String() {
+		if p.Width > 0 && c != '\n' && isUnsafe(c) {
+			fmt.Fprintf(p.out, `\u%04x`, c)
+		} else {
+			_, _ = p.out.WriteRune(c) // Flush reports a failed write
+		}
+	}
+	return nil
+}
+
+// Path prints a path: byte for byte for a script, and safely for a terminal.
+func (p *Printer) Path(path string) {
+	if p.Width > 0 {
+		path = Safe(path)
+	}
+	fmt.Fprintln(p.out, path)
+}
 
 func (p *Printer) paint(style Style, text string) string {
 	if !p.colour || style == Plain || text == "" {

@@ -17,13 +17,15 @@ func Safe(text string) string { return escape(text, "") }
 // SafeLines is Safe, but keeps line breaks and tabs.
 func SafeLines(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
 
+func isUnsafe(c rune) bool { return unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) }
+
 func escape(text, kept string) string {
 	var out strings.Builder
 	for i, c := range text {
 		switch {
 		case c == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd"):
 			fmt.Fprintf(&out, `\x%02x`, text[i])
-		case (unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c)) && !strings.ContainsRune(kept, c):
+		case isUnsafe(c) && !strings.ContainsRune(kept, c):
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
 		default:
 			out.WriteRune(c)

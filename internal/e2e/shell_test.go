@@ -57,6 +57,24 @@ func TestShellsFollowStartAndSwitch(t *testing.T) {
 	}
 }
 
+func TestAnExportedGitFunctionStillWorksInScripts(t *testing.T) {
+	t.Parallel()
+	r, bash := forShell(t, "bash", testrepo.New(t)), realShells["bash"]
+	script := bash.ownGit + "; export -f git; " + bash.load + `; bash -c 'git shepherd path main'; sort -u "$LOG"`
+	is.New(t).Equal(testrepo.Run(t, r.Command("bash", "-c", script)).Stdout, r.Dir+"\nown\n")
+}
+
+func TestCompletionKnowsHostsAndTrashedItems(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), testrepo.New(t)
+	r = r.With("HERDERP_HOSTS_PATH=" + r.Path(".git/hosts.json"))
+	r.Shepherd("host", "add", "box", "me@box.example")
+	r.Git("branch", "spent")
+	r.Shepherd("discard", "spent")
+	is.Equal(r.Shepherd("complete", "host", "check", "b"), "box\tme@box.example")
+	is.True(strings.HasPrefix(r.Shepherd("complete", "undo", "--only", "sp"), "spent\t"))
+}
+
 func TestShellsCompleteBothSpellings(t *testing.T) {
 	t.Parallel()
 	for name, shell := range realShells {
@@ -107,6 +125,17 @@ func TestSwitchAndPathWithoutTheIntegration(t *testing.T) {
 	wantRefusal(t, r.Try("shell-init", "csh"), "bash, zsh, fish")
 	is.NoErr(os.RemoveAll(w.Dir))
 	wantRefusal(t, r.Try("path", "task"), "missing")
+}
+
+func TestPathsAndJSONSendNoEscapesToATerminal(t *testing.T) {
+	t.Parallel()
+	is, r := is.New(t), testrepo.New(t)
+	r.Git("config", "shepherd.worktreeRoot", "../odd\x1b[5m\u009b")
+	openWorkplace(r, "task")
+	for _, args := range []string{"switch task", "path task", "path task --json"} {
+		c := openConsole(t, r, 200, 24, testrepo.Binary(t), strings.Fields(args)...).shows(`[5m\u009b`)
+		is.True(!strings.Contains(c.sent(), "\x1b[5m") && !strings.Contains(c.sent(), "\u009b"))
+	}
 }
 
 func TestExecRunsInWorktreesAndLeavesLeasesAlone(t *testing.T) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 )
@@ -100,6 +102,8 @@ func values(ctx context.Context, usage string) (found []Candidate) {
 		return []Candidate{Files}
 	case takes("SHELL"):
 		return plain(Names)
+	case takes("HOST"):
+		return hosts()
 	case len(placeholders) == 0:
 		return nil
 	}
@@ -125,6 +129,8 @@ func values(ctx context.Context, usage string) (found []Candidate) {
 		for _, run := range slices.Backward(runs) {
 			found = append(found, Candidate{run.ID, run.Action})
 		}
+	case takes("ITEM"):
+		found = trashed(ctx, m)
 	}
 	return found
 }
@@ -132,6 +138,25 @@ func values(ctx context.Context, usage string) (found []Candidate) {
 func plain(words []string) (found []Candidate) {
 	for _, word := range words {
 		found = append(found, Candidate{Word: word})
+	}
+	return found
+}
+
+func hosts() (found []Candidate) {
+	file, _ := herdr.DefaultHostsFile()
+	list, _ := file.List()
+	for _, host := range list {
+		found = append(found, Candidate{host.Name, host.SSH})
+	}
+	return found
+}
+
+func trashed(ctx context.Context, m *session.Manager) (found []Candidate) {
+	runs, _ := m.Ledger.Runs(ctx, "")
+	for _, run := range slices.Backward(runs) {
+		for _, item := range run.Items {
+			found = append(found, Candidate{cmp.Or(item.Name, item.Session, item.Branch), run.ID})
+		}
 	}
 	return found
 }

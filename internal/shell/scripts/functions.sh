@@ -31,4 +31,9 @@ function git {
 	esac
 }
 
+# In bash an exported git function stays exported, and a script that calls it needs these too.
+if [ -n "${BASH_VERSION-}" ] && [[ $(declare -Fx)$'\n' == *$' git\n'* ]]; then
+	export -f git_shepherd_follow git_shepherd_git
+fi
+
 function git-shepherd { git_shepherd_follow command git-shepherd "$@"; }
