@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 )
 
 // Identity names one process for good: a pid alone can be reused.
@@ -80,40 +78,4 @@ func (id Identity) State() State {
 		return Gone
 	}
 	return Running
-}
-
-// Process is a running process and where it works.
-type Process struct {
-	PID  int
-	Name string
-	Dir  string
-	// Own marks this process and the ones that it descends from.
-	Own bool
-}
-
-// Scan lists the processes whose working directory satisfies wanted, but for
-// the gits that have the variable skipVar in their environment.
-func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
-	found, err := scan(wanted, skipVar+"=")
-	if err != nil {
-		return nil, fmt.Errorf("list processes: %w", err)
-	}
-	chain := map[int]bool{}
-	for pid := os.Getpid(); len(found) > 0 && pid > 0 && !chain[pid]; pid = parent(pid) {
-		chain[pid] = true
-	}
-	for i := range found {
-		found[i].Own = chain[found[i].PID]
-	}
-	return found, nil
-}
-
-// ownGit asks for the name too, since whatever a git starts inherits its
-// environment. Read name before environ: a child of ours has our name until it
-// becomes git, and no environment while it does so and while it ends.
-func ownGit(name, ownName string, parent int, environ []string, marker string) bool {
-	if parent == os.Getpid() && (name == ownName || strings.HasPrefix(name, "git") && len(environ) == 0) {
-		return true
-	}
-	return strings.HasPrefix(name, "git") && slices.ContainsFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, marker) })
 }

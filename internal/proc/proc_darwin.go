@@ -31,30 +31,30 @@ func parent(pid int) int {
 	return int(ppid)
 }
 
-func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
-	self := &process.Process{Pid: int32(os.Getpid())}
-	if _, err := self.Cwd(); err != nil {
+func name(pid int) string {
+	name, _ := (&process.Process{Pid: int32(pid)}).Name()
+	return name
+}
+
+func listPIDs() ([]int, error) {
+	if _, err := (&process.Process{Pid: int32(os.Getpid())}).Cwd(); err != nil {
 		return nil, err
 	}
-	ownName, err := self.Name()
-	if err != nil {
-		return nil, err
+	all, err := process.Pids()
+	pids := make([]int, len(all))
+	for i, pid := range all {
+		pids[i] = int(pid)
 	}
-	pids, err := process.Pids()
-	if err != nil {
-		return nil, err
+	return pids, err
+}
+
+func look(pid int, wanted func(string) bool) (sighting, bool) {
+	p := &process.Process{Pid: int32(pid)}
+	dir, err := p.Cwd()
+	if err != nil || !wanted(dir) {
+		return sighting{}, false // another user's, or it has just ended
 	}
-	var found []Process
-	for _, pid := range pids {
-		p := &process.Process{Pid: pid}
-		dir, err := p.Cwd()
-		if err != nil || !wanted(dir) {
-			continue // another user's, or it has just ended
-		}
-		name, _ := p.Name()
-		if environ, _ := p.Environ(); !ownGit(name, ownName, parent(int(pid)), environ, skipPrefix) {
-			found = append(found, Process{PID: int(pid), Name: name, Dir: dir})
-		}
-	}
-	return found, nil
+	s := sighting{Process: Process{PID: pid, Name: name(pid), Dir: dir}, parent: parent(pid)}
+	s.environ, _ = p.Environ()
+	return s, true
 }

@@ -22,7 +22,7 @@ var scope = sync.OnceValues(func() (boot, namespace string) {
 type stat struct {
 	name, start string
 	parent      int
-	zombie      bool
+	ended       bool
 }
 
 func readStat(pid int) (stat, error) {
@@ -45,12 +45,12 @@ func parseStat(line string) (stat, error) {
 		return stat{}, fmt.Errorf("unexpected process status %q", line)
 	}
 	parent, err := strconv.Atoi(fields[1])
-	return stat{name: line[open+1 : end], start: fields[19], parent: parent, zombie: fields[0] == "Z"}, err
+	return stat{name: line[open+1 : end], start: fields[19], parent: parent, ended: fields[0] == "Z" || fields[0] == "X"}, err
 }
 
 func startStamp(pid int) (string, error) {
 	s, err := readStat(pid)
-	if err == nil && s.zombie {
+	if err == nil && s.ended {
 		err = ErrNoProcess
 	}
 	return s.start, err
@@ -61,34 +61,36 @@ func parent(pid int) int {
 	return s.parent
 }
 
-func scan(wanted func(string) bool, skipPrefix string) ([]Process, error) {
+func name(pid int) string {
+	s, _ := readStat(pid)
+	return s.name
+}
+
+func listPIDs() ([]int, error) {
 	if _, err := os.Readlink("/proc/self/cwd"); err != nil {
 		return nil, err
 	}
 	entries, err := os.ReadDir("/proc")
-	if err != nil {
-		return nil, err
-	}
-	self, err := readStat(os.Getpid())
-	if err != nil {
-		return nil, err
-	}
-	var found []Process
+	var pids []int
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		dir, err := os.Readlink("/proc/" + entry.Name() + "/cwd")
-		if err != nil || !wanted(dir) {
-			continue // another user's, or it has just ended
-		}
-		s, err := readStat(pid)
-		environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
-		variables := strings.FieldsFunc(string(environ), func(c rune) bool { return c == 0 })
-		if !errors.Is(err, ErrNoProcess) && !s.zombie && !ownGit(s.name, self.name, s.parent, variables, skipPrefix) {
-			found = append(found, Process{PID: pid, Name: s.name, Dir: dir})
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
 		}
 	}
-	return found, nil
+	return pids, err
+}
+
+func look(pid int, wanted func(string) bool) (sighting, bool) {
+	folder := "/proc/" + strconv.Itoa(pid)
+	dir, err := os.Readlink(folder + "/cwd")
+	if err != nil || !wanted(dir) {
+		return sighting{}, false // another user's, or it has just ended
+	}
+	s, err := readStat(pid)
+	environ, _ := os.ReadFile(folder + "/environ")
+	variables := strings.FieldsFunc(string(environ), func(c rune) bool { return c == 0 })
+	if s.parent == 0 { // as it reads for a process that is collected during the read
+		s, err = readStat(pid)
+	}
+	return sighting{Process{PID: pid, Name: s.name, Dir: dir}, s.parent, variables}, !errors.Is(err, ErrNoProcess) && !s.ended
 }

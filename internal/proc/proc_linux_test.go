@@ -1,6 +1,8 @@
 package proc
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -24,27 +26,48 @@ func TestAZombieIsGone(t *testing.T) {
 	}
 }
 
-func TestOurOwnGitsAreNeverSeenAsTheyStartOrEnd(t *testing.T) {
-	dir, done := t.TempDir(), make(chan struct{})
-	go func() {
-		defer close(done)
-		for range 100 {
-			cmd := exec.Command("git", "version")
-			cmd.Dir, cmd.Env = dir, []string{"OURS=1"}
-			if err := cmd.Run(); err != nil {
-				t.Error(err)
+// TestMain lets this binary play another git-shepherd.
+func TestMain(m *testing.M) {
+	if dir := os.Getenv("RUN_GITS_IN"); dir != "" {
+		if err := runGits(dir); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	}
+	os.Exit(m.Run())
+}
+
+func runGits(dir string) error {
+	for range 100 {
+		cmd := exec.Command("git", "version")
+		cmd.Dir, cmd.Env = dir, []string{"OURS=1"}
+		if err := cmd.Run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func TestOurGitsAreNeverSeenAsTheyStartOrEnd(t *testing.T) {
+	for parent, run := range map[string]func(dir string) error{
+		"this process": runGits,
+		"another of the same program": func(dir string) error {
+			cmd := exec.Command(os.Args[0])
+			cmd.Env = append(os.Environ(), "RUN_GITS_IN="+dir)
+			return cmd.Run()
+		},
+	} {
+		t.Run(parent, func(t *testing.T) {
+			dir, done := t.TempDir(), make(chan error, 1)
+			go func() { done <- run(dir) }()
+			for len(done) == 0 {
+				if found, err := Scan(func(in string) bool { return in == dir }, "OURS"); err != nil || len(found) > 0 {
+					t.Errorf("found %+v, %v", found, err)
+				}
 			}
-		}
-	}()
-	for running := true; running; {
-		select {
-		case <-done:
-			running = false
-		default:
-		}
-		if found, err := Scan(func(in string) bool { return in == dir }, "OURS"); err != nil || len(found) > 0 {
-			t.Errorf("found %+v, %v", found, err)
-		}
+			is.New(t).NoErr(<-done)
+		})
 	}
 }
 

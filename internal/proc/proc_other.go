@@ -12,4 +12,8 @@ func startStamp(int) (string, error) { return "", errors.ErrUnsupported }
 
 func parent(int) int { return 0 }
 
-func scan(func(string) bool, string) ([]Process, error) { return nil, errors.ErrUnsupported }
+func name(int) string { return "" }
+
+func listPIDs() ([]int, error) { return nil, errors.ErrUnsupported }
+
+func look(int, func(string) bool) (sighting, bool) { return sighting{}, false }
