@@ -72,6 +72,9 @@ type Session struct {
 	Err error
 }
 
+// FullID returns CLONE/ID, which tells a session from another clone's with the same ID.
+func (s Session) FullID() string { return s.Clone + "/" + s.ID }
+
 // Sessions lists this clone's sessions, and those that it knows of other clones.
 func (l *Ledger) Sessions(ctx context.Context) ([]Session, error) {
 	return l.sessionsAt(ctx, sessionRefs, cloneRefs)

@@ -115,7 +115,7 @@ func find(n int, at func(int) *Entry, name string) (int, error) {
 			if name == "" || e.foreign() != foreign {
 				continue
 			}
-			if e.Branch == branch || e.Session != nil && (e.Session.ID == name || e.Session.Name == name || e.Session.Clone+"/"+e.Session.ID == name) {
+			if e.Branch == branch || e.Session != nil && (e.Session.ID == name || e.Session.Name == name || e.Session.FullID() == name) {
 				found = append(found, i)
 				names = append(names, uniqueName(e))
 			}
@@ -132,7 +132,7 @@ func find(n int, at func(int) *Entry, name string) (int, error) {
 
 func uniqueName(e *Entry) string {
 	if e.Session != nil {
-		return e.Session.Clone + "/" + e.Session.ID
+		return e.Session.FullID()
 	}
 	return git.Heads + e.Branch
 }

@@ -52,23 +52,22 @@ func (e *leftBehind) Error() string {
 
 // relink returns the worktree's git folder to the repository.
 func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
-	admins := filepath.Join(repo.CommonDir, "worktrees")
-	if err := b.checkPlace(m, admins); err != nil {
+	if err := b.checkPlace(repo, m); err != nil {
 		return err
 	}
-	if git.Exists(filepath.Join(admins, string(m.Admin))) {
+	if git.Exists(m.adminDir(repo)) {
 		m.Admin += rawText("-" + filepath.Base(string(b)))
 		if err := b.write(*m); err != nil {
 			return err
 		}
 	}
-	admin := filepath.Join(admins, string(m.Admin))
+	admin := m.adminDir(repo)
 	if !m.Missing && git.LinkedGitDir(dir) != admin {
 		if err := git.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+admin+"\n"), 0o644); err != nil {
 			return err
 		}
 	}
-	if err := os.MkdirAll(admins, 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(admin), 0o777); err != nil {
 		return err
 	}
 	// A git gc that was at work when the folder moved could not take its locks back.
@@ -79,11 +78,11 @@ func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
 }
 
 // checkPlace refuses a worktree's old path if something else is there now.
-func (b bin) checkPlace(m *manifest, admins string) error {
+func (b bin) checkPlace(repo *git.Repo, m *manifest) error {
 	if m.Missing || git.Exists(string(m.Aside)) || !git.Exists(b.admin()) {
 		return nil
 	}
-	path, admin := string(m.Path), filepath.Join(admins, string(m.Admin))
+	path, admin := string(m.Path), m.adminDir(repo)
 	inside, err := os.ReadDir(path)
 	halfRestored := len(inside) == 1 && git.LinkedGitDir(path) == admin && !git.Exists(admin)
 	if os.IsNotExist(err) || err == nil && (len(inside) == 0 || halfRestored) {

@@ -108,7 +108,7 @@ func (s *Sweeper) settle(ctx context.Context, id string, record *ledger.Run, fai
 		_ = os.Remove(filepath.Join(dir, configFile))
 		_ = os.Remove(dir) // it stays if a file could not be put back
 	}
-	return err == nil || os.IsNotExist(err), errors.Join(chores, ignoreMissing(err))
+	return err == nil || os.IsNotExist(err), errors.Join(chores, git.IgnoreMissing(err))
 }
 
 // tidyConfig tries again to remove the config of reaped branches. If it fails, so will the next command try.
@@ -130,13 +130,6 @@ func (s *Sweeper) tidyConfig(ctx context.Context) {
 			_ = os.Remove(filepath.Join(s.runDir(id), untidyFile))
 		}
 	}
-}
-
-func ignoreMissing(err error) error {
-	if os.IsNotExist(err) {
-		return nil
-	}
-	return err
 }
 
 // settleBins separates the errors that leave a worktree in pieces from those that only leave litter.

@@ -127,7 +127,7 @@ func (s *Sweeper) restoreHere(ctx context.Context, record ledger.Run, items []Re
 		}
 	}
 	sections, err := os.ReadFile(filepath.Join(s.runDir(record.ID), configFile))
-	if err = ignoreMissing(err); err == nil {
+	if err = git.IgnoreMissing(err); err == nil {
 		err = s.repo.RestoreBranchSections(ctx, sections, branches)
 	}
 	inParallel(len(items), func(i int) {
@@ -155,7 +155,7 @@ func (s *Sweeper) checkRestorable(run string, item ledger.Item, refs git.Refs, w
 			return nil, fmt.Errorf("its branch is checked out in %s now; switch that to another, and undo again", tree.Path)
 		}
 	}
-	return m, b.checkPlace(m, filepath.Join(s.repo.CommonDir, "worktrees"))
+	return m, b.checkPlace(s.repo, m)
 }
 
 func errNameTaken(item ledger.Item) error {

@@ -80,7 +80,7 @@ func (f *Fleet) Archive(ctx context.Context, seats []*Seat, opts ArchiveOptions)
 		if used, is := errors.AsType[inUse](errs[i]); is {
 			kept = append(kept, used.keeps(s))
 		} else if errs[i] == nil {
-			names = append(names, s.Session.Clone+"/"+s.ID())
+			names = append(names, s.Session.FullID())
 		} else {
 			failed = append(failed, sweep.Failure{Entry: s.Entry, Err: errs[i]})
 		}
@@ -140,7 +140,7 @@ func (s *Seat) retire(ctx context.Context, opts ArchiveOptions, part *Archived) 
 	if err != nil {
 		return err
 	}
-	latest, err := s.fleet.Find(ctx, s.Session.Clone+"/"+s.ID()) // the agent may have committed to the last
+	latest, err := s.fleet.Find(ctx, s.Session.FullID()) // the agent may have committed to the last
 	if err == nil {
 		_, err = s.fleet.Release(ctx, latest[0], false)
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/agent"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -93,9 +91,5 @@ func (s *Seat) checkWorktree(ctx context.Context) error {
 
 // started reports that a process is the pane's shell, or descends from it.
 func (p *Pane) started(pid int) bool {
-	for pid > 1 && pid != p.Shell.PID {
-		parent, _ := (&process.Process{Pid: int32(pid)}).Ppid()
-		pid = int(parent)
-	}
-	return pid == p.Shell.PID && p.shellRuns()
+	return slices.Contains(proc.Lineage(pid), p.Shell.PID) && p.shellRuns()
 }

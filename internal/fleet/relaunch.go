@@ -131,7 +131,7 @@ func (s *Seat) checkDiscard(ctx context.Context, branchStays bool) error {
 	if err := s.checkPane(ctx, false); err != nil || s.Here() {
 		return err
 	}
-	entry, err := s.fleet.Sweeper.Explain(ctx, s.Session.Clone+"/"+s.ID())
+	entry, err := s.fleet.Sweeper.Explain(ctx, s.Session.FullID())
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,14 @@ func Exists(path string) bool {
 	return !os.IsNotExist(err)
 }
 
+// IgnoreMissing returns err, unless it says that a file does not exist.
+func IgnoreMissing(err error) error {
+	if os.IsNotExist(err) {
+		return nil
+	}
+	return err
+}
+
 // WriteFile replaces path in one step, so that a reader or a crash sees the old
 // content or the new. It makes the folder if needed.
 func WriteFile(path string, data []byte, mode os.FileMode) error {

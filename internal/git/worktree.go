@@ -21,7 +21,7 @@ type Worktree struct {
 	LockReason string
 	// Session is the ID that Mark left in its git folder.
 	Session string
-	// busyWith has a line for each branch that it is rebasing or bisecting.
+	// busyWith has a line for each branch that it is rebasing or bisecting. A string keeps Worktree comparable.
 	busyWith string
 }
 
@@ -151,6 +151,17 @@ func (r *Repo) Operation(ctx context.Context, w Worktree) string {
 // Branches lists the branches that the worktree has checked out, or is rebasing or bisecting.
 func (w Worktree) Branches() []string {
 	return slices.DeleteFunc(strings.Split(w.Branch+w.busyWith, "\n"), func(branch string) bool { return branch == "" || IsID(branch) })
+}
+
+// CheckedOutIn returns the path of a worktree that has branch among its Branches, or "".
+func (r *Repo) CheckedOutIn(ctx context.Context, branch string) (string, error) {
+	worktrees, err := r.Worktrees(ctx)
+	for _, w := range worktrees {
+		if slices.Contains(w.Branches(), branch) {
+			return w.Path, err
+		}
+	}
+	return "", err
 }
 
 func busyWith(adminDir string) string {

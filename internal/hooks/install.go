@@ -161,7 +161,7 @@ func (h *Hook) install() error {
 func (h *Hook) uninstall() error {
 	info, err := os.Lstat(h.Path)
 	if err != nil || !info.Mode().IsRegular() {
-		return ignoreMissing(err)
+		return git.IgnoreMissing(err)
 	}
 	script, err := os.ReadFile(h.Path)
 	rest, ours := withoutBlock(script)
@@ -192,11 +192,4 @@ func removeAside(dir string) {
 		}
 	}
 	_ = os.Remove(dir)
-}
-
-func ignoreMissing(err error) error {
-	if os.IsNotExist(err) {
-		return nil
-	}
-	return err
 }

@@ -48,14 +48,22 @@ func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 			found = append(found, s.Process)
 		}
 	}
-	chain := map[int]bool{}
-	for pid := self; len(found) > 0 && pid > 0 && !chain[pid]; pid = parent(pid) {
-		chain[pid] = true
+	if len(found) == 0 {
+		return nil, nil
 	}
+	own := Lineage(self)
 	for i := range found {
-		found[i].Own = chain[found[i].PID]
+		found[i].Own = slices.Contains(own, found[i].PID)
 	}
 	return found, nil
+}
+
+// Lineage returns pid, and the processes that it descends from.
+func Lineage(pid int) (pids []int) {
+	for ; pid > 0 && !slices.Contains(pids, pid); pid = parent(pid) {
+		pids = append(pids, pid)
+	}
+	return pids
 }
 
 // inTransit reports that s may be a git that is starting or ending: a child has

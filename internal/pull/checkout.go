@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -79,8 +78,7 @@ func (c *Checkout) Abandon(ctx context.Context) error {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	worktrees, err := c.repo.Worktrees(ctx)
-	if err != nil || slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return slices.Contains(w.Branches(), c.Branch) }) {
+	if dir, err := c.repo.CheckedOutIn(ctx, c.Branch); err != nil || dir != "" {
 		return err
 	}
 	if tip, err := c.repo.Resolve(ctx, git.Heads+c.Branch); err != nil || tip != c.Request.Head {

@@ -93,7 +93,7 @@ func (s *Started) discard(ctx context.Context) (run string, err error) {
 	if err != nil {
 		return "", err
 	}
-	outcome, err := m.Sweeper.Discard(ctx, s.Session.Clone+"/"+s.Session.ID)
+	outcome, err := m.Sweeper.Discard(ctx, s.Session.FullID())
 	switch {
 	case err != nil:
 	case len(outcome.Reaped) > 0:

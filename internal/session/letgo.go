@@ -57,9 +57,9 @@ func (m *Manager) LetGo(ctx context.Context, e sweep.Entry, spare func(branch st
 
 // reattach puts a worktree back on the branch that it had, unless another has taken that.
 func (m *Manager) reattach(ctx context.Context, was git.Worktree) error {
-	worktrees, err := m.Repo.Worktrees(ctx)
-	if i := slices.IndexFunc(worktrees, func(w git.Worktree) bool { return slices.Contains(w.Branches(), was.Branch) }); i >= 0 {
-		err = fmt.Errorf("that is checked out in %s", worktrees[i].Path)
+	dir, err := m.Repo.CheckedOutIn(ctx, was.Branch)
+	if dir != "" {
+		err = fmt.Errorf("that is checked out in %s", dir)
 	}
 	if err == nil {
 		err = m.Repo.Reattach(ctx, was.Path, was.Branch, was.Head)

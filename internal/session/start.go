@@ -161,12 +161,12 @@ func (m *Manager) takeBranch(ctx context.Context, branch, tip string, base git.B
 	if i := slices.IndexFunc(entries, func(e sweep.Entry) bool { return e.Session != nil && !e.Session.Foreign && e.Branch == branch }); i >= 0 {
 		return "", fmt.Errorf("%s is the branch of session %s; use `git shepherd resume %[2]s`", branch, entries[i].Name())
 	}
-	worktrees, err := m.Repo.Worktrees(ctx)
+	dir, err := m.Repo.CheckedOutIn(ctx, branch)
 	if err != nil {
 		return "", err
 	}
-	if i := slices.IndexFunc(worktrees, func(w git.Worktree) bool { return slices.Contains(w.Branches(), branch) }); i >= 0 {
-		return "", fmt.Errorf("%s is checked out in %s; switch that to another branch, or adopt it", branch, worktrees[i].Path)
+	if dir != "" {
+		return "", fmt.Errorf("%s is checked out in %s; switch that to another branch, or adopt it", branch, dir)
 	}
 	return m.Repo.MergeBase(ctx, base.ID, tip)
 }

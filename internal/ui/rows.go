@@ -33,7 +33,7 @@ func Key(e sweep.Entry) string {
 	case e.Session.Clone == "":
 		return e.Session.ID
 	}
-	return e.Session.Clone + "/" + e.Session.ID
+	return e.Session.FullID()
 }
 
 func (r *row) ownSession() bool { return r.Session != nil && !r.Session.Foreign }

@@ -101,7 +101,7 @@ func (u updater) judge(ctx context.Context) error {
 	var names []string
 	for _, s := range sessions {
 		if !s.Foreign && s.Err == nil {
-			names = append(names, s.Clone+"/"+s.ID)
+			names = append(names, s.FullID())
 		} else if !s.Foreign {
 			names = append(names, s.ID)
 		}

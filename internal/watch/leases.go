@@ -41,7 +41,7 @@ func followBranches(ctx context.Context, m *session.Manager, sessions []sweep.En
 	var switched []string
 	for _, e := range sessions {
 		if e.Branch != e.Session.Branch {
-			switched = append(switched, e.Session.Clone+"/"+e.Session.ID)
+			switched = append(switched, e.Session.FullID())
 		}
 	}
 	if len(switched) == 0 {
