@@ -71,4 +71,4 @@ require (
 	gopkg.in/warnings.v0 v0.1.2 // indirect
 )
 
-tool github.com/gitshepherd/git-shepherd/internal/herdrtest/cmd/herdr-standin
+tool github.com/gitshepherd/git-shepherd/internal/test/herdrtest/cmd/herdr-standin

@@ -13,9 +13,9 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/herdrtest"
-	"github.com/gitshepherd/git-shepherd/internal/herdrtest/fakeagent"
-	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest"
+	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest/fakeagent"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 const contractSession = "shepherd-contract"

@@ -12,7 +12,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/sshtest"
+	"github.com/gitshepherd/git-shepherd/internal/test/sshtest"
 )
 
 // farSide starts an sshd whose user has a shell script for a herdr in ~/.local/bin.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -48,6 +49,6 @@ func (c cache) save(repo *git.Repo, earlier cache) {
 	}
 	var data bytes.Buffer
 	if gob.NewEncoder(&data).Encode(c) == nil {
-		_ = git.WriteFile(cachePath(repo), append(seal(data.Bytes()), data.Bytes()...), 0o644) // the next call is then slower
+		_ = files.Write(cachePath(repo), append(seal(data.Bytes()), data.Bytes()...), 0o644) // the next call is then slower
 	}
 }

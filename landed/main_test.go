@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 func TestMain(m *testing.M) {

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -78,7 +79,7 @@ func (l *Ledger) ensureClone() (string, error) {
 	if name, err := l.clone(); name != "" || err != nil {
 		return name, err
 	}
-	if err := git.CreateFile(l.repo.StateDir("clone"), []byte(randomHex(6)+"\n"), 0o644); err != nil && !errors.Is(err, os.ErrExist) {
+	if err := files.Create(l.repo.StateDir("clone"), []byte(randomHex(6)+"\n"), 0o644); err != nil && !errors.Is(err, os.ErrExist) {
 		return "", err
 	}
 	return l.clone()

@@ -12,7 +12,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }

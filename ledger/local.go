@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Local is what only this clone knows of a session. It lives in a file, since
@@ -58,5 +58,5 @@ func (l *Ledger) SetLocal(id string, local Local) error {
 	if err := os.MkdirAll(l.LocalDir(id), 0o700); err != nil {
 		return err
 	}
-	return git.WriteFile(l.localPath(id), encode(localRecord{current, local}), 0o600)
+	return files.Write(l.localPath(id), encode(localRecord{current, local}), 0o600)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -73,7 +74,7 @@ func (f *facts) worktreesAt(paths []string, andLocked bool) ([]git.Worktree, err
 	for _, path := range paths {
 		var innermost git.Worktree
 		for _, tree := range f.worktrees {
-			if git.Within(git.RealPath(path), tree.Path) && len(tree.Path) > len(innermost.Path) {
+			if files.Within(files.RealPath(path), tree.Path) && len(tree.Path) > len(innermost.Path) {
 				innermost = tree
 			}
 		}
@@ -101,7 +102,7 @@ func (s *Sweeper) foreseeAdoptions(ctx context.Context, f *facts) error {
 	var patterns []string
 	for _, pattern := range s.Policy.Adopt {
 		if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
-			pattern = filepath.Join(git.RealPath(home), rest)
+			pattern = filepath.Join(files.RealPath(home), rest)
 		}
 		patterns = append(patterns, pattern)
 	}

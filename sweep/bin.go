@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"syscall"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -70,7 +71,7 @@ func (b bin) write(m manifest) error {
 	if err != nil {
 		return err
 	}
-	return git.WriteFile(b.manifest(), append(data, '\n'), 0o600)
+	return files.Write(b.manifest(), append(data, '\n'), 0o600)
 }
 
 // read returns nil if the session had no worktree.
@@ -110,7 +111,7 @@ func (b bin) takeApart(sub *subject, run string, before uint64) error {
 	var saving []string
 	for _, name := range slices.Concat(c.saved, c.unseen, c.status.Untracked, c.status.Changed) {
 		full := filepath.Join(tree.Path, name)
-		if _, err := os.Lstat(full); os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR) || git.RealPath(filepath.Dir(full)) != filepath.Dir(full) {
+		if _, err := os.Lstat(full); os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR) || files.RealPath(filepath.Dir(full)) != filepath.Dir(full) {
 			m.Deleted = append(m.Deleted, rawText(name))
 		} else {
 			saving = append(saving, name)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -103,10 +104,10 @@ func (x *execution) writeRecord(ctx context.Context) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if err := git.WriteFile(filepath.Join(dir, runningFile), nil, 0o600); err != nil {
+	if err := files.Write(filepath.Join(dir, runningFile), nil, 0o600); err != nil {
 		return err
 	}
-	if err := git.WriteFile(filepath.Join(dir, configFile), sections, 0o600); err != nil {
+	if err := files.Write(filepath.Join(dir, configFile), sections, 0o600); err != nil {
 		return err
 	}
 	return x.Ledger.SaveRun(ctx, &x.record)

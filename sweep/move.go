@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // move renames from to a path that is free. Between file systems it copies.
@@ -155,7 +155,7 @@ func merge(from, to string) (left []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if !git.Exists(to) {
+	if !files.Exists(to) {
 		return nil, move(from, to)
 	}
 	if target, err := os.Lstat(to); err != nil || !source.IsDir() || !target.IsDir() {

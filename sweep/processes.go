@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
@@ -31,7 +32,7 @@ func (s *Sweeper) processHolds(folders []string) [][]Hold {
 		return holds
 	}
 	processes, err := proc.Scan(func(dir string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return git.Within(dir, folder) })
+		return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(dir, folder) })
 	}, git.OwnCall)
 	for i, folder := range folders {
 		if err != nil && folder != "" {
@@ -43,7 +44,7 @@ func (s *Sweeper) processHolds(folders []string) [][]Hold {
 		var working []string
 		standing := false
 		for _, p := range processes {
-			if !git.Within(p.Dir, folder) {
+			if !files.Within(p.Dir, folder) {
 				continue
 			}
 			if standing = standing || p.Own; !p.Own && (s.Idle == nil || !s.Idle(p.PID)) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -14,10 +15,10 @@ import (
 // removed, the tracked files are still to be checked out. It overwrites nothing.
 func (b bin) putBack(ctx context.Context, repo *git.Repo, m *manifest) error {
 	path, dir := string(m.Path), string(m.Path)
-	if git.Exists(string(m.Aside)) {
+	if files.Exists(string(m.Aside)) {
 		dir = string(m.Aside)
 	}
-	if git.Exists(b.admin()) {
+	if files.Exists(b.admin()) {
 		if err := b.relink(repo, m, dir); err != nil {
 			return err
 		}
@@ -25,7 +26,7 @@ func (b bin) putBack(ctx context.Context, repo *git.Repo, m *manifest) error {
 	if m.Missing {
 		return nil
 	}
-	if !git.Exists(filepath.Join(dir, ".git")) {
+	if !files.Exists(filepath.Join(dir, ".git")) {
 		return fmt.Errorf("%s is no longer a worktree; its saved files are in %s", path, b.files())
 	}
 	left, err := merge(b.files(), dir)
@@ -55,7 +56,7 @@ func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
 	if err := b.checkPlace(repo, m); err != nil {
 		return err
 	}
-	if git.Exists(m.adminDir(repo)) {
+	if files.Exists(m.adminDir(repo)) {
 		m.Admin += rawText("-" + filepath.Base(string(b)))
 		if err := b.write(*m); err != nil {
 			return err
@@ -63,7 +64,7 @@ func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
 	}
 	admin := m.adminDir(repo)
 	if !m.Missing && git.LinkedGitDir(dir) != admin {
-		if err := git.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+admin+"\n"), 0o644); err != nil {
+		if err := files.Write(filepath.Join(dir, ".git"), []byte("gitdir: "+admin+"\n"), 0o644); err != nil {
 			return err
 		}
 	}
@@ -79,12 +80,12 @@ func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
 
 // checkPlace refuses a worktree's old path if something else is there now.
 func (b bin) checkPlace(repo *git.Repo, m *manifest) error {
-	if m.Missing || git.Exists(string(m.Aside)) || !git.Exists(b.admin()) {
+	if m.Missing || files.Exists(string(m.Aside)) || !files.Exists(b.admin()) {
 		return nil
 	}
 	path, admin := string(m.Path), m.adminDir(repo)
 	inside, err := os.ReadDir(path)
-	halfRestored := len(inside) == 1 && git.LinkedGitDir(path) == admin && !git.Exists(admin)
+	halfRestored := len(inside) == 1 && git.LinkedGitDir(path) == admin && !files.Exists(admin)
 	if os.IsNotExist(err) || err == nil && (len(inside) == 0 || halfRestored) {
 		return nil
 	}
@@ -108,8 +109,8 @@ func (b bin) restore(ctx context.Context, repo *git.Repo, m *manifest) (absent [
 	}
 	for _, name := range m.Copies {
 		switch from, to := filepath.Join(repo.Root, string(name)), filepath.Join(string(m.Path), string(name)); {
-		case git.Exists(to):
-		case !git.Exists(from):
+		case files.Exists(to):
+		case !files.Exists(from):
 			absent = append(absent, string(name))
 		default:
 			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), copyWhole(from, to)); err != nil {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -188,7 +189,7 @@ func (w *walker) isRepository(dir string, entries []fs.DirEntry) bool {
 	if info, err := os.Lstat(filepath.Join(full, ".git")); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		return false // tools leave an empty one in their caches
 	}
-	return !git.Within(git.LinkedGitDir(full), w.adminDir)
+	return !files.Within(git.LinkedGitDir(full), w.adminDir)
 }
 
 func (w *walker) isIgnored(name string) bool {

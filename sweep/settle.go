@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -108,7 +109,7 @@ func (s *Sweeper) settle(ctx context.Context, id string, record *ledger.Run, fai
 		_ = os.Remove(filepath.Join(dir, configFile))
 		_ = os.Remove(dir) // it stays if a file could not be put back
 	}
-	return err == nil || os.IsNotExist(err), errors.Join(chores, git.IgnoreMissing(err))
+	return err == nil || os.IsNotExist(err), errors.Join(chores, files.IgnoreMissing(err))
 }
 
 // tidyConfig tries again to remove the config of reaped branches. If it fails, so will the next command try.
@@ -158,7 +159,7 @@ func (s *Sweeper) settleBin(ctx context.Context, run, session string, gone bool)
 		return err, nil
 	}
 	// Its git folder moves last, so without that in the bin, files may be unsaved.
-	if m != nil && (!gone || !git.Exists(b.admin())) {
+	if m != nil && (!gone || !files.Exists(b.admin())) {
 		err := b.putBack(ctx, s.repo, m)
 		if _, partly := errors.AsType[*leftBehind](err); err != nil && !partly {
 			return err, nil

@@ -9,7 +9,7 @@ import (
 
 	"github.com/matryer/is"
 
-	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -127,7 +128,7 @@ func (s *Sweeper) restoreHere(ctx context.Context, record ledger.Run, items []Re
 		}
 	}
 	sections, err := os.ReadFile(filepath.Join(s.runDir(record.ID), configFile))
-	if err = git.IgnoreMissing(err); err == nil {
+	if err = files.IgnoreMissing(err); err == nil {
 		err = s.repo.RestoreBranchSections(ctx, sections, branches)
 	}
 	inParallel(len(items), func(i int) {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -87,7 +88,7 @@ func (s *Sweeper) glanceAt(ctx context.Context, subjects []*subject) [][]Hold {
 // glance makes the checks of a worktree that are about as quick as git status.
 func (s *Sweeper) glance(ctx context.Context, sub *subject) []Hold {
 	tree, discard := sub.tree, "give it up with `git shepherd discard "+sub.Session.ID+"`"
-	sub.contents = contents{missing: !git.Exists(tree.Path)}
+	sub.contents = contents{missing: !files.Exists(tree.Path)}
 	var holds []Hold
 	if tree.Locked {
 		holds = append(holds, lockHold(*tree))
@@ -159,7 +160,7 @@ func (s *Sweeper) readIndex(ctx context.Context, root, submodule string, c *cont
 	for _, entry := range entries {
 		path := submodule + entry.Path
 		switch {
-		case entry.Mode == git.ModeSubmodule && git.Exists(filepath.Join(root, path, ".git")):
+		case entry.Mode == git.ModeSubmodule && files.Exists(filepath.Join(root, path, ".git")):
 			c.submodules = append(c.submodules, path)
 			if err := s.readIndex(ctx, root, path+"/", c); err != nil {
 				return err
@@ -168,7 +169,7 @@ func (s *Sweeper) readIndex(ctx context.Context, root, submodule string, c *cont
 			if inside, _ := os.ReadDir(filepath.Join(root, path)); len(inside) > 0 {
 				c.status.Untracked = append(c.status.Untracked, path+"/")
 			}
-		case (entry.SkipWorktree || entry.AssumeUnchanged) && git.Exists(filepath.Join(root, path)):
+		case (entry.SkipWorktree || entry.AssumeUnchanged) && files.Exists(filepath.Join(root, path)):
 			edited, err := s.repo.Edited(ctx, dir, entry)
 			if err != nil {
 				return err

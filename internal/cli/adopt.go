@@ -8,7 +8,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-func (a *app) adoptCommand() *cli.Command {
+func (p *program) adoptCommand() *cli.Command {
 	return &cli.Command{
 		Name: "adopt", ArgsUsage: "[PATH…]",
 		Usage: "lease worktrees that other tools made, so that they can be swept",
@@ -19,16 +19,16 @@ func (a *app) adoptCommand() *cli.Command {
 			&cli.BoolFlag{Name: "unlock", Usage: "clear a lock whose reason names a pid that has ended"},
 			baseFlag(), jsonFlag(),
 		},
-		Action: a.adopt,
+		Action: p.adopt,
 	}
 }
 
-func (a *app) adopt(c *cli.Context) error {
+func (p *program) adopt(c *cli.Context) error {
 	paths := c.Args().Slice()
 	if c.Bool("all") && len(paths) > 0 {
 		return errors.New("--all takes every worktree, so it cannot have paths; pass one or the other")
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (a *app) adopt(c *cli.Context) error {
 		return err
 	}
 	if len(adoptions) == 0 {
-		a.hint("Every worktree has a lease already.")
+		p.hint("Every worktree has a lease already.")
 	}
 	changes, verbs := report.NewChanges("adopt"), map[string]string{}
 	for _, adoption := range adoptions {
@@ -56,7 +56,7 @@ func (a *app) adopt(c *cli.Context) error {
 			verbs[adoption.Worktree] = "Already adopted"
 		}
 	}
-	return a.showChanges(c, changes, func(change report.Change) {
-		a.out.Line("%s %s: session %s.", verbs[change.Worktree], change.Worktree, change.ID)
+	return p.showChanges(c, changes, func(change report.Change) {
+		p.out.Line("%s %s: session %s.", verbs[change.Worktree], change.Worktree, change.ID)
 	})
 }

@@ -13,33 +13,33 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) leftoversCommand() *cli.Command {
+func (p *program) leftoversCommand() *cli.Command {
 	return &cli.Command{
 		Name: "leftovers", ArgsUsage: "[SESSION]",
 		Usage:       "list the processes and ports that would outlive a session",
 		Description: "Example: git shepherd leftovers login-bug",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action: a.onSeat(func(c *cli.Context, _ *fleet.Fleet, seat *fleet.Seat) error {
+		Action: p.onSeat(func(c *cli.Context, _ *fleet.Fleet, seat *fleet.Seat) error {
 			found, err := seat.Leftovers(c.Context)
 			if err != nil {
 				return err
 			}
-			return a.show(c, report.NewLeftovers(seat, found), func() {
+			return p.show(c, report.NewLeftovers(seat, found), func() {
 				var rows [][]display.Cell
 				for _, l := range found {
 					rows = append(rows, []display.Cell{{Text: l.Key}, {Text: l.Name}, {Text: "port " + strings.Trim(fmt.Sprint(l.Ports), "[]")}})
 				}
-				if a.out.Table(rows).Print(rows...); len(found) == 0 {
-					a.out.Line("Session %s has no leftovers.", seat.ID())
+				if p.out.Table(rows).Print(rows...); len(found) == 0 {
+					p.out.Line("Session %s has no leftovers.", seat.ID())
 				} else {
-					a.hint("End those you choose with `git shepherd archive %s --kill KEY`.", seat.ID())
+					p.hint("End those you choose with `git shepherd archive %s --kill KEY`.", seat.ID())
 				}
 			})
 		}),
 	}
 }
 
-func (a *app) archiveCommand() *cli.Command {
+func (p *program) archiveCommand() *cli.Command {
 	return &cli.Command{
 		Name: "archive", ArgsUsage: "[SESSION…]",
 		Usage: "stop a session's agent, close its pane, release it and reap it",
@@ -49,11 +49,11 @@ func (a *app) archiveCommand() *cli.Command {
 			&cli.StringSliceFlag{Name: "kill", Usage: "first end the leftover with this `KEY`, which the leftovers command lists"},
 			&cli.BoolFlag{Name: "discard", Usage: "send work that is not safe to the trash, with an undo"},
 			&cli.BoolFlag{Name: "landed", Usage: "take every session whose work has landed, and end all their leftovers"}),
-		Action: a.archive,
+		Action: p.archive,
 	}
 }
 
-func (a *app) archive(c *cli.Context) error {
+func (p *program) archive(c *cli.Context) error {
 	opts := fleet.ArchiveOptions{Kill: c.StringSlice("kill"), Discard: c.Bool("discard")}
 	var names []string
 	for _, arg := range c.Args().Slice() {
@@ -67,14 +67,14 @@ func (a *app) archive(c *cli.Context) error {
 	if c.Bool("landed") && (len(names) > 0 || opts.Discard || opts.Kill != nil) {
 		return errors.New("--landed chooses the sessions and ends their leftovers; leave out the names, --kill and --discard")
 	}
-	f, err := a.openFleet(c)
+	f, err := p.openFleet(c)
 	if err != nil {
 		return err
 	}
 	if c.Bool("fetch") {
-		a.refresh(c, f.Manager)
+		p.refresh(c, f.Manager)
 	}
-	a.progress.Set("archiving")
+	p.progress.Set("archiving")
 	var archived fleet.Archived
 	if c.Bool("landed") {
 		archived, err = f.ArchiveLanded(c.Context)
@@ -87,39 +87,39 @@ func (a *app) archive(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(len(archived.Kept)+len(archived.Failed)+len(archived.Unmatched) == 0, a.show(c, report.NewArchive(archived), func() {
-		a.printArchived(archived, "Archived")
-		a.out.Styled(display.Bold, "Archived %d, kept %d, failed %d; ended %s.",
+	return answer(len(archived.Kept)+len(archived.Failed)+len(archived.Unmatched) == 0, p.show(c, report.NewArchive(archived), func() {
+		p.printArchived(archived, "Archived")
+		p.out.Styled(display.Bold, "Archived %d, kept %d, failed %d; ended %s.",
 			len(archived.Reaped), len(archived.Kept), len(archived.Failed), display.Count(len(archived.Ended), "leftover"))
 	}))
 }
 
-func (a *app) printArchived(archived fleet.Archived, verb string) {
+func (p *program) printArchived(archived fleet.Archived, verb string) {
 	for _, l := range archived.Ended {
-		a.out.Line("Ended %s (%s).", l.Name, l.Key)
+		p.out.Line("Ended %s (%s).", l.Name, l.Key)
 	}
 	for _, key := range archived.Unmatched {
-		a.out.Line("Ended nothing for %s: it is no leftover of this session now.", key)
+		p.out.Line("Ended nothing for %s: it is no leftover of this session now.", key)
 	}
 	for _, note := range archived.Notes {
-		a.out.Line("%s", note)
+		p.out.Line("%s", note)
 	}
 	for _, e := range archived.Reaped {
-		a.out.Line("%s %s.", verb, label(e))
+		p.out.Line("%s %s.", verb, label(e))
 	}
 	for _, e := range archived.Kept {
-		a.out.Styled(display.Bold, "Kept %s", label(e))
-		if a.printHolds(e, ""); e.Has(sweep.CodeProcess) && !e.Has(sweep.CodeHolder) {
-			a.hint("`git shepherd leftovers %s` lists the servers that --kill can end.", e.Name())
+		p.out.Styled(display.Bold, "Kept %s", label(e))
+		if p.printHolds(e, ""); e.Has(sweep.CodeProcess) && !e.Has(sweep.CodeHolder) {
+			p.hint("`git shepherd leftovers %s` lists the servers that --kill can end.", e.Name())
 		}
 	}
 	for _, failure := range archived.Failed {
-		a.out.Line("Failed %s: %s", label(failure.Entry), strings.ReplaceAll(failure.Err.Error(), "\n", "; "))
+		p.out.Line("Failed %s: %s", label(failure.Entry), strings.ReplaceAll(failure.Err.Error(), "\n", "; "))
 	}
 	for _, warning := range archived.Warnings {
-		a.complain(warning)
+		p.complain(warning)
 	}
 	if archived.Run != "" {
-		a.out.Line("Undo: %s", report.UndoCommand(archived.Run, ""))
+		p.out.Line("Undo: %s", report.UndoCommand(archived.Run, ""))
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 // arrange puts a command's flags ahead of its arguments. The library stops
 // reading flags at the first argument, so `reap x --dry-run` would reap.
-func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) {
+func (p *program) arrange(commands []*cli.Command, args []string) ([]string, error) {
 	if len(args) > 0 && !slices.ContainsFunc(args, func(arg string) bool { return !isHelp(arg) }) {
 		return []string{"--help"}, nil
 	}
@@ -37,28 +37,28 @@ func (a *app) arrange(commands []*cli.Command, args []string) ([]string, error) 
 	if command.SkipFlagParsing {
 		return append(path, args...), nil
 	}
-	flags, arguments, err := a.separate(command, path, args)
+	flags, arguments, err := p.separate(command, path, args)
 	if err != nil {
 		return nil, err
 	}
 	if slices.Contains(flags, "--help") {
 		return append(path, "--help"), nil
 	}
-	if slices.Contains(arguments[:len(arguments)-a.afterDashes], "") {
+	if slices.Contains(arguments[:len(arguments)-p.afterDashes], "") {
 		return nil, fmt.Errorf("an argument is empty, as from an unset variable; see `%s`", helpFor(path))
 	}
 	return slices.Concat(path, flags, []string{"--"}, arguments), nil
 }
 
 // separate tells a command's flags from its arguments. At a call for help, that is the only flag.
-func (a *app) separate(command *cli.Command, path, args []string) (flags, arguments []string, err error) {
+func (p *program) separate(command *cli.Command, path, args []string) (flags, arguments []string, err error) {
 	const textHint = "if it is part of the text, put -- before that: `git shepherd %s … -- TEXT`"
 	isFlag := func(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 	takesText, takesWords := strings.Contains(command.ArgsUsage, "TEXT"), strings.Contains(command.ArgsUsage, "TEXT…")
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if arg == "--" {
-			a.afterDashes = len(args) - i - 1
+			p.afterDashes = len(args) - i - 1
 			return flags, append(arguments, args[i+1:]...), nil
 		}
 		if !isFlag(arg) {
@@ -194,8 +194,8 @@ func limitArguments(c *cli.Context, arguments []string, n int) ([]string, error)
 }
 
 // nameAndCommand splits `[NAME] [-- COMMAND…]`.
-func (a *app) nameAndCommand(c *cli.Context) (name string, command []string, err error) {
+func (p *program) nameAndCommand(c *cli.Context) (name string, command []string, err error) {
 	all := c.Args().Slice()
-	names, err := limitArguments(c, all[:len(all)-a.afterDashes], 1)
-	return strings.Join(names, ""), all[len(all)-a.afterDashes:], err
+	names, err := limitArguments(c, all[:len(all)-p.afterDashes], 1)
+	return strings.Join(names, ""), all[len(all)-p.afterDashes:], err
 }

@@ -7,26 +7,27 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
-	"github.com/gitshepherd/git-shepherd/internal/wiring"
 )
 
 // claudeHookCommand is what the plugin's hooks call. It never exits with 2, which Claude Code takes for a veto.
-func (a *app) claudeHookCommand() *cli.Command {
+func (p *program) claudeHookCommand() *cli.Command {
 	return &cli.Command{Name: "claude-hook", Hidden: true, Action: func(c *cli.Context) error {
-		err := a.claudeHook(c)
+		err := p.claudeHook(c)
 		if err == nil || errors.Is(err, git.ErrNotRepository) {
 			return nil
 		}
-		a.complain(err)
+		p.complain(err)
 		return exitNo
 	}}
 }
 
-func (a *app) claudeHook(c *cli.Context) error {
+func (p *program) claudeHook(c *cli.Context) error {
 	event, err := recall.ReadEvent(os.Stdin)
-	if err != nil || !git.Exists(event.Dir) {
+	if err != nil || !files.Exists(event.Dir) {
 		return err
 	}
 	m, err := wiring.Open(c.Context, event.Dir)
@@ -41,5 +42,5 @@ func (a *app) claudeHook(c *cli.Context) error {
 		Event   string `json:"hookEventName"`
 		Context string `json:"additionalContext"`
 	}
-	return json.NewEncoder(a.out).Encode(map[string]output{"hookSpecificOutput": {event.Name, briefing}})
+	return json.NewEncoder(p.out).Encode(map[string]output{"hookSpecificOutput": {event.Name, briefing}})
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // commands lists every command, by group, in the order of the help.
-func (a *app) commands() (all []*cli.Command) {
+func (p *program) commands() (all []*cli.Command) {
 	group := func(title string, commands ...*cli.Command) {
 		for _, command := range commands {
 			command.Category = title
@@ -16,19 +16,19 @@ func (a *app) commands() (all []*cli.Command) {
 		all = append(all, commands...)
 	}
 	group("Work in sessions",
-		a.startCommand(), a.resumeCommand(), a.releaseCommand(), a.adoptCommand(), a.renameCommand(), a.readyCommand(),
-		a.uiCommand(), a.switchCommand(), a.pathCommand(), a.execCommand(), a.updateCommand(), a.setupCommand())
+		p.startCommand(), p.resumeCommand(), p.releaseCommand(), p.adoptCommand(), p.renameCommand(), p.readyCommand(),
+		p.uiCommand(), p.switchCommand(), p.pathCommand(), p.execCommand(), p.updateCommand(), p.setupCommand())
 	group("Clean up",
-		a.listCommand(), a.landedCommand(), a.whyCommand(), a.reapCommand(), a.discardCommand(), a.undoCommand(), a.trashCommand(),
-		a.teardownCommand())
+		p.listCommand(), p.landedCommand(), p.whyCommand(), p.reapCommand(), p.discardCommand(), p.undoCommand(), p.trashCommand(),
+		p.teardownCommand())
 	group("Run agents in herdr's panes",
-		a.attachCommand(), a.readCommand(), a.replyCommand(), a.broadcastCommand(), a.haltCommand(), a.retryCommand(), a.relaunchCommand(),
-		a.previewCommand(), a.leftoversCommand(), a.archiveCommand(), a.downCommand(), a.upCommand())
-	group("Go from plan to merge", a.planCommand(), a.trainCommand(), a.watchCommand(), a.eventsCommand())
-	group("Work with agents", a.recallCommand(), a.mcpCommand(), a.hostCommand(), a.claudeHookCommand())
+		p.attachCommand(), p.readCommand(), p.replyCommand(), p.broadcastCommand(), p.haltCommand(), p.retryCommand(), p.relaunchCommand(),
+		p.previewCommand(), p.leftoversCommand(), p.archiveCommand(), p.downCommand(), p.upCommand())
+	group("Go from plan to merge", p.planCommand(), p.trainCommand(), p.watchCommand(), p.eventsCommand())
+	group("Work with agents", p.recallCommand(), p.mcpCommand(), p.hostCommand(), p.claudeHookCommand())
 	group("Set up and share",
-		a.initCommand(), a.hooksCommand(), a.hookCommand(), a.syncCommand(), a.doctorCommand(), a.shellInitCommand(), a.completeCommand(),
-		a.manCommand(), a.versionCommand())
+		p.initCommand(), p.hooksCommand(), p.hookCommand(), p.syncCommand(), p.doctorCommand(), p.shellInitCommand(), p.completeCommand(),
+		p.manCommand(), p.versionCommand())
 	return all
 }
 

@@ -2,19 +2,19 @@ package cli
 
 import "github.com/urfave/cli/v2"
 
-func (a *app) discardCommand() *cli.Command {
+func (p *program) discardCommand() *cli.Command {
 	return &cli.Command{
 		Name: "discard", ArgsUsage: "NAME…",
 		Usage: "throw a failed attempt away, with an undo",
 		Description: "Its commits, changes and untracked files go to the trash, for shepherd.keep (30 days).\n" +
 			"It refuses what is live, protected or cannot be saved.\n\nExample: git shepherd discard bk79",
 		Flags:  []cli.Flag{baseFlag(), jsonFlag()},
-		Action: a.discard,
+		Action: p.discard,
 	}
 }
 
-func (a *app) discard(c *cli.Context) error {
-	m, err := a.open(c)
+func (p *program) discard(c *cli.Context) error {
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -22,5 +22,5 @@ func (a *app) discard(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.showOutcome(c, outcome, "Discarded")
+	return p.showOutcome(c, outcome, "Discarded")
 }

@@ -5,17 +5,17 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/doctor"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/doctor"
 )
 
-func (a *app) doctorCommand() *cli.Command {
+func (p *program) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "doctor",
 		Usage:       "check git, the base, the hooks, the ledger and half-made sessions",
 		Description: "It exits with 1 if a problem remains.\n\nExample: git shepherd doctor --fix",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is safe to mend"}, jsonFlag()},
-		Action:      a.doctor,
+		Action:      p.doctor,
 	}
 }
 
@@ -24,11 +24,11 @@ type doctorReport struct {
 	Findings []doctor.Finding `json:"findings"`
 }
 
-func (a *app) doctor(c *cli.Context) error {
+func (p *program) doctor(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -37,12 +37,12 @@ func (a *app) doctor(c *cli.Context) error {
 		return err
 	}
 	healthy := !slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Status == doctor.Problem })
-	return answer(healthy, a.show(c, doctorReport{"git-shepherd.doctor.v1", findings}, func() {
+	return answer(healthy, p.show(c, doctorReport{"git-shepherd.doctor.v1", findings}, func() {
 		styles := map[doctor.Status]display.Style{doctor.Problem: display.Red, doctor.Note: display.Yellow, doctor.Fixed: display.Green}
 		for _, f := range findings {
-			a.out.Styled(styles[f.Status], "%-8s %s: %s", f.Status, f.Check, f.Detail)
+			p.out.Styled(styles[f.Status], "%-8s %s: %s", f.Status, f.Check, f.Detail)
 			if f.Remedy != "" {
-				a.out.Line("%-8s to do: %s", "", f.Remedy)
+				p.out.Line("%-8s to do: %s", "", f.Remedy)
 			}
 		}
 	}))

@@ -7,12 +7,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/watch"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/watch"
 )
 
-func (a *app) downCommand() *cli.Command {
+func (p *program) downCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "down",
 		Usage: "ask every free agent to exit, and stop the watch and herdr's session",
@@ -23,34 +23,34 @@ func (a *app) downCommand() *cli.Command {
 			&cli.BoolFlag{Name: "abandon", Usage: "close the pane of an agent that cannot be asked to exit"},
 			dryRunFlag(), jsonFlag(),
 		},
-		Action: a.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
-			a.progress.Set("stopping the agents")
+		Action: p.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
+			p.progress.Set("stopping the agents")
 			opts := fleet.DownOptions{Wait: c.Bool("wait"), Abandon: c.Bool("abandon"), DryRun: c.Bool("dry-run")}
 			return f.Down(c.Context, opts, func() (bool, error) { return watch.Stop(c.Context, f.Repo, opts.DryRun) })
 		}),
 	}
 }
 
-func (a *app) upCommand() *cli.Command {
+func (p *program) upCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "up",
 		Usage:       "start herdr's session, and resume the agents that down stopped",
 		Description: "The session is shepherd.herdrSession, else the current one.\n\nExample: git shepherd up",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action: a.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
-			a.progress.Set("resuming the agents")
+		Action: p.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
+			p.progress.Set("resuming the agents")
 			return f.Up(c.Context)
 		}),
 	}
 }
 
 // onSteps makes the action of down or up. Steps that were done are shown even with an error.
-func (a *app) onSteps(run func(*cli.Context, *fleet.Fleet) ([]fleet.Step, error)) cli.ActionFunc {
+func (p *program) onSteps(run func(*cli.Context, *fleet.Fleet) ([]fleet.Step, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if _, err := atMost(c, 0); err != nil {
 			return err
 		}
-		f, err := a.openFleet(c)
+		f, err := p.openFleet(c)
 		if err != nil {
 			return err
 		}
@@ -58,10 +58,10 @@ func (a *app) onSteps(run func(*cli.Context, *fleet.Fleet) ([]fleet.Step, error)
 		if len(steps) == 0 && err != nil {
 			return err
 		}
-		shown := a.show(c, report.NewSteps(c.Command.Name, c.Bool("dry-run"), steps), func() {
+		shown := p.show(c, report.NewSteps(c.Command.Name, c.Bool("dry-run"), steps), func() {
 			for _, step := range steps {
 				for line := range strings.SplitSeq(strings.TrimPrefix(step.Subject+": "+step.Text, ": "), "\n") {
-					a.out.Line("%s", line)
+					p.out.Line("%s", line)
 				}
 			}
 		})

@@ -26,30 +26,30 @@ func holderPID(c *cli.Context, command []string) (int, error) {
 }
 
 // enter reports a session that is ready, and runs its command if it has one.
-func (a *app) enter(c *cli.Context, m *session.Manager, entry sweep.Entry, verb string, command []string) error {
-	err := a.show(c, report.NewSession(entry), func() {
-		out := a.out
+func (p *program) enter(c *cli.Context, m *session.Manager, entry sweep.Entry, verb string, command []string) error {
+	err := p.show(c, report.NewSession(entry), func() {
+		out := p.out
 		if len(command) > 0 {
-			out = a.hints // the standard output is the command's
+			out = p.hints // the standard output is the command's
 		}
 		out.Line("%s session %s on %s, in %s", verb, entry.Session.ID, entry.Branch, entry.Worktree)
-		if len(command) == 0 && a.caller.Present() {
-			if err := a.moveTo(m, entry); err != nil {
-				a.complain(err)
+		if len(command) == 0 && p.caller.Present() {
+			if err := p.moveTo(m, entry); err != nil {
+				p.complain(err)
 			}
-			a.hint("You are there now. When it is finished, `git shepherd release %s`.", entry.Session.ID)
+			p.hint("You are there now. When it is finished, `git shepherd release %s`.", entry.Session.ID)
 		} else if len(command) == 0 {
-			a.hint("Work there with `cd %s`. When it is finished, `git shepherd release %s`.", display.Quote(entry.Worktree), entry.Session.ID)
+			p.hint("Work there with `cd %s`. When it is finished, `git shepherd release %s`.", display.Quote(entry.Worktree), entry.Session.ID)
 		}
 	})
-	if err = errors.Join(err, a.flush()); err != nil {
+	if err = errors.Join(err, p.flush()); err != nil {
 		return err
 	}
 	if unready := m.Provision.Unready(entry.Session.ID); unready != nil && c.Command.Name != "start" {
-		a.complain(unready)
+		p.complain(unready)
 	} else if unready != nil {
 		if len(command) > 0 {
-			a.hint("The command has not run. After the set-up, `git shepherd resume %s -- %s`.", entry.Session.ID, display.Quote(command...))
+			p.hint("The command has not run. After the set-up, `git shepherd resume %s -- %s`.", entry.Session.ID, display.Quote(command...))
 		}
 		return exitNo // Start has said why
 	}
@@ -62,11 +62,11 @@ func (a *app) enter(c *cli.Context, m *session.Manager, entry sweep.Entry, verb 
 	case errors.Is(err, session.ErrNotRun):
 		return err
 	case err != nil:
-		a.complain(err)
+		p.complain(err)
 	case code == 0:
-		a.hint("Released session %s.", entry.Session.ID)
+		p.hint("Released session %s.", entry.Session.ID)
 	default:
-		a.hint("Session %s is kept, since its command exited with %d. Go on with `git shepherd resume %[1]s -- COMMAND`.", entry.Session.ID, code)
+		p.hint("Session %s is kept, since its command exited with %d. Go on with `git shepherd resume %[1]s -- COMMAND`.", entry.Session.ID, code)
 	}
 	return exitCode(code)
 }

@@ -10,61 +10,61 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-func (a *app) haltCommand() *cli.Command {
+func (p *program) haltCommand() *cli.Command {
 	return &cli.Command{
 		Name: "halt", ArgsUsage: "[SESSION…]",
 		Usage:       "interrupt the agents that are working (default: all), and check that they stopped",
 		Description: "The agents stay open, with their conversations. It exits with 1 if one goes on working.\n\nExample: git shepherd halt --everywhere",
 		Flags:       []cli.Flag{everywhereFlag(), jsonFlag()},
-		Action:      a.halt,
+		Action:      p.halt,
 	}
 }
 
-func (a *app) halt(c *cli.Context) error {
-	seats, leftOut := a.audience(c, c.Args().Slice())
-	a.progress.Set("halting")
+func (p *program) halt(c *cli.Context) error {
+	seats, leftOut := p.audience(c, c.Args().Slice())
+	p.progress.Set("halting")
 	outcomes, err := fleet.Halt(c.Context, seats)
 	result := report.NewOutcomes("halt", outcomes)
 	if err = errors.Join(leftOut, err); err == nil {
-		return a.showOutcomes(c, result, "not halted", fmt.Sprintf("Halted %d.", *result.Halted))
+		return p.showOutcomes(c, result, "not halted", fmt.Sprintf("Halted %d.", *result.Halted))
 	}
 	// A count would pass for the whole story.
 	if len(outcomes) > 0 {
-		_ = a.showOutcomes(c, result, "not halted", "")
+		_ = p.showOutcomes(c, result, "not halted", "")
 	}
 	return err
 }
 
-func (a *app) retryCommand() *cli.Command {
+func (p *program) retryCommand() *cli.Command {
 	return &cli.Command{
 		Name: "retry", ArgsUsage: "[SESSION…]",
 		Usage:       "tell the agents that a usage limit halted to carry on (default: all)",
 		Description: "One that has exited is resumed first.\n\nExample: git shepherd retry",
 		Flags:       promptFlags(jsonFlag()),
-		Action:      a.retry,
+		Action:      p.retry,
 	}
 }
 
-func (a *app) retry(c *cli.Context) error {
+func (p *program) retry(c *cli.Context) error {
 	text, err := promptText(c)
 	if err != nil {
 		return err
 	}
 	var seats []*fleet.Seat
 	if c.Args().Present() {
-		seats, err = a.audience(c, c.Args().Slice())
+		seats, err = p.audience(c, c.Args().Slice())
 	} else {
-		seats, err = a.allSeats(c)
+		seats, err = p.allSeats(c)
 	}
 	if err != nil {
 		return err
 	}
-	a.progress.Set("retrying")
+	p.progress.Set("retrying")
 	outcomes, err := fleet.Retry(c.Context, seats, text)
 	if err != nil {
 		return err
 	}
 	result := report.NewOutcomes("retry", outcomes)
 	summary := fmt.Sprintf("Steered %d and resumed %d of %d halted by a usage limit.", *result.Steered, *result.Resumed, len(outcomes))
-	return a.showOutcomes(c, result, "not retried", summary)
+	return p.showOutcomes(c, result, "not retried", summary)
 }

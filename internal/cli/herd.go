@@ -11,11 +11,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/agent"
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/wiring"
 )
 
 // What the commands that drive agents have in common.
@@ -62,8 +62,8 @@ func promptText(c *cli.Context, arguments ...string) (string, error) {
 	return string(data), nil
 }
 
-func (a *app) openFleet(c *cli.Context) (*fleet.Fleet, error) {
-	m, err := a.open(c)
+func (p *program) openFleet(c *cli.Context) (*fleet.Fleet, error) {
+	m, err := p.open(c)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +71,8 @@ func (a *app) openFleet(c *cli.Context) (*fleet.Fleet, error) {
 }
 
 // openSeat finds the session with a name, or the current one if that is empty.
-func (a *app) openSeat(c *cli.Context, name string) (*fleet.Fleet, *fleet.Seat, error) {
-	f, err := a.openFleet(c)
+func (p *program) openSeat(c *cli.Context, name string) (*fleet.Fleet, *fleet.Seat, error) {
+	f, err := p.openFleet(c)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -81,12 +81,12 @@ func (a *app) openSeat(c *cli.Context, name string) (*fleet.Fleet, *fleet.Seat, 
 }
 
 // onSeat makes the action of a command whose only argument is [SESSION].
-func (a *app) onSeat(action func(*cli.Context, *fleet.Fleet, *fleet.Seat) error) cli.ActionFunc {
+func (p *program) onSeat(action func(*cli.Context, *fleet.Fleet, *fleet.Seat) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if _, err := atMost(c, 1); err != nil {
 			return err
 		}
-		f, seat, err := a.openSeat(c, c.Args().First())
+		f, seat, err := p.openSeat(c, c.Args().First())
 		if err != nil {
 			return err
 		}
@@ -95,9 +95,9 @@ func (a *app) onSeat(action func(*cli.Context, *fleet.Fleet, *fleet.Seat) error)
 }
 
 // openAll opens this repository or, with --everywhere, each that has a pane. It may return both some and an error.
-func (a *app) openAll(c *cli.Context) ([]*session.Manager, error) {
+func (p *program) openAll(c *cli.Context) ([]*session.Manager, error) {
 	if !c.Bool("everywhere") {
-		m, err := a.open(c)
+		m, err := p.open(c)
 		if err != nil {
 			return nil, err
 		}
@@ -116,8 +116,8 @@ func (a *app) openAll(c *cli.Context) ([]*session.Manager, error) {
 }
 
 // allSeats returns the sessions of openAll's repositories, with the errors of any that were left out.
-func (a *app) allSeats(c *cli.Context) ([]*fleet.Seat, error) {
-	managers, problems := a.openAll(c)
+func (p *program) allSeats(c *cli.Context) ([]*fleet.Seat, error) {
+	managers, problems := p.openAll(c)
 	var seats []*fleet.Seat
 	for _, m := range managers {
 		f, err := wiring.Fleet(c.Context, m)
@@ -132,25 +132,25 @@ func (a *app) allSeats(c *cli.Context) ([]*fleet.Seat, error) {
 }
 
 // showOutcomes prints a line for each session, with failure before each error, and then the summary.
-func (a *app) showOutcomes(c *cli.Context, outcomes report.Outcomes, failure, summary string) error {
+func (p *program) showOutcomes(c *cli.Context, outcomes report.Outcomes, failure, summary string) error {
 	allDone := true
 	for _, o := range outcomes.Sessions {
 		allDone = allDone && o.Error == ""
 	}
-	return answer(allDone, a.show(c, outcomes, func() {
+	return answer(allDone, p.show(c, outcomes, func() {
 		for _, o := range outcomes.Sessions {
 			label := cmp.Or(o.Name, o.ID)
 			if c.Bool("everywhere") {
 				label += " in " + o.Repository
 			}
 			if o.Error != "" {
-				a.out.Line("%s: %s: %s", label, failure, strings.ReplaceAll(o.Error, "\n", "; "))
+				p.out.Line("%s: %s: %s", label, failure, strings.ReplaceAll(o.Error, "\n", "; "))
 			} else {
-				a.out.Line("%s: %s", label, strings.TrimSuffix(o.Result+"; "+o.Note, "; "))
+				p.out.Line("%s: %s", label, strings.TrimSuffix(o.Result+"; "+o.Note, "; "))
 			}
 		}
 		if summary != "" {
-			a.out.Line("%s", summary)
+			p.out.Line("%s", summary)
 		}
 	}))
 }

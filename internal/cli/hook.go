@@ -14,7 +14,7 @@ import (
 )
 
 // hookCommand is what the hooks' scripts call. It exits with 1 only to refuse a push.
-func (a *app) hookCommand() *cli.Command {
+func (p *program) hookCommand() *cli.Command {
 	hook := func(name string, run func(*cli.Context) error) *cli.Command {
 		return &cli.Command{Name: name, SkipFlagParsing: true, Action: func(c *cli.Context) error {
 			if os.Getenv(git.OwnCall) != "" {
@@ -22,35 +22,35 @@ func (a *app) hookCommand() *cli.Command {
 			}
 			err := run(c)
 			if err != nil && !errors.Is(err, exitNo) {
-				a.relay(nil, err)
+				p.relay(nil, err)
 				return nil // a fault of ours never fails a push or a pull
 			}
 			return err
 		}}
 	}
-	return &cli.Command{Name: "hook", Hidden: true, Subcommands: []*cli.Command{hook("pre-push", a.prePush), hook("post-merge", a.postMerge)}}
+	return &cli.Command{Name: "hook", Hidden: true, Subcommands: []*cli.Command{hook("pre-push", p.prePush), hook("post-merge", p.postMerge)}}
 }
 
 // relay passes on what an unattended step has to say. Its failure is not the command's.
-func (a *app) relay(said []string, fault error) {
+func (p *program) relay(said []string, fault error) {
 	for _, line := range said {
-		a.hint("git shepherd: %s", line)
+		p.hint("git shepherd: %s", line)
 	}
 	if fault != nil {
-		a.complain(fmt.Errorf("warning: %w", fault))
+		p.complain(fmt.Errorf("warning: %w", fault))
 	}
 }
 
-func (a *app) postMerge(c *cli.Context) error {
-	m, err := a.open(c)
+func (p *program) postMerge(c *cli.Context) error {
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
-	a.relay(hooks.PostMerge(c.Context, m, cmp.Or(c.Args().First(), os.Getenv("PRE_COMMIT_IS_SQUASH_MERGE")) == "1"))
+	p.relay(hooks.PostMerge(c.Context, m, cmp.Or(c.Args().First(), os.Getenv("PRE_COMMIT_IS_SQUASH_MERGE")) == "1"))
 	return nil
 }
 
-func (a *app) prePush(c *cli.Context) error {
+func (p *program) prePush(c *cli.Context) error {
 	remote, input := c.Args().First(), io.Reader(os.Stdin)
 	if remote == "" {
 		remote, input = hooks.PreCommitPush()
@@ -59,11 +59,11 @@ func (a *app) prePush(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
 	verdict, fault := hooks.PrePush(c.Context, m, remote, pushes)
-	a.relay(append(verdict.Warnings, verdict.Refusals...), fault)
+	p.relay(append(verdict.Warnings, verdict.Refusals...), fault)
 	return answer(len(verdict.Refusals) == 0, nil)
 }

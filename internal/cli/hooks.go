@@ -10,11 +10,11 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
 )
 
-func (a *app) hooksCommand() *cli.Command {
+func (p *program) hooksCommand() *cli.Command {
 	verb := func(name, usage string, do func(context.Context, *git.Repo) ([]hooks.Hook, error)) *cli.Command {
 		return &cli.Command{
 			Name: name, Usage: usage, Description: "Example: git shepherd hooks " + name, Flags: []cli.Flag{jsonFlag()},
-			Action: func(c *cli.Context) error { return a.hooks(c, do) },
+			Action: func(c *cli.Context) error { return p.hooks(c, do) },
 		}
 	}
 	return &cli.Command{
@@ -34,7 +34,7 @@ type hooksReport struct {
 	Hooks  []hooks.Hook `json:"hooks"`
 }
 
-func (a *app) hooks(c *cli.Context, do func(context.Context, *git.Repo) ([]hooks.Hook, error)) error {
+func (p *program) hooks(c *cli.Context, do func(context.Context, *git.Repo) ([]hooks.Hook, error)) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
@@ -46,27 +46,27 @@ func (a *app) hooks(c *cli.Context, do func(context.Context, *git.Repo) ([]hooks
 	if err != nil {
 		return err
 	}
-	return a.show(c, hooksReport{"git-shepherd.hooks.v1", list}, func() {
+	return p.show(c, hooksReport{"git-shepherd.hooks.v1", list}, func() {
 		for _, hook := range list {
-			a.printHook(hook, c.Command.Name == "uninstall")
+			p.printHook(hook, c.Command.Name == "uninstall")
 		}
 	})
 }
 
-func (a *app) printHook(hook hooks.Hook, removing bool) {
+func (p *program) printHook(hook hooks.Hook, removing bool) {
 	switch {
 	case hook.Changed && hook.Installed:
-		a.out.Line("%s: installed in %s", hook.Name, hook.Path)
+		p.out.Line("%s: installed in %s", hook.Name, hook.Path)
 	case hook.Changed:
-		a.out.Line("%s: removed", hook.Name)
+		p.out.Line("%s: removed", hook.Name)
 	case hook.Installed && removing:
-		a.out.Line("%s: still installed, by lines that someone added by hand; remove them the same way", hook.Name)
+		p.out.Line("%s: still installed, by lines that someone added by hand; remove them the same way", hook.Name)
 	case hook.Installed:
-		a.out.Line("%s: installed", hook.Name)
+		p.out.Line("%s: installed", hook.Name)
 	case hook.Manager != "" && !removing:
-		a.out.Line("%s: not installed. It is managed by %s, so add this to %s, near the top:", hook.Name, hook.Manager, hook.AddTo)
-		fmt.Fprintf(a.out, "\n%s\n", hook.Lines)
+		p.out.Line("%s: not installed. It is managed by %s, so add this to %s, near the top:", hook.Name, hook.Manager, hook.AddTo)
+		fmt.Fprintf(p.out, "\n%s\n", hook.Lines)
 	default:
-		a.out.Line("%s: not installed", hook.Name)
+		p.out.Line("%s: not installed", hook.Name)
 	}
 }

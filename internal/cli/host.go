@@ -11,7 +11,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/display"
 )
 
-func (a *app) hostCommand() *cli.Command {
+func (p *program) hostCommand() *cli.Command {
 	verb := func(name, arguments, usage, example string, run func(*cli.Context, herdr.HostsFile) error, flags ...cli.Flag) *cli.Command {
 		return &cli.Command{
 			Name: name, ArgsUsage: arguments, Usage: usage, Description: "Example: git shepherd host " + example, Flags: append(flags, jsonFlag()),
@@ -29,13 +29,13 @@ func (a *app) hostCommand() *cli.Command {
 		Usage:       "name the machines whose herdr the MCP tools can drive over ssh",
 		Description: "Example: git shepherd host add box me@box.example",
 		Subcommands: []*cli.Command{
-			verb("list", "", "show the hosts", "list", a.listHosts),
-			verb("add", "HOST DESTINATION", "save a host, in place of any of that name", "add box me@box.example", a.addHost,
+			verb("list", "", "show the hosts", "list", p.listHosts),
+			verb("add", "HOST DESTINATION", "save a host, in place of any of that name", "add box me@box.example", p.addHost,
 				&cli.StringFlag{Name: "user", Usage: "log in as `ACCOUNT`, which may hold an @"},
 				&cli.StringFlag{Name: "herdr", Usage: "run the herdr at `PATH` there"},
 				&cli.StringFlag{Name: "socket", Usage: "use the herdr server whose socket is `PATH` there"}),
-			verb("remove", "HOST", "forget a host", "remove box", a.removeHost),
-			verb("check", "HOST", "log in, and see that herdr answers", "check box", a.checkHost),
+			verb("remove", "HOST", "forget a host", "remove box", p.removeHost),
+			verb("check", "HOST", "log in, and see that herdr answers", "check box", p.checkHost),
 		},
 	}
 }
@@ -56,16 +56,16 @@ type hostsReport struct {
 }
 
 // showHosts reports the file as it is now.
-func (a *app) showHosts(c *cli.Context, file herdr.HostsFile, text func([]herdr.Host)) error {
+func (p *program) showHosts(c *cli.Context, file herdr.HostsFile, text func([]herdr.Host)) error {
 	hosts, err := file.List()
 	if err != nil {
 		return err
 	}
-	return a.show(c, hostsReport{"git-shepherd.hosts.v1", string(file), hosts}, func() { text(hosts) })
+	return p.show(c, hostsReport{"git-shepherd.hosts.v1", string(file), hosts}, func() { text(hosts) })
 }
 
-func (a *app) listHosts(c *cli.Context, file herdr.HostsFile) error {
-	return a.showHosts(c, file, func(hosts []herdr.Host) {
+func (p *program) listHosts(c *cli.Context, file herdr.HostsFile) error {
+	return p.showHosts(c, file, func(hosts []herdr.Host) {
 		var rows [][]display.Cell
 		for _, host := range hosts {
 			details := ""
@@ -76,40 +76,40 @@ func (a *app) listHosts(c *cli.Context, file herdr.HostsFile) error {
 			}
 			rows = append(rows, []display.Cell{{Text: host.Name, Style: display.Bold}, {Text: host.SSH}, {Text: details}})
 		}
-		a.out.Table(rows).Print(rows...)
-		a.hint("%s in %s.", display.Count(len(hosts), "host"), file)
+		p.out.Table(rows).Print(rows...)
+		p.hint("%s in %s.", display.Count(len(hosts), "host"), file)
 	})
 }
 
-func (a *app) addHost(c *cli.Context, file herdr.HostsFile) error {
+func (p *program) addHost(c *cli.Context, file herdr.HostsFile) error {
 	host := herdr.Host{Name: c.Args().First(), SSH: c.Args().Get(1), User: c.String("user"), Herdr: c.String("herdr"), Socket: c.String("socket")}
 	if err := file.Add(c.Context, host); err != nil {
 		return err
 	}
-	return a.showEditedHosts(c, file, "Saved host %s in %s. Next: git shepherd host check %[1]s")
+	return p.showEditedHosts(c, file, "Saved host %s in %s. Next: git shepherd host check %[1]s")
 }
 
-func (a *app) removeHost(c *cli.Context, file herdr.HostsFile) error {
+func (p *program) removeHost(c *cli.Context, file herdr.HostsFile) error {
 	if err := file.Remove(c.Context, c.Args().First()); err != nil {
 		return err
 	}
-	return a.showEditedHosts(c, file, "Removed host %s from %s.")
+	return p.showEditedHosts(c, file, "Removed host %s from %s.")
 }
 
 // showEditedHosts says what was done even if another entry is broken.
-func (a *app) showEditedHosts(c *cli.Context, file herdr.HostsFile, format string) error {
+func (p *program) showEditedHosts(c *cli.Context, file herdr.HostsFile, format string) error {
 	if !c.Bool("json") {
-		a.out.Line(format, c.Args().First(), file)
+		p.out.Line(format, c.Args().First(), file)
 	}
-	return a.showHosts(c, file, func([]herdr.Host) {})
+	return p.showHosts(c, file, func([]herdr.Host) {})
 }
 
-func (a *app) checkHost(c *cli.Context, file herdr.HostsFile) error {
+func (p *program) checkHost(c *cli.Context, file herdr.HostsFile) error {
 	host, err := file.Find(c.Args().First())
 	if err != nil {
 		return err
 	}
-	a.progress.Set("logging in to " + host.Name)
+	p.progress.Set("logging in to " + host.Name)
 	check, err := host.Check(c.Context)
 	if err != nil {
 		return err
@@ -118,14 +118,14 @@ func (a *app) checkHost(c *cli.Context, file herdr.HostsFile) error {
 		Schema string `json:"schema"`
 		herdr.HostCheck
 	}{"git-shepherd.host-check.v1", check}
-	return a.show(c, document, func() {
-		a.out.Line("%s answers, with herdr %s.", host.Name, check.Version)
+	return p.show(c, document, func() {
+		p.out.Line("%s answers, with herdr %s.", host.Name, check.Version)
 		for _, server := range check.Sessions {
 			state := "stopped"
 			if server.Running {
 				state = "running"
 			}
-			a.out.Line("  herdr session %s: %s", server.Name, state)
+			p.out.Line("  herdr session %s: %s", server.Name, state)
 		}
 	})
 }

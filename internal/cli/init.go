@@ -17,7 +17,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/ui"
 )
 
-func (a *app) initCommand() *cli.Command {
+func (p *program) initCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "init",
 		Usage: "find the base, install the hooks, and show what a sweep would free",
@@ -29,34 +29,34 @@ func (a *app) initCommand() *cli.Command {
 			&cli.BoolFlag{Name: "history", Usage: "from now on, also reap landed branches whose files the base has changed since"},
 			jsonFlag(),
 		},
-		Action: a.init,
+		Action: p.init,
 	}
 }
 
 // firstRun is init's steps. Each prints as it goes, since the next may ask a question.
 type firstRun struct {
-	*app
+	*program
 	c       *cli.Context
 	m       *session.Manager
 	answers *bufio.Reader
 	result  report.Init
 }
 
-func (a *app) init(c *cli.Context) error {
+func (p *program) init(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
-	run := firstRun{app: a, c: c, m: m, answers: bufio.NewReader(os.Stdin), result: report.NewInit()}
+	run := firstRun{program: p, c: c, m: m, answers: bufio.NewReader(os.Stdin), result: report.NewInit()}
 	for _, step := range []func(context.Context) error{run.findBase, run.installHooks, run.adoptWorktrees, run.preview} {
 		if err := step(c.Context); err != nil {
 			return err
 		}
 	}
-	return a.show(c, run.result, run.advise)
+	return p.show(c, run.result, run.advise)
 }
 
 func (r *firstRun) say(format string, args ...any) {

@@ -11,27 +11,27 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/train"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) listCommand() *cli.Command {
+func (p *program) listCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "list",
 		Usage:       "show every session and branch, and what a sweep would make of it",
 		Description: "It changes nothing; with --fetch it also looks for pull requests, and records them.\n\nExample: git shepherd list --history --size",
 		Flags:       planFlags(&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag()),
-		Action:      a.list,
+		Action:      p.list,
 	}
 }
 
-func (a *app) list(c *cli.Context) error {
+func (p *program) list(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	managers, openErr := a.openAll(c)
+	managers, openErr := p.openAll(c)
 	if managers == nil && openErr != nil {
 		return openErr
 	}
@@ -39,14 +39,14 @@ func (a *app) list(c *cli.Context) error {
 	sizes := map[string]int64{}
 	for i, m := range managers {
 		if c.Bool("fetch") {
-			a.refresh(c, m)
+			p.refresh(c, m)
 		}
 		var err error
 		if surveys[i], err = fleet.NewSurvey(c.Context, m); err != nil {
 			return err
 		}
 		if c.Bool("size") {
-			a.progress.Set("measuring worktrees")
+			p.progress.Set("measuring worktrees")
 			maps.Copy(sizes, session.DiskUse(c.Context, surveys[i].Plan))
 		}
 	}
@@ -54,19 +54,19 @@ func (a *app) list(c *cli.Context) error {
 		sizes = nil
 	}
 	if err := fleet.AddStatuses(c.Context, surveys); err != nil {
-		a.hint("The agents' status is not known: %v", err)
+		p.hint("The agents' status is not known: %v", err)
 	}
 	if !c.Bool("everywhere") {
-		return a.show(c, report.NewSurvey(surveys[0], sizes), func() { a.printPlan(c, surveys[0], sizes) })
+		return p.show(c, report.NewSurvey(surveys[0], sizes), func() { p.printPlan(c, surveys[0], sizes) })
 	}
-	return errors.Join(openErr, a.show(c, report.NewEverywhere(surveys, sizes), func() {
+	return errors.Join(openErr, p.show(c, report.NewEverywhere(surveys, sizes), func() {
 		for _, survey := range surveys {
-			a.out.Styled(display.Bold, "In %s:", survey.Repository)
-			a.printPlan(c, survey, sizes)
-			a.out.Line("")
+			p.out.Styled(display.Bold, "In %s:", survey.Repository)
+			p.printPlan(c, survey, sizes)
+			p.out.Line("")
 		}
 		if len(surveys) == 0 {
-			a.out.Line("No repository has a pane of ours.")
+			p.out.Line("No repository has a pane of ours.")
 		}
 	}))
 }
@@ -100,7 +100,7 @@ func inState(entries []sweep.Entry, state sweep.State) []sweep.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.State != state })
 }
 
-func (a *app) printPlan(c *cli.Context, survey fleet.Survey, sizes map[string]int64) {
+func (p *program) printPlan(c *cli.Context, survey fleet.Survey, sizes map[string]int64) {
 	plan := survey.Plan
 	entryGroup := func(title string, style display.Style, entries []sweep.Entry, sizes map[string]int64) group {
 		return notedGroup(title, style, entries, sizes, func(e sweep.Entry) string { return progressNote(survey, e) })
@@ -115,7 +115,7 @@ func (a *app) printPlan(c *cli.Context, survey fleet.Survey, sizes map[string]in
 		}
 		unadopted.rows = append(unadopted.rows, row(name, "", sizeOf(sizes, tree.Path), tree.Path))
 	}
-	a.printGroups(c.Bool("full"),
+	p.printGroups(c.Bool("full"),
 		entryGroup("Live", display.Green, live, sizes), entryGroup("In grace", display.Cyan, grace, sizes),
 		entryGroup("Held", display.Yellow, held, sizes), entryGroup("Reapable", display.Red, reapable, sizes), unadopted)
 
@@ -127,11 +127,11 @@ func (a *app) printPlan(c *cli.Context, survey fleet.Survey, sizes map[string]in
 		}
 		freed = " (" + display.Size(bytes) + ")"
 	}
-	a.out.Styled(display.Bold, "%d live, %d in grace, %d held, %d reapable%s. Base: %s.", len(live), len(grace), len(held), len(reapable), freed, plan.Base)
+	p.out.Styled(display.Bold, "%d live, %d in grace, %d held, %d reapable%s. Base: %s.", len(live), len(grace), len(held), len(reapable), freed, plan.Base)
 	if plan.MoreWithHistory > 0 {
-		a.out.Line("--history would reap %d more: landed, but changed since.", plan.MoreWithHistory)
+		p.out.Line("--history would reap %d more: landed, but changed since.", plan.MoreWithHistory)
 	}
-	a.out.Line("Next: git shepherd %s", nextCommand(c, plan, len(reapable)))
+	p.out.Line("Next: git shepherd %s", nextCommand(c, plan, len(reapable)))
 }
 
 func nextCommand(c *cli.Context, plan sweep.Plan, reapable int) string {

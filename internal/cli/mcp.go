@@ -10,22 +10,22 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/mcp"
 )
 
-func (a *app) mcpCommand() *cli.Command {
+func (p *program) mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "mcp",
 		Usage: "serve sessions, panes and past conversations to a coding agent",
 		Description: "It speaks the Model Context Protocol on standard input and output, so the agent is the one to run it.\n\n" +
 			"Example: codex mcp add shepherd -- git shepherd mcp",
-		Action: a.mcp,
+		Action: p.mcp,
 	}
 }
 
-func (a *app) mcp(c *cli.Context) error {
+func (p *program) mcp(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
-		a.hint("Waiting for an MCP client on standard input; Ctrl+D ends this. See `git shepherd mcp -h`.")
+		p.hint("Waiting for an MCP client on standard input; Ctrl+D ends this. See `git shepherd mcp -h`.")
 	}
 	if err := mcp.Serve(c.Context, os.Stdin, os.Stdout, thisBuild().Version); err != nil && c.Err() == nil {
 		return fmt.Errorf("the MCP client's connection failed: %w", err)

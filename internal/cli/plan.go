@@ -8,15 +8,15 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/gate"
+	"github.com/gitshepherd/git-shepherd/internal/merge/gate"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 type planAction func(*cli.Context, *gate.Gate, *fleet.Seat) error
 
-func (a *app) planCommand() *cli.Command {
+func (p *program) planCommand() *cli.Command {
 	sub := func(name, usage, description string, act planAction, flags ...cli.Flag) *cli.Command {
-		return &cli.Command{Name: name, ArgsUsage: "[SESSION]", Usage: usage, Description: description, Flags: append(flags, jsonFlag()), Action: a.onPlan(act)}
+		return &cli.Command{Name: name, ArgsUsage: "[SESSION]", Usage: usage, Description: description, Flags: append(flags, jsonFlag()), Action: p.onPlan(act)}
 	}
 	hashFlag := func() cli.Flag {
 		return &cli.StringFlag{Name: "hash", Usage: "refuse unless the plan is still the one that show printed with `HASH`"}
@@ -38,7 +38,7 @@ func (a *app) planCommand() *cli.Command {
 			sub("review", "have the command in shepherd.planReviewer approve or reject the plan",
 				"It exits with 1 unless the plan is then approved.\n\nExample: git shepherd plan review login-bug",
 				func(c *cli.Context, g *gate.Gate, s *fleet.Seat) error {
-					a.progress.Set("waiting for the reviewer")
+					p.progress.Set("waiting for the reviewer")
 					return g.Review(c.Context, s, c.Bool("force"))
 				}, &cli.BoolFlag{Name: "force", Usage: "act even on a plan that has a verdict, or has stalled"}),
 			sub("go", "tell the agent to carry out its approved plan",
@@ -49,8 +49,8 @@ func (a *app) planCommand() *cli.Command {
 }
 
 // onPlan makes an action that does act, if that is not nil, and then shows where the plan stands.
-func (a *app) onPlan(act planAction) cli.ActionFunc {
-	return a.onSeat(func(c *cli.Context, f *fleet.Fleet, seat *fleet.Seat) error {
+func (p *program) onPlan(act planAction) cli.ActionFunc {
+	return p.onSeat(func(c *cli.Context, f *fleet.Fleet, seat *fleet.Seat) error {
 		g, err := gate.New(c.Context, f)
 		if err == nil && act != nil {
 			err = act(c, g, seat)
@@ -64,32 +64,32 @@ func (a *app) onPlan(act planAction) cli.ActionFunc {
 			return err
 		}
 		refused := c.Command.Name == "review" && plan.Status != gate.Approved && plan.Status != gate.Executing
-		return answer(undelivered == nil && !refused, a.show(c, report.NewPlan(seat, plan, undelivered), func() {
+		return answer(undelivered == nil && !refused, p.show(c, report.NewPlan(seat, plan, undelivered), func() {
 			if act == nil && plan.Text != "" {
-				fmt.Fprintln(a.out, display.SafeLines(plan.Text)+"\n")
+				fmt.Fprintln(p.out, display.SafeLines(plan.Text)+"\n")
 			}
-			a.printStanding(seat, plan, c.Command.Name != "reject")
+			p.printStanding(seat, plan, c.Command.Name != "reject")
 			if undelivered != nil {
-				a.out.Line("%s: %v", seat.Label(), undelivered)
+				p.out.Line("%s: %v", seat.Label(), undelivered)
 			}
 		}))
 	})
 }
 
-func (a *app) printStanding(seat *fleet.Seat, plan gate.Plan, withComment bool) {
+func (p *program) printStanding(seat *fleet.Seat, plan gate.Plan, withComment bool) {
 	if plan.Comment != "" && withComment {
-		fmt.Fprintln(a.out, "The last review:\n"+display.SafeLines(plan.Comment)+"\n")
+		fmt.Fprintln(p.out, "The last review:\n"+display.SafeLines(plan.Comment)+"\n")
 	}
 	standing := map[gate.Status]string{
 		gate.Missing: "no plan yet in " + plan.Path, gate.Unreviewed: "its plan waits for a review", gate.Approved: "its plan is approved",
 		gate.Edited: "its plan was edited after its approval, which withdrew that", gate.Rejected: "its plan is rejected",
 		gate.Stalled: "the reviewer has had its rounds; the decision is yours", gate.Executing: "executing",
 	}
-	a.out.Styled(display.Bold, "%s: %s", seat.Label(), standing[plan.Status])
+	p.out.Styled(display.Bold, "%s: %s", seat.Label(), standing[plan.Status])
 	switch plan.Status {
 	case gate.Unreviewed, gate.Edited, gate.Stalled:
-		a.hint("Next: `git shepherd plan approve %s --hash %.12s`, or `git shepherd plan reject %[1]s --comment TEXT`.", seat.ID(), plan.Hash)
+		p.hint("Next: `git shepherd plan approve %s --hash %.12s`, or `git shepherd plan reject %[1]s --comment TEXT`.", seat.ID(), plan.Hash)
 	case gate.Approved:
-		a.hint("Next: `git shepherd plan go %s`.", seat.ID())
+		p.hint("Next: `git shepherd plan go %s`.", seat.ID())
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-func (a *app) previewCommand() *cli.Command {
+func (p *program) previewCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "preview",
 		Usage:       "start or stop a session's dev server",
@@ -22,35 +22,35 @@ func (a *app) previewCommand() *cli.Command {
 			Usage:       "ask the agent to run the dev server, and print its URL",
 			Description: "Example: git shepherd preview start login-bug --command 'make serve'",
 			Flags:       []cli.Flag{&cli.StringFlag{Name: "command", Usage: "ask for the `LINE` to be run (default: package.json's dev script)"}, jsonFlag()},
-			Action:      a.onSeat(a.startPreview),
+			Action:      p.onSeat(p.startPreview),
 		}, {
 			Name: "stop", ArgsUsage: "[SESSION]",
 			Usage:       "signal the session's own process on the preview's port",
 			Description: "It prints stopped, not_bound or not_found, and exits with 0 only for the first.\n\nExample: git shepherd preview stop login-bug",
 			Flags:       []cli.Flag{&cli.BoolFlag{Name: "force", Usage: "act even on a server that ignores TERM: send KILL"}, jsonFlag()},
-			Action:      a.stopPreview,
+			Action:      p.stopPreview,
 		}},
 	}
 }
 
-func (a *app) startPreview(c *cli.Context, _ *fleet.Fleet, seat *fleet.Seat) error {
-	a.progress.Set("waiting for the dev server")
+func (p *program) startPreview(c *cli.Context, _ *fleet.Fleet, seat *fleet.Seat) error {
+	p.progress.Set("waiting for the dev server")
 	started, err := seat.StartPreview(c.Context, c.String("command"))
 	if err != nil {
 		return err
 	}
 	result := report.NewPreview(started)
-	return answer(result.URL != "", a.show(c, result, func() {
+	return answer(result.URL != "", p.show(c, result, func() {
 		if result.URL != "" {
-			a.out.Line("%s", result.URL)
+			p.out.Line("%s", result.URL)
 		} else {
-			a.out.Line("The agent was asked, but no server of its own is seen yet.")
-			a.hint("It may be asking for permission: see `git shepherd read %s`.", seat.ID())
+			p.out.Line("The agent was asked, but no server of its own is seen yet.")
+			p.hint("It may be asking for permission: see `git shepherd read %s`.", seat.ID())
 		}
 	}))
 }
 
-func (a *app) stopPreview(c *cli.Context) error {
+func (p *program) stopPreview(c *cli.Context) error {
 	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
@@ -58,21 +58,21 @@ func (a *app) stopPreview(c *cli.Context) error {
 	if c.Bool("force") {
 		signal = syscall.SIGKILL
 	}
-	_, seat, err := a.openSeat(c, c.Args().First())
+	_, seat, err := p.openSeat(c, c.Args().First())
 	if err == nil {
 		stopped, err = seat.StopPreview(c.Context, signal)
 	}
 	if err != nil && !errors.Is(err, ledger.ErrNoSession) {
 		return err
 	}
-	return answer(stopped.Result == fleet.PreviewStopped, a.show(c, report.NewPreview(stopped), func() {
+	return answer(stopped.Result == fleet.PreviewStopped, p.show(c, report.NewPreview(stopped), func() {
 		switch stopped.Result {
 		case fleet.PreviewStopped:
-			a.out.Line("stopped: sent %s to port %d", display.Count(stopped.Signalled, "signal"), stopped.Port)
+			p.out.Line("stopped: sent %s to port %d", display.Count(stopped.Signalled, "signal"), stopped.Port)
 		case fleet.PreviewNotBound:
-			a.out.Line("not_bound: nothing of this session's serves a preview")
+			p.out.Line("not_bound: nothing of this session's serves a preview")
 		default:
-			a.out.Line("not_found: %v", err)
+			p.out.Line("not_found: %v", err)
 		}
 	}))
 }

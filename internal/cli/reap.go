@@ -14,28 +14,28 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) reapCommand() *cli.Command {
+func (p *program) reapCommand() *cli.Command {
 	return &cli.Command{
 		Name: "reap", ArgsUsage: "[NAME…]",
 		Usage: "remove the sessions and branches that are spent, with an undo",
 		Description: "It removes what `list` calls reapable. It exits with 1 if an item fails, or if a named one is kept.\n\n" +
 			"Example: git shepherd reap --fetch --history --dry-run",
 		Flags:  planFlags(dryRunFlag(), remoteFlag(), &cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "pick from the plan"}),
-		Action: a.reap,
+		Action: p.reap,
 	}
 }
 
-func (a *app) reap(c *cli.Context) error {
+func (p *program) reap(c *cli.Context) error {
 	names, remote, dryRun := c.Args().Slice(), c.String("remote"), c.Bool("dry-run")
 	if remote != "" && (c.Bool("include-pushed") || c.Bool("include-unpushed")) {
 		return errors.New("on a remote only proved branches are deleted; leave out --include-pushed and --include-unpushed")
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
 	if c.Bool("interactive") {
-		if names, err = a.pickToReap(c, m, names); err != nil {
+		if names, err = p.pickToReap(c, m, names); err != nil {
 			return err
 		}
 	}
@@ -52,38 +52,38 @@ func (a *app) reap(c *cli.Context) error {
 	if dryRun {
 		verb = "Would reap"
 	}
-	return a.showOutcome(c, outcome, verb)
+	return p.showOutcome(c, outcome, verb)
 }
 
 // showOutcome reports a reap or a discard.
-func (a *app) showOutcome(c *cli.Context, o sweep.Outcome, verb string) error {
+func (p *program) showOutcome(c *cli.Context, o sweep.Outcome, verb string) error {
 	named := c.Args().Present() || c.Bool("interactive")
-	err := a.show(c, report.NewReap(o, c.Bool("dry-run"), c.String("remote")), func() {
+	err := p.show(c, report.NewReap(o, c.Bool("dry-run"), c.String("remote")), func() {
 		failed := group{title: "Failed, and kept", style: display.Red}
 		for _, failure := range o.Failed {
 			failed.rows = append(failed.rows, row(label(failure.Entry), "", "", strings.ReplaceAll(failure.Err.Error(), "\n", "; ")))
 		}
-		a.printGroups(c.Bool("full") || c.Bool("dry-run"), entryGroup(verb, display.Green, o.Reaped, nil))
+		p.printGroups(c.Bool("full") || c.Bool("dry-run"), entryGroup(verb, display.Green, o.Reaped, nil))
 		if c.IsSet("remote") && !named {
-			a.printGroups(c.Bool("full"), entryGroup("Kept", display.Yellow, o.Kept, nil))
+			p.printGroups(c.Bool("full"), entryGroup("Kept", display.Yellow, o.Kept, nil))
 		}
-		a.printGroups(true, failed)
+		p.printGroups(true, failed)
 		if named {
 			for _, e := range o.Kept {
-				a.out.Styled(display.Bold, "Kept %s", label(e))
-				a.printHolds(e, "")
-				a.out.Line("")
+				p.out.Styled(display.Bold, "Kept %s", label(e))
+				p.printHolds(e, "")
+				p.out.Line("")
 			}
 		}
-		a.printSummary(c, o, verb)
+		p.printSummary(c, o, verb)
 	})
 	for _, warning := range o.Warnings {
-		a.complain(warning)
+		p.complain(warning)
 	}
 	return answer(len(o.Failed) == 0 && (!named || len(o.Kept) == 0), err)
 }
 
-func (a *app) printSummary(c *cli.Context, o sweep.Outcome, verb string) {
+func (p *program) printSummary(c *cli.Context, o sweep.Outcome, verb string) {
 	var states []string
 	for _, e := range o.Kept {
 		states = append(states, strings.Replace(string(e.State), "grace", "in grace", 1))
@@ -92,14 +92,14 @@ func (a *app) printSummary(c *cli.Context, o sweep.Outcome, verb string) {
 	if len(o.Failed) > 0 {
 		failed = fmt.Sprintf(", %d failed", len(o.Failed))
 	}
-	a.out.Styled(display.Bold, "%s %d%s, kept %d%s.", verb, len(o.Reaped), failed, len(o.Kept), tally(states))
+	p.out.Styled(display.Bold, "%s %d%s, kept %d%s.", verb, len(o.Reaped), failed, len(o.Kept), tally(states))
 	if o.MoreWithHistory > 0 {
-		a.out.Line("--history would reap %d more: landed, but changed since.", o.MoreWithHistory)
+		p.out.Line("--history would reap %d more: landed, but changed since.", o.MoreWithHistory)
 	}
 	if i := slices.IndexFunc(o.Kept, func(e sweep.Entry) bool { return len(e.Holds) == 1 && e.Has(sweep.CodeCurrent) }); i >= 0 && !c.Args().Present() {
-		a.out.Line("%s is kept only because you are standing in its worktree; reap it from another folder.", label(o.Kept[i]))
+		p.out.Line("%s is kept only because you are standing in its worktree; reap it from another folder.", label(o.Kept[i]))
 	}
 	if o.Run != "" {
-		a.out.Line("Undo: %s", report.UndoCommand(o.Run, c.String("remote")))
+		p.out.Line("Undo: %s", report.UndoCommand(o.Run, c.String("remote")))
 	}
 }

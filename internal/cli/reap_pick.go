@@ -13,17 +13,17 @@ import (
 )
 
 // pickToReap lets the user tick entries of the plan, and returns their names. With none, it returns an exit code.
-func (a *app) pickToReap(c *cli.Context, m *session.Manager, names []string) ([]string, error) {
+func (p *program) pickToReap(c *cli.Context, m *session.Manager, names []string) ([]string, error) {
 	noTerminal := fmt.Errorf("--interactive: %w; name what to reap, or see the plan with --dry-run", ui.ErrNoTerminal)
 	if !ui.Interactive() {
 		return nil, noTerminal
 	}
 	plan, err := m.Reap(c.Context, c.String("remote"), true, names...)
-	if err = errors.Join(err, a.flush()); err != nil {
+	if err = errors.Join(err, p.flush()); err != nil {
 		return nil, err
 	}
 	if len(plan.Reaped) == 0 {
-		a.hint("Nothing is reapable; `git shepherd list` says why.")
+		p.hint("Nothing is reapable; `git shepherd list` says why.")
 		return nil, exitCode(0)
 	}
 	picker := ui.Picker{Title: "Reap", Several: true}
@@ -37,7 +37,7 @@ func (a *app) pickToReap(c *cli.Context, m *session.Manager, names []string) ([]
 	case err != nil:
 		return nil, err
 	case len(picked) == 0:
-		a.hint("Nothing was reaped.")
+		p.hint("Nothing was reaped.")
 		return nil, exitNo
 	}
 	names = nil

@@ -9,11 +9,11 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
 )
 
-func (a *app) recallCommand() *cli.Command {
+func (p *program) recallCommand() *cli.Command {
 	return &cli.Command{
 		Name: "recall", ArgsUsage: "[SESSION|BRANCH]",
 		UsageText: "git shepherd recall [SESSION|BRANCH] [FLAGS]\ngit shepherd recall search|outline|read …",
@@ -24,8 +24,8 @@ func (a *app) recallCommand() *cli.Command {
 		Flags: []cli.Flag{
 			mostFlag(), &cli.BoolFlag{Name: "headless", Usage: "include the conversations that a program started"}, jsonFlag(),
 		},
-		Subcommands: []*cli.Command{a.recallSearchCommand(), a.recallOutlineCommand(), a.recallReadCommand()},
-		Action:      a.recall,
+		Subcommands: []*cli.Command{p.recallSearchCommand(), p.recallOutlineCommand(), p.recallReadCommand()},
+		Action:      p.recall,
 	}
 }
 
@@ -34,16 +34,16 @@ func mostFlag() cli.Flag {
 }
 
 // subject finds what the argument at a position names, for a command that takes so many.
-func (a *app) subject(c *cli.Context, position, arguments int) (recall.Subject, error) {
+func (p *program) subject(c *cli.Context, position, arguments int) (recall.Subject, error) {
 	if _, err := atMost(c, arguments); err != nil {
 		return recall.Subject{}, err
 	}
-	a.progress.Set("reading transcripts")
-	return recall.Find(c.Context, c.Args().Get(position), func() (*session.Manager, error) { return a.open(c) })
+	p.progress.Set("reading transcripts")
+	return recall.Find(c.Context, c.Args().Get(position), func() (*session.Manager, error) { return p.open(c) })
 }
 
-func (a *app) recall(c *cli.Context) error {
-	subject, err := a.subject(c, 0, 1)
+func (p *program) recall(c *cli.Context) error {
+	subject, err := p.subject(c, 0, 1)
 	if err != nil {
 		return err
 	}
@@ -55,43 +55,43 @@ func (a *app) recall(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return answer(len(digest.Summaries) > 0, a.show(c, digest, func() { a.printDigest(digest) }))
+	return answer(len(digest.Summaries) > 0, p.show(c, digest, func() { p.printDigest(digest) }))
 }
 
-func (a *app) printDigest(d recall.Digest) {
+func (p *program) printDigest(d recall.Digest) {
 	switch {
 	case len(d.Summaries) == 0:
-		a.hint("No conversation found for %s. `git shepherd recall search WORD` looks everywhere.", d.Subject)
+		p.hint("No conversation found for %s. `git shepherd recall search WORD` looks everywhere.", d.Subject)
 	case d.Subject.Run != "":
-		a.out.Styled(display.Bold, "%s, reaped %s", d.Subject, d.Subject.Reaped.Local().Format(time.DateOnly))
+		p.out.Styled(display.Bold, "%s, reaped %s", d.Subject, d.Subject.Reaped.Local().Format(time.DateOnly))
 	default:
-		a.out.Styled(display.Bold, "%s", d.Subject)
+		p.out.Styled(display.Bold, "%s", d.Subject)
 	}
 	for _, summary := range d.Summaries {
-		a.printConversation(summary)
+		p.printConversation(summary)
 	}
 	if d.Truncated {
-		a.hint("%s not read; --limit goes up to %d, and `recall search` reads all.", display.Count(d.Unread, "older conversation"), transcript.MaxDigest)
+		p.hint("%s not read; --limit goes up to %d, and `recall search` reads all.", display.Count(d.Unread, "older conversation"), transcript.MaxDigest)
 	}
 	if d.HeadlessSkipped > 0 {
-		a.hint("Left out %s that a program started; --headless shows those too.", display.Count(d.HeadlessSkipped, "conversation"))
+		p.hint("Left out %s that a program started; --headless shows those too.", display.Count(d.HeadlessSkipped, "conversation"))
 	}
-	a.hintSkipped(d.Skipped)
+	p.hintSkipped(d.Skipped)
 	if len(d.Summaries) > 0 {
-		a.hint("Next: git shepherd recall outline %s", d.Summaries[0].ID[:recall.ShortID])
+		p.hint("Next: git shepherd recall outline %s", d.Summaries[0].ID[:recall.ShortID])
 	}
 }
 
-func (a *app) printConversation(s transcript.Summary) {
+func (p *program) printConversation(s transcript.Summary) {
 	note := ""
 	if s.CatchUp {
 		note = ", only catching up"
 	}
-	a.out.Line("")
-	a.out.Styled(display.Cyan, "%s  %s, %s%s", s.ID, whenWritten(s.Written), display.Count(s.Turns, "turn"), note)
+	p.out.Line("")
+	p.out.Styled(display.Cyan, "%s  %s, %s%s", s.ID, whenWritten(s.Written), display.Count(s.Turns, "turn"), note)
 	field := func(name string, anchor *transcript.Anchor) {
 		if anchor != nil {
-			a.out.Line("  %-9s %s [#%d]", name, anchor.Text, anchor.Index)
+			p.out.Line("  %-9s %s [#%d]", name, anchor.Text, anchor.Index)
 		}
 	}
 	// The newest of a list says the most about where the work stands.
@@ -113,14 +113,14 @@ func (a *app) printConversation(s transcript.Summary) {
 		files = append(files, "and "+display.Count(more, "other"))
 	}
 	if len(files) > 0 {
-		a.out.Line("  %-9s %s", "files", strings.Join(files, ", "))
+		p.out.Line("  %-9s %s", "files", strings.Join(files, ", "))
 	}
 }
 
 func whenWritten(w transcript.Written) string { return w.Time.Local().Format("2006-01-02 15:04") }
 
-func (a *app) hintSkipped(skipped transcript.Skipped) {
+func (p *program) hintSkipped(skipped transcript.Skipped) {
 	if what := skipped.String(); what != "" {
-		a.hint("Skipped %s.", what)
+		p.hint("Skipped %s.", what)
 	}
 }

@@ -11,28 +11,28 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 )
 
-func (a *app) recallOutlineCommand() *cli.Command {
+func (p *program) recallOutlineCommand() *cli.Command {
 	return &cli.Command{
 		Name: "outline", ArgsUsage: "[SESSION|BRANCH]",
 		Usage: "list what was asked and answered in a conversation, a line a turn",
 		Description: "Of several conversations it takes the newest. --full adds the tool calls and the rest.\n\n" +
 			"Example: git shepherd recall outline fix-login",
 		Flags:  []cli.Flag{&cli.IntFlag{Name: "offset", Usage: "leave out the first `N`"}, mostFlag(), fullFlag(), jsonFlag()},
-		Action: a.recallOutline,
+		Action: p.recallOutline,
 	}
 }
 
-func (a *app) recallReadCommand() *cli.Command {
+func (p *program) recallReadCommand() *cli.Command {
 	return &cli.Command{
 		Name: "read", ArgsUsage: "SESSION|BRANCH [TURNS]",
 		Usage: "print turns of a conversation, word for word",
 		Description: "TURNS is 12, 12-20 or 12-, and all of them by default. Tools' output is clipped unless you pass --full.\n\n" +
 			"Example: git shepherd recall read fix-login 12-20",
 		Flags:  []cli.Flag{fullFlag(), jsonFlag()},
-		Action: a.recallRead,
+		Action: p.recallRead,
 	}
 }
 
@@ -43,22 +43,22 @@ type ofConversation struct {
 }
 
 // conversation returns the newest conversation of the first argument.
-func (a *app) conversation(c *cli.Context, arguments int) (transcript.Conversation, error) {
-	subject, err := a.subject(c, 0, arguments)
+func (p *program) conversation(c *cli.Context, arguments int) (transcript.Conversation, error) {
+	subject, err := p.subject(c, 0, arguments)
 	switch {
 	case err != nil:
 		return transcript.Conversation{}, err
 	case len(subject.Conversations) == 0:
-		a.hint("No conversation found for %s.", subject)
+		p.hint("No conversation found for %s.", subject)
 		return transcript.Conversation{}, exitNo
 	case len(subject.Conversations) > 1:
-		a.hint("This is %s, the newest of %d for %s.", subject.Conversations[0].ID, len(subject.Conversations), subject)
+		p.hint("This is %s, the newest of %d for %s.", subject.Conversations[0].ID, len(subject.Conversations), subject)
 	}
 	return subject.Conversations[0], nil
 }
 
-func (a *app) recallOutline(c *cli.Context) error {
-	conversation, err := a.conversation(c, 1)
+func (p *program) recallOutline(c *cli.Context) error {
+	conversation, err := p.conversation(c, 1)
 	if err != nil {
 		return err
 	}
@@ -70,25 +70,25 @@ func (a *app) recallOutline(c *cli.Context) error {
 		ofConversation
 		transcript.Outline
 	}{ofConversation{"git-shepherd.recall-outline.v1", conversation.ID}, outline}
-	return answer(len(outline.Entries) > 0, a.show(c, document, func() {
+	return answer(len(outline.Entries) > 0, p.show(c, document, func() {
 		var rows [][]display.Cell
 		for _, entry := range outline.Entries {
 			rows = append(rows, turnRow(entry.Place, entry.Preview))
 		}
-		a.out.Table(rows).Print(rows...)
-		a.hintSkipped(outline.Skipped)
+		p.out.Table(rows).Print(rows...)
+		p.hintSkipped(outline.Skipped)
 		switch {
 		case outline.NextOffset != nil:
-			a.hint("%d more; --offset %d shows them.", outline.Total-*outline.NextOffset, *outline.NextOffset)
+			p.hint("%d more; --offset %d shows them.", outline.Total-*outline.NextOffset, *outline.NextOffset)
 		case len(rows) == 0:
-			a.hint("Nothing to show: the outline has %s.", display.Count(outline.Total, "line"))
+			p.hint("Nothing to show: the outline has %s.", display.Count(outline.Total, "line"))
 		default:
-			a.hint("Next: git shepherd recall read %s %d", conversation.ID[:recall.ShortID], outline.Entries[len(rows)-1].Index)
+			p.hint("Next: git shepherd recall read %s %d", conversation.ID[:recall.ShortID], outline.Entries[len(rows)-1].Index)
 		}
 	}))
 }
 
-func (a *app) recallRead(c *cli.Context) error {
+func (p *program) recallRead(c *cli.Context) error {
 	const foldedChars = 500
 	opts, err := parseTurns(c.Args().Get(1))
 	if err != nil {
@@ -97,7 +97,7 @@ func (a *app) recallRead(c *cli.Context) error {
 	if !c.Bool("full") {
 		opts.ResultChars = new(foldedChars)
 	}
-	conversation, err := a.conversation(c, 2)
+	conversation, err := p.conversation(c, 2)
 	if err != nil {
 		return err
 	}
@@ -109,26 +109,26 @@ func (a *app) recallRead(c *cli.Context) error {
 		ofConversation
 		transcript.Passage
 	}{ofConversation{"git-shepherd.recall-read.v1", conversation.ID}, passage}
-	return answer(len(passage.Turns) > 0, a.show(c, document, func() { a.printPassage(conversation, passage) }))
+	return answer(len(passage.Turns) > 0, p.show(c, document, func() { p.printPassage(conversation, passage) }))
 }
 
-func (a *app) printPassage(conversation transcript.Conversation, passage transcript.Passage) {
+func (p *program) printPassage(conversation transcript.Conversation, passage transcript.Passage) {
 	for _, turn := range passage.Turns {
-		a.out.Styled(display.Cyan, "#%d %s", turn.Index, speaker(turn.Place))
+		p.out.Styled(display.Cyan, "#%d %s", turn.Index, speaker(turn.Place))
 		// Indented, so that no text can pass for the start of a turn.
 		for line := range strings.Lines(display.SafeLines(turn.Text)) {
-			a.out.Line("  %s", strings.TrimSuffix(line, "\n"))
+			p.out.Line("  %s", strings.TrimSuffix(line, "\n"))
 		}
 	}
-	a.hintSkipped(passage.Skipped)
+	p.hintSkipped(passage.Skipped)
 	id := conversation.ID[:recall.ShortID]
 	switch n := len(passage.Turns); {
 	case n == 0:
-		a.hint("No such turn; see `git shepherd recall outline %s --full`.", id)
+		p.hint("No such turn; see `git shepherd recall outline %s --full`.", id)
 	case passage.Truncated && n == 1:
-		a.hint("Cut at %s; the whole turn is in %s.", display.Size(transcript.MaxReadBytes), conversation.Path())
+		p.hint("Cut at %s; the whole turn is in %s.", display.Size(transcript.MaxReadBytes), conversation.Path())
 	case passage.Truncated:
-		a.hint("Cut here. Next: git shepherd recall read %s %d-", id, passage.Turns[n-1].Index)
+		p.hint("Cut here. Next: git shepherd recall read %s %d-", id, passage.Turns[n-1].Index)
 	}
 }
 

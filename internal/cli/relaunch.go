@@ -6,13 +6,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/wiring"
 )
 
-func (a *app) relaunchCommand() *cli.Command {
+func (p *program) relaunchCommand() *cli.Command {
 	return &cli.Command{
 		Name: "relaunch", ArgsUsage: "[SESSION] [-- ARGUMENTS…]",
 		Usage: "start a session's task afresh, and discard the original, with an undo",
@@ -23,21 +23,21 @@ func (a *app) relaunchCommand() *cli.Command {
 			&cli.BoolFlag{Name: "stage", Usage: "only copy the session's images out for editing, and print their paths"},
 			&cli.StringFlag{Name: "repo", Usage: "start it in the repository at `PATH`"},
 			baseFlag(), jsonFlag()),
-		Action: a.relaunch,
+		Action: p.relaunch,
 	}
 }
 
-func (a *app) relaunch(c *cli.Context) error {
-	name, args, err := a.nameAndCommand(c)
+func (p *program) relaunch(c *cli.Context) error {
+	name, args, err := p.nameAndCommand(c)
 	if err != nil {
 		return err
 	}
-	f, seat, err := a.openSeat(c, name)
+	f, seat, err := p.openSeat(c, name)
 	if err != nil {
 		return err
 	}
 	if f.Sweeper.Policy.Base = ""; c.Bool("stage") { // --base is the new session's
-		return a.stage(c, seat)
+		return p.stage(c, seat)
 	}
 	if c.IsSet("repo") {
 		m, err := wiring.Open(c.Context, c.String("repo"))
@@ -62,34 +62,34 @@ func (a *app) relaunch(c *cli.Context) error {
 	if len(args) > 0 {
 		request.Args = args
 	}
-	a.progress.Set("starting " + request.Kind)
+	p.progress.Set("starting " + request.Kind)
 	fresh, original, err := seat.Relaunch(c.Context, f, request)
 	if err != nil {
 		return err
 	}
-	return answer(len(original.Reaped) == 1 && f.Provision.Unready(fresh.ID()) == nil, a.show(c, report.NewRelaunch(fresh, original), func() {
-		a.printAgent("Started", fresh)
-		a.printArchived(original, "Discarded")
+	return answer(len(original.Reaped) == 1 && f.Provision.Unready(fresh.ID()) == nil, p.show(c, report.NewRelaunch(fresh, original), func() {
+		p.printAgent("Started", fresh)
+		p.printArchived(original, "Discarded")
 	}))
 }
 
-func (a *app) stage(c *cli.Context, seat *fleet.Seat) error {
+func (p *program) stage(c *cli.Context, seat *fleet.Seat) error {
 	for _, name := range c.LocalFlagNames() {
 		if name != "stage" && name != "json" {
 			return fmt.Errorf("--stage starts nothing, so --%s has no effect; pass it to the relaunch that follows", name)
 		}
 	}
-	if a.afterDashes > 0 {
+	if p.afterDashes > 0 {
 		return errors.New("--stage starts nothing, so the agent's arguments have no effect; pass them to the relaunch that follows")
 	}
 	paths, err := seat.StageImages()
 	if err != nil {
 		return err
 	}
-	return a.show(c, report.NewStaged(paths), func() {
+	return p.show(c, report.NewStaged(paths), func() {
 		for _, path := range paths {
-			a.out.Line("%s", path)
+			p.out.Line("%s", path)
 		}
-		a.hint("Staged %s, for 24 hours. Pass those to keep to `git shepherd relaunch %s --image FILE`.", display.Count(len(paths), "image"), seat.ID())
+		p.hint("Staged %s, for 24 hours. Pass those to keep to `git shepherd relaunch %s --image FILE`.", display.Count(len(paths), "image"), seat.ID())
 	})
 }

@@ -8,17 +8,17 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-func (a *app) renameCommand() *cli.Command {
+func (p *program) renameCommand() *cli.Command {
 	return &cli.Command{
 		Name: "rename", ArgsUsage: "[SESSION] NEW",
 		Usage:       "give a session a name, which then no longer follows its branch",
 		Description: "Its worktree stays where it is.\n\nExample: git shepherd rename bk79 token-expiry --move-branch",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "move-branch", Usage: "rename its local branch too"}, jsonFlag()},
-		Action:      a.rename,
+		Action:      p.rename,
 	}
 }
 
-func (a *app) rename(c *cli.Context) error {
+func (p *program) rename(c *cli.Context) error {
 	args, err := atMost(c, 2)
 	switch {
 	case err != nil:
@@ -28,7 +28,7 @@ func (a *app) rename(c *cli.Context) error {
 	case len(args) == 1:
 		args = []string{"", args[0]}
 	}
-	_, seat, err := a.openSeat(c, args[0])
+	_, seat, err := p.openSeat(c, args[0])
 	if err == nil {
 		err = seat.Rename(c.Context, args[1], c.Bool("move-branch"))
 	}
@@ -36,28 +36,28 @@ func (a *app) rename(c *cli.Context) error {
 		return err
 	}
 	if err := seat.Relabel(c.Context); err != nil {
-		a.hint("Its workspace in herdr keeps the old label: %v", err)
+		p.hint("Its workspace in herdr keeps the old label: %v", err)
 	}
-	return a.show(c, report.NewSession(seat.Entry), func() {
-		a.out.Line("Session %s is now named %s.", seat.ID(), seat.Label())
+	return p.show(c, report.NewSession(seat.Entry), func() {
+		p.out.Line("Session %s is now named %s.", seat.ID(), seat.Label())
 		if c.Bool("move-branch") {
-			a.out.Line("Its branch is %s.", seat.Branch)
+			p.out.Line("Its branch is %s.", seat.Branch)
 		}
 	})
 }
 
-func (a *app) readyCommand() *cli.Command {
+func (p *program) readyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ready", ArgsUsage: "[SESSION…]",
 		Usage:       "mark sessions as ready to merge, which holds them until they land",
 		Description: "Example: git shepherd ready login-bug",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "off", Usage: "take the mark away"}, jsonFlag()},
-		Action:      a.ready,
+		Action:      p.ready,
 	}
 }
 
-func (a *app) ready(c *cli.Context) error {
-	f, err := a.openFleet(c)
+func (p *program) ready(c *cli.Context) error {
+	f, err := p.openFleet(c)
 	if err != nil {
 		return err
 	}
@@ -70,11 +70,11 @@ func (a *app) ready(c *cli.Context) error {
 		changed, err := seat.SetReady(c.Context, !c.Bool("off"))
 		changes.Add(seat.Entry, changed, err)
 	}
-	return a.showChanges(c, changes, func(change report.Change) {
+	return p.showChanges(c, changes, func(change report.Change) {
 		if c.Bool("off") {
-			a.out.Line("Session %s is not ready to merge.", change.ID)
+			p.out.Line("Session %s is not ready to merge.", change.ID)
 		} else {
-			a.out.Line("Session %s is ready to merge.", change.ID)
+			p.out.Line("Session %s is ready to merge.", change.ID)
 		}
 	})
 }

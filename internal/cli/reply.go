@@ -12,17 +12,17 @@ import (
 
 const neverTyped = "Nothing is typed into a dialog, over half-typed text, or into a pane whose agent has exited. It exits with 1 if a message is not delivered.\n\n"
 
-func (a *app) replyCommand() *cli.Command {
+func (p *program) replyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "reply", ArgsUsage: "SESSION [TEXT…]",
 		Usage:       "send a message to a session's agent",
 		Description: neverTyped + "Example: git shepherd reply login-bug 'Also cover the expired token.'",
 		Flags:       promptFlags(jsonFlag()),
-		Action:      a.reply,
+		Action:      p.reply,
 	}
 }
 
-func (a *app) reply(c *cli.Context) error {
+func (p *program) reply(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("name the session to reply to; see `git shepherd list`")
 	}
@@ -30,7 +30,7 @@ func (a *app) reply(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	_, seat, err := a.openSeat(c, c.Args().First())
+	_, seat, err := p.openSeat(c, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -38,20 +38,20 @@ func (a *app) reply(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.showOutcomes(c, report.NewOutcomes("reply", outcomes), "not delivered", "")
+	return p.showOutcomes(c, report.NewOutcomes("reply", outcomes), "not delivered", "")
 }
 
-func (a *app) broadcastCommand() *cli.Command {
+func (p *program) broadcastCommand() *cli.Command {
 	return &cli.Command{
 		Name: "broadcast", ArgsUsage: "TEXT [SESSION…]",
 		Usage:       "send one message to many agents (default: all that have a pane)",
 		Description: neverTyped + "Example: git shepherd broadcast 'main has moved: rebase before you push.'",
 		Flags:       promptFlags(everywhereFlag(), jsonFlag()),
-		Action:      a.broadcast,
+		Action:      p.broadcast,
 	}
 }
 
-func (a *app) broadcast(c *cli.Context) error {
+func (p *program) broadcast(c *cli.Context) error {
 	names := c.Args().Slice()
 	text, err := promptText(c)
 	if err != nil {
@@ -60,7 +60,7 @@ func (a *app) broadcast(c *cli.Context) error {
 	if text == "" && len(names) > 0 {
 		text, names = names[0], names[1:]
 	}
-	seats, leftOut := a.audience(c, names)
+	seats, leftOut := p.audience(c, names)
 	if leftOut != nil && len(seats) == 0 {
 		return leftOut
 	}
@@ -69,7 +69,7 @@ func (a *app) broadcast(c *cli.Context) error {
 		return err
 	}
 	result := report.NewOutcomes("broadcast", outcomes)
-	shown := a.showOutcomes(c, result, "not delivered", fmt.Sprintf("Sent %d of %d.", *result.Sent, result.Total))
+	shown := p.showOutcomes(c, result, "not delivered", fmt.Sprintf("Sent %d of %d.", *result.Sent, result.Total))
 	if leftOut != nil {
 		return leftOut
 	}
@@ -77,15 +77,15 @@ func (a *app) broadcast(c *cli.Context) error {
 }
 
 // audience returns the named sessions, or else all that have a pane.
-func (a *app) audience(c *cli.Context, names []string) ([]*fleet.Seat, error) {
+func (p *program) audience(c *cli.Context, names []string) ([]*fleet.Seat, error) {
 	if len(names) == 0 {
-		seats, err := a.allSeats(c)
+		seats, err := p.allSeats(c)
 		return fleet.Audience(seats), err
 	}
 	if c.Bool("everywhere") {
 		return nil, fmt.Errorf("--everywhere takes no sessions, and %q was given as one; quote the message", names[0])
 	}
-	f, err := a.openFleet(c)
+	f, err := p.openFleet(c)
 	if err != nil {
 		return nil, err
 	}

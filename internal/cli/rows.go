@@ -27,7 +27,7 @@ type group struct {
 }
 
 // printGroups prints the groups that have rows, with their columns lined up.
-func (a *app) printGroups(full bool, groups ...group) {
+func (p *program) printGroups(full bool, groups ...group) {
 	shown := func(g group) int {
 		if full || len(g.rows) <= foldOver {
 			return len(g.rows)
@@ -38,18 +38,18 @@ func (a *app) printGroups(full bool, groups ...group) {
 	for _, g := range groups {
 		visible = append(visible, g.rows[:shown(g)]...)
 	}
-	table := a.out.Table(visible)
+	table := p.out.Table(visible)
 	for _, g := range groups {
 		if len(g.rows) == 0 {
 			continue
 		}
-		a.out.Styled(g.style, "%s (%d)", g.title, len(g.rows))
+		p.out.Styled(g.style, "%s (%d)", g.title, len(g.rows))
 		table.Print(g.rows[:shown(g)]...)
 		if hidden := len(g.rows) - shown(g); hidden > 0 {
 			summary := [][]display.Cell{{{Text: fmt.Sprintf("… %d more (--full shows them)%s", hidden, tally(g.kinds[min(shown(g), len(g.kinds)):])), Style: display.Faint}}}
-			a.out.Table(summary).Print(summary...)
+			p.out.Table(summary).Print(summary...)
 		}
-		a.out.Line("")
+		p.out.Line("")
 	}
 }
 

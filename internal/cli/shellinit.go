@@ -7,22 +7,22 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/cli/shell"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/shell"
 )
 
-func (a *app) shellInitCommand() *cli.Command {
+func (p *program) shellInitCommand() *cli.Command {
 	return &cli.Command{
 		Name: "shell-init", ArgsUsage: "SHELL",
 		Usage: "print the code that lets start and switch change folder, and completes",
 		Description: "The shell is bash, zsh or fish. In fish, pipe the code to `source`.\n\n" +
 			`Example: eval "$(git shepherd shell-init zsh)"`,
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "completion", Usage: "print only the completion, and define no git function"}},
-		Action: a.shellInit,
+		Action: p.shellInit,
 	}
 }
 
-func (a *app) shellInit(c *cli.Context) error {
+func (p *program) shellInit(c *cli.Context) error {
 	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (a *app) shellInit(c *cli.Context) error {
 	}
 	code, err := script(c.Args().First())
 	if err == nil {
-		_, err = fmt.Fprint(a.out, code)
+		_, err = fmt.Fprint(p.out, code)
 	}
 	return err
 }
@@ -43,16 +43,16 @@ func shellAdvice() string {
 	return fmt.Sprintf("add `%s` to %s", line, file)
 }
 
-func (a *app) completeCommand() *cli.Command {
+func (p *program) completeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "complete", Hidden: true, SkipFlagParsing: true, HideHelp: true,
 		Usage: "list what the last of the words could become, for the shells' completion",
 		Action: func(c *cli.Context) error {
-			for _, found := range shell.Complete(c.Context, a.commands(), c.Args().Slice()) {
+			for _, found := range shell.Complete(c.Context, p.commands(), c.Args().Slice()) {
 				if found == shell.Files {
-					a.out.Line("%s", found.Word)
+					p.out.Line("%s", found.Word)
 				} else if display.Safe(found.Word) == found.Word {
-					a.out.Line("%s\t%s", found.Word, display.Safe(found.Description))
+					p.out.Line("%s\t%s", found.Word, display.Safe(found.Description))
 				}
 			}
 			return nil

@@ -9,12 +9,12 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
-	"github.com/gitshepherd/git-shepherd/internal/pull"
+	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-func (a *app) startCommand() *cli.Command {
+func (p *program) startCommand() *cli.Command {
 	return &cli.Command{
 		Name: "start", ArgsUsage: "[NAME] [-- COMMAND…]",
 		Usage: "give a task an ID, a branch, a worktree and a lease",
@@ -28,17 +28,17 @@ func (a *app) startCommand() *cli.Command {
 			&cli.StringFlag{Name: "pr", Usage: "fetch the pull request with this `NUMBER`, and take its branch"},
 			baseFlag(), fetchFlag(), pidFlag(), jsonFlag(),
 		}, taskFlags(), gateFlags(), []cli.Flag{&cli.BoolFlag{Name: "auto", Usage: "plan first, and go on as soon as the plan is approved"}}),
-		Action: a.start,
+		Action: p.start,
 	}
 }
 
-func (a *app) start(c *cli.Context) error {
-	name, command, err := a.nameAndCommand(c)
+func (p *program) start(c *cli.Context) error {
+	name, command, err := p.nameAndCommand(c)
 	if err != nil {
 		return err
 	}
 	if c.IsSet("agent") {
-		return a.startAgent(c, name, command)
+		return p.startAgent(c, name, command)
 	}
 	if err := refuseTaskFlags(c); err != nil {
 		return err
@@ -47,16 +47,16 @@ func (a *app) start(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
-	request, checkout, err := a.startRequest(c, m, name)
+	request, checkout, err := p.startRequest(c, m, name)
 	if err != nil {
 		return err
 	}
 	request.PID = pid
-	a.progress.Set("making the worktree")
+	p.progress.Set("making the worktree")
 	started, err := m.Start(c.Context, request.StartRequest)
 	if err != nil {
 		return errors.Join(err, checkout.Abandon(c.Context))
@@ -70,11 +70,11 @@ func (a *app) start(c *cli.Context) error {
 		}
 	}
 	if request.Flags.Plan.Phase != "" {
-		a.hint("Its plan goes in %s, at the top of its worktree.", fleet.PlanName)
+		p.hint("Its plan goes in %s, at the top of its worktree.", fleet.PlanName)
 	}
 	m.Sweeper.Policy.Base = "" // --base was this session's, not the sweep's
-	a.relay(hooks.AfterStart(c.Context, m, started.Session.ID))
-	err = a.enter(c, m, started.Entry, "Started", command)
+	p.relay(hooks.AfterStart(c.Context, m, started.Session.ID))
+	err = p.enter(c, m, started.Entry, "Started", command)
 	if errors.Is(err, session.ErrNotRun) {
 		return abandon(err)
 	}
@@ -82,7 +82,7 @@ func (a *app) start(c *cli.Context) error {
 }
 
 // startRequest reads start's flags. For --pr it also makes a branch, which a failed start must abandon.
-func (a *app) startRequest(c *cli.Context, m *session.Manager, name string) (request fleet.StartRequest, checkout *pull.Checkout, err error) {
+func (p *program) startRequest(c *cli.Context, m *session.Manager, name string) (request fleet.StartRequest, checkout *pull.Checkout, err error) {
 	err = override(c, &request)
 	if request.Name = name; err != nil || !c.IsSet("pr") {
 		return request, nil, err
@@ -94,7 +94,7 @@ func (a *app) startRequest(c *cli.Context, m *session.Manager, name string) (req
 	case request.From != "" || request.Branch != "" || request.Here:
 		return request, nil, errors.New("--pr takes the pull request's branch; leave out --from, --branch and --here")
 	}
-	a.progress.Set("fetching the pull request")
+	p.progress.Set("fetching the pull request")
 	if checkout, err = pull.CheckOut(c.Context, m, number); err == nil {
 		request.Branch, request.Flags.Pull = checkout.Branch, checkout.Request
 		request.Flags.Ready = request.Flags.AutoMerge

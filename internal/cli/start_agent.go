@@ -82,35 +82,35 @@ func override(c *cli.Context, request *fleet.StartRequest) error {
 	return err
 }
 
-func (a *app) startAgent(c *cli.Context, name string, args []string) error {
+func (p *program) startAgent(c *cli.Context, name string, args []string) error {
 	if c.IsSet("pid") {
 		return errors.New("an agent is its session's holder, so it cannot have --pid; pass one of them")
 	}
-	f, err := a.openFleet(c)
+	f, err := p.openFleet(c)
 	if err != nil {
 		return err
 	}
-	request, checkout, err := a.startRequest(c, f.Manager, name)
+	request, checkout, err := p.startRequest(c, f.Manager, name)
 	if err != nil {
 		return err
 	}
 	request.Args = args
-	a.progress.Set("starting " + request.Kind)
+	p.progress.Set("starting " + request.Kind)
 	seat, err := f.Start(c.Context, request)
 	if err != nil {
 		return errors.Join(err, checkout.Abandon(c.Context))
 	}
 	f.Sweeper.Policy.Base = "" // --base was this session's, not the sweep's
-	a.relay(hooks.AfterStart(c.Context, f.Manager, seat.ID()))
+	p.relay(hooks.AfterStart(c.Context, f.Manager, seat.ID()))
 	ready := f.Provision.Unready(seat.ID()) == nil // Start has said why not
-	return answer(ready, a.show(c, report.NewAgentSession(seat, ""), func() { a.printAgent("Started", seat) }))
+	return answer(ready, p.show(c, report.NewAgentSession(seat, ""), func() { p.printAgent("Started", seat) }))
 }
 
-func (a *app) printAgent(verb string, seat *fleet.Seat) {
+func (p *program) printAgent(verb string, seat *fleet.Seat) {
 	on := ""
 	if seat.Branch != "" {
 		on = " on " + seat.Branch
 	}
-	a.out.Line("%s session %s with %s%s, in %s", verb, seat.ID(), seat.Agent.Kind, on, seat.Worktree)
-	a.hint("See it with `git shepherd attach %s` or `git shepherd read %[1]s`.", seat.ID())
+	p.out.Line("%s session %s with %s%s, in %s", verb, seat.ID(), seat.Agent.Kind, on, seat.Worktree)
+	p.hint("See it with `git shepherd attach %s` or `git shepherd read %[1]s`.", seat.ID())
 }

@@ -15,22 +15,22 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) switchCommand() *cli.Command {
+func (p *program) switchCommand() *cli.Command {
 	return &cli.Command{
 		Name: "switch", ArgsUsage: "[SESSION|BRANCH]",
 		Usage: "change the shell's folder to a session's worktree",
 		Description: "With no name it shows a picker. A branch, such as main, stands for the checkout that has it.\n" +
 			"It needs `shell-init`; without that it prints the path.\n\nExample: git shepherd switch fix-login",
-		Action: a.switchTo,
+		Action: p.switchTo,
 	}
 }
 
-func (a *app) switchTo(c *cli.Context) error {
+func (p *program) switchTo(c *cli.Context) error {
 	names, err := atMost(c, 1)
 	if err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (a *app) switchTo(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.moveTo(m, place)
+	return p.moveTo(m, place)
 }
 
 func pickPlace(c *cli.Context, m *session.Manager) (sweep.Entry, error) {
@@ -70,37 +70,37 @@ func pickPlace(c *cli.Context, m *session.Manager) (sweep.Entry, error) {
 }
 
 // moveTo changes the calling shell's folder or, if it cannot, prints the path.
-func (a *app) moveTo(m *session.Manager, place sweep.Entry) error {
+func (p *program) moveTo(m *session.Manager, place sweep.Entry) error {
 	switch {
-	case !a.caller.Present():
-		a.out.Path(place.Worktree)
-		a.hint("To change the shell's folder, %s.", shellAdvice())
+	case !p.caller.Present():
+		p.out.Path(place.Worktree)
+		p.hint("To change the shell's folder, %s.", shellAdvice())
 		return nil
 	case place.Session == nil:
-		return a.caller.Move(place.Worktree, "", 0)
+		return p.caller.Move(place.Worktree, "", 0)
 	}
 	if _, err := m.Provision.Env(place); err != nil {
-		a.complain(err) // the folder is of use without a port
+		p.complain(err) // the folder is of use without a port
 	}
-	return a.caller.Move(place.Worktree, place.Session.ID, m.Provision.Port(place.Session.ID))
+	return p.caller.Move(place.Worktree, place.Session.ID, m.Provision.Port(place.Session.ID))
 }
 
-func (a *app) pathCommand() *cli.Command {
+func (p *program) pathCommand() *cli.Command {
 	return &cli.Command{
 		Name: "path", ArgsUsage: "[SESSION|BRANCH]",
 		Usage:       "print the path of a session's worktree, for scripts",
 		Description: "The default is the current session.\n\n" + `Example: code "$(git shepherd path fix-login)"`,
 		Flags:       []cli.Flag{jsonFlag()},
-		Action:      a.path,
+		Action:      p.path,
 	}
 }
 
-func (a *app) path(c *cli.Context) error {
+func (p *program) path(c *cli.Context) error {
 	names, err := atMost(c, 1)
 	if err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -108,5 +108,5 @@ func (a *app) path(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.show(c, report.NewPath(m, place), func() { a.out.Path(place.Worktree) })
+	return p.show(c, report.NewPath(m, place), func() { p.out.Path(place.Worktree) })
 }

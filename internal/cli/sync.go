@@ -7,22 +7,22 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-func (a *app) syncCommand() *cli.Command {
+func (p *program) syncCommand() *cli.Command {
 	return &cli.Command{
 		Name: "sync", ArgsUsage: "[REMOTE]",
 		Usage: "exchange leases and released marks with other clones",
 		Description: "After the first time, the pre-push hook keeps them current. Names, branches and this host's name are sent; paths and prompts are not.\n\n" +
 			"Example: git shepherd sync origin",
 		Flags:  []cli.Flag{jsonFlag()},
-		Action: a.sync,
+		Action: p.sync,
 	}
 }
 
-func (a *app) sync(c *cli.Context) error {
+func (p *program) sync(c *cli.Context) error {
 	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -30,8 +30,8 @@ func (a *app) sync(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.show(c, report.NewSync(remote, result), func() {
-		a.out.Line("Synced with %s: sent %s, removed %d; other clones have %s.",
+	return p.show(c, report.NewSync(remote, result), func() {
+		p.out.Line("Synced with %s: sent %s, removed %d; other clones have %s.",
 			remote, display.Count(result.Sent, "lease"), result.Removed, display.Count(result.Foreign, "session"))
 	})
 }

@@ -10,14 +10,14 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/pull"
+	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
+	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/train"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-func (a *app) trainCommand() *cli.Command {
+func (p *program) trainCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "train",
 		Usage:       "merge a queue of pull requests in order",
@@ -28,14 +28,14 @@ func (a *app) trainCommand() *cli.Command {
 			Description: "The agent is claude unless --agent names another, and uses your forge's command-line tool. What follows -- goes to it.\n\n" +
 				"Example: git shepherd train start login-bug 214",
 			Flags:  []cli.Flag{agentFlag(), modelFlag(), &cli.BoolFlag{Name: "no-agent", Usage: "start no agent: you do the merging"}, jsonFlag()},
-			Action: a.startTrain,
+			Action: p.startTrain,
 		}, {
 			Name: "status", ArgsUsage: "[TRAIN]",
 			Usage:       "ask the remote, and show the queue and each member's outcome",
 			Description: "Example: git shepherd train status",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action: a.onTrains(func(c *cli.Context, yard train.Yard) ([]ledger.Train, error) {
-				a.refresh(c, yard.Manager)
+			Action: p.onTrains(func(c *cli.Context, yard train.Yard) ([]ledger.Train, error) {
+				p.refresh(c, yard.Manager)
 				return yard.Status(c.Context, c.Args().First())
 			}),
 		}, {
@@ -43,12 +43,12 @@ func (a *app) trainCommand() *cli.Command {
 			Usage:       "end a train, and clear its marks",
 			Description: "Its session, if it has one, stays until you archive it.\n\nExample: git shepherd train end",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action: a.onTrains(func(c *cli.Context, yard train.Yard) ([]ledger.Train, error) {
+			Action: p.onTrains(func(c *cli.Context, yard train.Yard) ([]ledger.Train, error) {
 				ended, err := yard.End(c.Context, c.Args().First())
 				if err != nil {
 					return nil, err
 				}
-				a.refresh(c, yard.Manager)
+				p.refresh(c, yard.Manager)
 				return yard.Status(c.Context, ended.ID)
 			}),
 		}, {
@@ -56,26 +56,26 @@ func (a *app) trainCommand() *cli.Command {
 			Usage:       "take up an ended train's offer: fast-forward the main checkout",
 			Description: "It exits with 1 unless that checkout is clean and on the default branch.\n\nExample: git shepherd train finish",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action:      a.finishTrain,
+			Action:      p.finishTrain,
 		}},
 	}
 }
 
 // refresh catches up with the remote. What was known before serves if that fails.
-func (a *app) refresh(c *cli.Context, m *session.Manager) {
-	a.progress.Set("asking the remote")
+func (p *program) refresh(c *cli.Context, m *session.Manager) {
+	p.progress.Set("asking the remote")
 	if err := (train.Yard{Manager: m}).Refresh(c.Context); err != nil && !errors.Is(err, pull.ErrNoRemote) {
-		a.complain(fmt.Errorf("the pull requests are as last seen: %w", err))
+		p.complain(fmt.Errorf("the pull requests are as last seen: %w", err))
 	}
 }
 
-func (a *app) startTrain(c *cli.Context) error {
+func (p *program) startTrain(c *cli.Context) error {
 	all := c.Args().Slice()
-	names, args := all[:len(all)-a.afterDashes], all[len(all)-a.afterDashes:]
+	names, args := all[:len(all)-p.afterDashes], all[len(all)-p.afterDashes:]
 	if c.Bool("no-agent") && (c.IsSet("agent") || c.IsSet("model") || len(args) > 0) {
 		return errors.New("--no-agent starts no agent; leave out --agent, --model and what follows --")
 	}
-	f, err := a.openFleet(c)
+	f, err := p.openFleet(c)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (a *app) startTrain(c *cli.Context) error {
 	if !c.Bool("no-agent") {
 		driver = func(ctx context.Context, name, prompt string) (*fleet.Seat, error) {
 			task := fleet.Task{Kind: cmp.Or(c.String("agent"), "claude"), Model: c.String("model"), Prompt: prompt, Args: args}
-			a.progress.Set("starting " + task.Kind)
+			p.progress.Set("starting " + task.Kind)
 			seat, err := f.Start(ctx, fleet.StartRequest{StartRequest: session.StartRequest{Name: name}, Task: task})
 			if err != nil && !errors.Is(err, fleet.ErrKept) {
 				err = fmt.Errorf("%w; or merge them yourself, with --no-agent", err)
@@ -91,20 +91,20 @@ func (a *app) startTrain(c *cli.Context) error {
 			return seat, err
 		}
 	}
-	a.progress.Set("asking the remote")
+	p.progress.Set("asking the remote")
 	started, err := train.Yard{Manager: f.Manager}.Start(c.Context, names, driver)
 	if err != nil {
 		return err
 	}
-	return a.showTrains(c, f.Manager, []ledger.Train{started})
+	return p.showTrains(c, f.Manager, []ledger.Train{started})
 }
 
-func (a *app) onTrains(run func(*cli.Context, train.Yard) ([]ledger.Train, error)) cli.ActionFunc {
+func (p *program) onTrains(run func(*cli.Context, train.Yard) ([]ledger.Train, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if _, err := atMost(c, 1); err != nil {
 			return err
 		}
-		m, err := a.open(c)
+		m, err := p.open(c)
 		if err != nil {
 			return err
 		}
@@ -112,32 +112,32 @@ func (a *app) onTrains(run func(*cli.Context, train.Yard) ([]ledger.Train, error
 		if err != nil {
 			return err
 		}
-		return a.showTrains(c, m, trains)
+		return p.showTrains(c, m, trains)
 	}
 }
 
-func (a *app) showTrains(c *cli.Context, m *session.Manager, trains []ledger.Train) error {
+func (p *program) showTrains(c *cli.Context, m *session.Manager, trains []ledger.Train) error {
 	shown := report.NewTrains(trains, m.Ledger.Now())
-	return a.show(c, shown, func() {
+	return p.show(c, shown, func() {
 		for _, t := range shown.Trains {
-			a.printTrain(t)
+			p.printTrain(t)
 		}
 		if len(trains) == 0 {
-			a.out.Line("There is no train.")
-			a.hint("Start one with `git shepherd train start`.")
+			p.out.Line("There is no train.")
+			p.hint("Start one with `git shepherd train start`.")
 		}
 	})
 }
 
-func (a *app) printTrain(t report.Train) {
+func (p *program) printTrain(t report.Train) {
 	state := train.State(t.State)
 	switch {
 	case state != train.Running:
-		a.out.Styled(display.Bold, "Train %s has ended.", t.ID)
+		p.out.Styled(display.Bold, "Train %s has ended.", t.ID)
 	case t.Session != "":
-		a.out.Styled(display.Bold, "Train %s is running, in session %s.", t.ID, t.Session)
+		p.out.Styled(display.Bold, "Train %s is running, in session %s.", t.ID, t.Session)
 	default:
-		a.out.Styled(display.Bold, "Train %s is running, with no agent.", t.ID)
+		p.out.Styled(display.Bold, "Train %s is running, with no agent.", t.ID)
 	}
 	var rows [][]display.Cell
 	for i, m := range t.Members {
@@ -150,30 +150,30 @@ func (a *app) printTrain(t report.Train) {
 		}
 		rows = append(rows, []display.Cell{{Text: fmt.Sprint(i+1, "."), Right: true}, {Text: number}, {Text: m.Session}, {Text: m.Name}, {Text: outcome}})
 	}
-	switch a.out.Table(rows).Print(rows...); {
+	switch p.out.Table(rows).Print(rows...); {
 	case state == train.Offered:
-		a.out.Line("%s", train.OfferText)
+		p.out.Line("%s", train.OfferText)
 	case state == train.Running && t.Session == "":
-		a.hint("Merge them in this order, then run `git shepherd train end %s`.", t.ID)
+		p.hint("Merge them in this order, then run `git shepherd train end %s`.", t.ID)
 	}
 }
 
-func (a *app) finishTrain(c *cli.Context) error {
+func (p *program) finishTrain(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
-	a.refresh(c, m)
+	p.refresh(c, m)
 	forward, err := train.Yard{Manager: m}.Finish(c.Context)
 	if err != nil {
 		return err
 	}
-	return answer(forward.Done(), a.show(c, report.NewFinish(forward), func() {
-		if a.out.Line("%s: %s", forward.Result, forward.Text); forward.Done() {
-			a.hint("`git shepherd archive --landed` takes the merged sessions away.")
+	return answer(forward.Done(), p.show(c, report.NewFinish(forward), func() {
+		if p.out.Line("%s: %s", forward.Result, forward.Text); forward.Done() {
+			p.hint("`git shepherd archive --landed` takes the merged sessions away.")
 		}
 	}))
 }

@@ -13,21 +13,21 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-func (a *app) trashCommand() *cli.Command {
+func (p *program) trashCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "trash",
 		Usage:       "list what can still be undone",
 		Description: "Example: git shepherd trash",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "forget", Usage: "delete `RUN` from the trash now, for good"}, remoteFlag(), fullFlag(), jsonFlag()},
-		Action:      a.trash,
+		Action:      p.trash,
 	}
 }
 
-func (a *app) trash(c *cli.Context) error {
+func (p *program) trash(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (a *app) trash(c *cli.Context) error {
 		err = m.Ledger.Fetch(c.Context, remote)
 	case run != "":
 		if err = m.Sweeper.Forget(c.Context, run); err == nil {
-			a.hint("Forgot the run %s.", run)
+			p.hint("Forgot the run %s.", run)
 		}
 	}
 	if err != nil {
@@ -49,12 +49,12 @@ func (a *app) trash(c *cli.Context) error {
 		return err
 	}
 	trash := report.NewTrash(runs, m.Sweeper.Policy.Keep)
-	return a.show(c, trash, func() { a.printTrash(c, trash) })
+	return p.show(c, trash, func() { p.printTrash(c, trash) })
 }
 
-func (a *app) printTrash(c *cli.Context, trash report.Trash) {
+func (p *program) printTrash(c *cli.Context, trash report.Trash) {
 	if len(trash.Runs) == 0 {
-		a.out.Line("The trash is empty.")
+		p.out.Line("The trash is empty.")
 		return
 	}
 	var groups []group
@@ -73,6 +73,6 @@ func (a *app) printTrash(c *cli.Context, trash report.Trash) {
 		}
 		groups = append(groups, g)
 	}
-	a.printGroups(c.Bool("full"), groups...)
-	a.out.Line("Undo: %s [--only NAME]", report.UndoCommand("RUN", c.String("remote")))
+	p.printGroups(c.Bool("full"), groups...)
+	p.out.Line("Undo: %s [--only NAME]", report.UndoCommand("RUN", c.String("remote")))
 }

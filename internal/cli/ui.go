@@ -10,38 +10,38 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/ui"
-	"github.com/gitshepherd/git-shepherd/internal/wiring"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) uiCommand() *cli.Command {
+func (p *program) uiCommand() *cli.Command {
 	flags := slices.DeleteFunc(planFlags(), func(flag cli.Flag) bool { return slices.Contains([]string{"full", "json"}, flag.Names()[0]) })
 	return &cli.Command{
 		Name:        "ui",
 		Usage:       "watch and steer every session and branch on a live dashboard",
 		Description: "Those that need a person come first. Press ? for the keys.\n\nExample: git shepherd ui --history",
 		Flags:       flags,
-		Action:      a.ui,
+		Action:      p.ui,
 	}
 }
 
-func (a *app) ui(c *cli.Context) error {
+func (p *program) ui(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
 	// Left standing in a worktree, the commands that the dashboard runs would make that session live.
 	program, err := os.Executable()
-	if err = errors.Join(err, a.flush(), os.Chdir(m.Repo.Root)); err != nil {
+	if err = errors.Join(err, p.flush(), os.Chdir(m.Repo.Root)); err != nil {
 		return err
 	}
 	place, err := ui.Dashboard{
@@ -66,7 +66,7 @@ func (a *app) ui(c *cli.Context) error {
 	if err != nil || place.Worktree == "" {
 		return err
 	}
-	return a.moveTo(m, place)
+	return p.moveTo(m, place)
 }
 
 // explain returns what why prints about an entry, short of the diff.
@@ -77,7 +77,7 @@ func explain(ctx context.Context, m *session.Manager, e sweep.Entry, flags strin
 	}
 	why.Ask, why.LastAnswer = recall.Gist(ctx, m, e)
 	var text strings.Builder
-	onto := &app{out: display.NewPrinter(&text)}
+	onto := &program{out: display.NewPrinter(&text)}
 	onto.printVerdict(e, why)
 	onto.printHolds(e, flags)
 	err = onto.out.Flush()

@@ -12,22 +12,22 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) undoCommand() *cli.Command {
+func (p *program) undoCommand() *cli.Command {
 	return &cli.Command{
 		Name: "undo", ArgsUsage: "[RUN]",
 		Usage: "bring back what a reap or a discard removed",
 		Description: "It restores branches, their config, leases, worktrees and files, and overwrites nothing. The default is the latest run.\n\n" +
 			"Example: git shepherd undo --only fix-login",
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "only", Usage: "restore just `ITEM`, a session or branch"}, remoteFlag(), fullFlag(), jsonFlag()},
-		Action: a.undo,
+		Action: p.undo,
 	}
 }
 
-func (a *app) undo(c *cli.Context) error {
+func (p *program) undo(c *cli.Context) error {
 	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -41,12 +41,12 @@ func (a *app) undo(c *cli.Context) error {
 		return err
 	}
 	undo := report.NewUndo(result)
-	return answer(len(undo.Failed) == 0, a.show(c, undo, func() { a.printUndo(undo, c.Bool("full")) }))
+	return answer(len(undo.Failed) == 0, p.show(c, undo, func() { p.printUndo(undo, c.Bool("full")) }))
 }
 
-func (a *app) printUndo(undo report.Undo, full bool) {
+func (p *program) printUndo(undo report.Undo, full bool) {
 	if undo.RolledBack {
-		a.out.Line("The run %s was cut short before it removed anything. All of it is back in place.", undo.Run)
+		p.out.Line("The run %s was cut short before it removed anything. All of it is back in place.", undo.Run)
 		return
 	}
 	restored, failed := group{title: "Restored", style: display.Green}, group{title: "Still in the trash", style: display.Red}
@@ -56,11 +56,11 @@ func (a *app) printUndo(undo report.Undo, full bool) {
 	for _, item := range undo.Failed {
 		failed.rows = append(failed.rows, row(cmp.Or(item.Branch, item.Session), "", "", strings.ReplaceAll(item.Error, "\n", "; ")))
 	}
-	a.printGroups(full, restored)
-	a.printGroups(true, failed)
-	a.out.Styled(display.Bold, "Restored %d of %d from the run %s.", len(undo.Restored), len(undo.Restored)+len(undo.Failed), undo.Run)
-	a.relay(undo.Warnings, nil)
+	p.printGroups(full, restored)
+	p.printGroups(true, failed)
+	p.out.Styled(display.Bold, "Restored %d of %d from the run %s.", len(undo.Restored), len(undo.Restored)+len(undo.Failed), undo.Run)
+	p.relay(undo.Warnings, nil)
 	if len(undo.Restored) > 0 {
-		a.hint("Sweeps leave each one alone until it moves, or `git shepherd reap` names it.")
+		p.hint("Sweeps leave each one alone until it moves, or `git shepherd reap` names it.")
 	}
 }

@@ -5,22 +5,22 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/update"
+	"github.com/gitshepherd/git-shepherd/internal/session/update"
 )
 
-func (a *app) updateCommand() *cli.Command {
+func (p *program) updateCommand() *cli.Command {
 	return &cli.Command{
 		Name: "update", ArgsUsage: "[SESSION…]",
 		Usage: "fetch, and rebase sessions on the base or on their parents",
 		Description: "It skips a dirty worktree and a working agent, takes back a rebase that conflicts, and never pushes.\n" +
 			"It exits with 1 on a conflict or a failure, or if a named session is skipped.\n\nExample: git shepherd update --all",
 		Flags:  []cli.Flag{allFlag(), &cli.BoolFlag{Name: "offline", Usage: "do not fetch first"}, baseFlag(), jsonFlag()},
-		Action: a.update,
+		Action: p.update,
 	}
 }
 
-func (a *app) update(c *cli.Context) error {
-	m, err := a.open(c)
+func (p *program) update(c *cli.Context) error {
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -39,20 +39,20 @@ func (a *app) update(c *cli.Context) error {
 		allDone = allDone && (r.Outcome == update.Updated || r.Outcome == update.Current || r.Outcome == update.Skipped && c.Bool("all"))
 		rows = append(rows, []display.Cell{{Text: label(r.Entry)}, {Text: string(r.Outcome), Style: styles[r.Outcome]}, {Text: r.Detail}})
 	}
-	if showErr := a.show(c, report.NewUpdate(results), func() { a.printUpdate(results, rows) }); showErr != nil {
+	if showErr := p.show(c, report.NewUpdate(results), func() { p.printUpdate(results, rows) }); showErr != nil {
 		return showErr
 	}
 	return answer(allDone, err)
 }
 
-func (a *app) printUpdate(results []update.Result, rows [][]display.Cell) {
+func (p *program) printUpdate(results []update.Result, rows [][]display.Cell) {
 	if len(rows) == 0 {
-		a.hint("No session has a worktree.")
+		p.hint("No session has a worktree.")
 	}
-	a.out.Table(rows).Print(rows...)
+	p.out.Table(rows).Print(rows...)
 	for _, r := range results {
 		if r.Remedy != "" {
-			a.hint("%s: %s", r.Name(), r.Remedy)
+			p.hint("%s: %s", r.Name(), r.Remedy)
 		}
 	}
 }

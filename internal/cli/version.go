@@ -39,28 +39,28 @@ func thisBuild() versionReport {
 	return build
 }
 
-func (a *app) versionCommand() *cli.Command {
+func (p *program) versionCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "version",
 		Usage:       "show this build's version and commit, and git's version",
 		Description: "Example: git shepherd version --json",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action:      a.version,
+		Action:      p.version,
 	}
 }
 
-func (a *app) version(c *cli.Context) error {
+func (p *program) version(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
 	build := thisBuild()
 	build.Git, _ = git.Version(c.Context) // this command must work without it
-	return a.show(c, build, func() {
+	return p.show(c, build, func() {
 		commit := cmp.Or(git.Short(build.Commit), "unknown")
 		if build.Modified {
 			commit += " with changes"
 		}
-		a.out.Line("git-shepherd %s", build.Version)
-		a.out.Line("commit %s, %s, %s, git %s", commit, build.Go, build.Platform, cmp.Or(build.Git, "not found"))
+		p.out.Line("git-shepherd %s", build.Version)
+		p.out.Line("commit %s, %s, %s, git %s", commit, build.Go, build.Platform, cmp.Or(build.Git, "not found"))
 	})
 }

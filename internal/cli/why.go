@@ -13,22 +13,22 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func (a *app) whyCommand() *cli.Command {
+func (p *program) whyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "why", ArgsUsage: "[SESSION|BRANCH]",
 		Usage:       "explain a verdict and every hold, with the proof and the remedies",
 		Description: "It changes nothing. The default is this session, or this branch.\n\nExample: git shepherd why fix-login",
 		Flags:       planFlags(),
-		Action:      a.why,
+		Action:      p.why,
 	}
 }
 
-func (a *app) why(c *cli.Context) error {
+func (p *program) why(c *cli.Context) error {
 	names, err := atMost(c, 1)
 	if err != nil {
 		return err
 	}
-	m, err := a.open(c)
+	m, err := p.open(c)
 	if err != nil {
 		return err
 	}
@@ -47,16 +47,16 @@ func (a *app) why(c *cli.Context) error {
 		return err
 	}
 	why.Ask, why.LastAnswer = recall.Gist(c.Context, m, entry)
-	return a.show(c, why, func() {
-		a.printVerdict(entry, why)
-		a.printHolds(entry, samePlanFlags(c))
-		a.printDiff(why, c.Bool("full"))
+	return p.show(c, why, func() {
+		p.printVerdict(entry, why)
+		p.printHolds(entry, samePlanFlags(c))
+		p.printDiff(why, c.Bool("full"))
 	})
 }
 
-func (a *app) printVerdict(e sweep.Entry, why report.Why) {
-	field := func(name, format string, args ...any) { a.out.Line("  %-9s "+format, append([]any{name}, args...)...) }
-	a.out.Styled(display.Bold, "%s: %s", label(e), e.State)
+func (p *program) printVerdict(e sweep.Entry, why report.Why) {
+	field := func(name, format string, args ...any) { p.out.Line("  %-9s "+format, append([]any{name}, args...)...) }
+	p.out.Styled(display.Bold, "%s: %s", label(e), e.State)
 	if e.Session != nil && e.Branch != "" {
 		field("branch", "%s", e.Branch)
 	}
@@ -88,40 +88,40 @@ func (a *app) printVerdict(e sweep.Entry, why report.Why) {
 	}
 }
 
-func (a *app) printHolds(e sweep.Entry, flags string) {
-	a.out.Line("")
+func (p *program) printHolds(e sweep.Entry, flags string) {
+	p.out.Line("")
 	if len(e.Holds) == 0 {
-		a.out.Line("Nothing holds it: `git shepherd reap %s%s` removes it.", display.Quote(e.Name()), flags)
+		p.out.Line("Nothing holds it: `git shepherd reap %s%s` removes it.", display.Quote(e.Name()), flags)
 	}
 	for _, hold := range e.Holds {
-		a.out.Styled(display.Yellow, "%s: %s", hold.Code, hold.Detail)
+		p.out.Styled(display.Yellow, "%s: %s", hold.Code, hold.Detail)
 		if hold.Code == sweep.CodeProtected || e.Session != nil || !e.Has(sweep.CodeProtected) { // no other remedy would free it
-			a.out.Line("  to do: %s", hold.Remedy)
+			p.out.Line("  to do: %s", hold.Remedy)
 		}
 	}
 }
 
-func (a *app) printDiff(why report.Why, full bool) {
+func (p *program) printDiff(why report.Why, full bool) {
 	const foldedLines = 200
 	if why.Diff == "" {
 		return
 	}
-	a.out.Line("")
+	p.out.Line("")
 	if why.LandedUpTo != "" {
-		a.out.Styled(display.Bold, "Its commits up to %s have landed. What %s lacks:", git.Short(why.LandedUpTo), why.BaseRef)
+		p.out.Styled(display.Bold, "Its commits up to %s have landed. What %s lacks:", git.Short(why.LandedUpTo), why.BaseRef)
 	} else {
-		a.out.Styled(display.Bold, "What %s lacks:", why.BaseRef)
+		p.out.Styled(display.Bold, "What %s lacks:", why.BaseRef)
 	}
 	styles := map[byte]display.Style{'+': display.Green, '-': display.Red, '@': display.Cyan}
 	lines := strings.Split(strings.TrimSuffix(why.Diff, "\n"), "\n")
 	for i, line := range lines {
 		if i == foldedLines && !full {
-			a.out.Styled(display.Faint, "… %d more lines (--full shows them)", len(lines)-i)
+			p.out.Styled(display.Faint, "… %d more lines (--full shows them)", len(lines)-i)
 			return
 		}
-		a.out.Styled(styles[(line + " ")[0]], "%s", line)
+		p.out.Styled(styles[(line + " ")[0]], "%s", line)
 	}
 	if why.DiffCut {
-		a.out.Styled(display.Faint, "… cut here; `git diff %s...%s` shows the whole branch", git.Short(why.Base), git.Short(why.Tip))
+		p.out.Styled(display.Faint, "… cut here; `git diff %s...%s` shows the whole branch", git.Short(why.Base), git.Short(why.Tip))
 	}
 }

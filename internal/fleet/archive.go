@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/leftover"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"

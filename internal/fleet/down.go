@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/agent"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )

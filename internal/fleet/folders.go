@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -37,7 +38,7 @@ func (s *Seat) removeFiles() error {
 		return nil
 	}
 	err := s.removeUploads()
-	if git.Exists(s.PlanFile()) {
+	if files.Exists(s.PlanFile()) {
 		err = errors.Join(err, os.Rename(s.PlanFile(), filepath.Join(s.localDir(), "plan.md")))
 	}
 	return err
@@ -84,10 +85,10 @@ func removeTemp(folder string) error {
 		return os.RemoveAll(folder)
 	}
 	told := filepath.Join(folder, ".shepherd-kept")
-	if git.Exists(told) {
+	if files.Exists(told) {
 		return nil
 	}
-	return errors.Join(fmt.Errorf("a temp folder is kept, since %s is a git repository or worktree; move or remove that", repository), git.WriteFile(told, nil, 0o600))
+	return errors.Join(fmt.Errorf("a temp folder is kept, since %s is a git repository or worktree; move or remove that", repository), files.Write(told, nil, 0o600))
 }
 
 // repositoryIn returns the first checkout or bare repository at or under a folder, or "".
@@ -101,7 +102,7 @@ func repositoryIn(folder string) (found string, err error) {
 		}
 		dir := filepath.Dir(path)
 		if entry.Name() == ".git" && (entry.IsDir() || git.LinkedGitDir(dir) != "") ||
-			entry.Name() == "HEAD" && git.Exists(filepath.Join(dir, "objects")) && git.Exists(filepath.Join(dir, "refs")) {
+			entry.Name() == "HEAD" && files.Exists(filepath.Join(dir, "objects")) && files.Exists(filepath.Join(dir, "refs")) {
 			found = dir
 			return fs.SkipAll
 		}
@@ -126,10 +127,10 @@ func registryDir() string {
 // register notes that this repository has had a pane, for Repositories.
 func (f *Fleet) register() error {
 	path := filepath.Join(registryDir(), f.repoKey())
-	if git.Exists(path) {
+	if files.Exists(path) {
 		return nil
 	}
-	return git.WriteFile(path, []byte(f.Repo.CommonDir+"\n"), 0o600)
+	return files.Write(path, []byte(f.Repo.CommonDir+"\n"), 0o600)
 }
 
 // Repositories returns the git folder of each repository that has a pane of ours on record.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 const (
@@ -59,7 +59,7 @@ func writeImages(dir string, images []image) ([]string, error) {
 	var paths []string
 	for _, image := range images {
 		path := filepath.Join(dir, image.name)
-		if err := git.WriteFile(path, image.data, 0o600); err != nil {
+		if err := files.Write(path, image.data, 0o600); err != nil {
 			return nil, fmt.Errorf("copy an image: %w", err)
 		}
 		paths = append(paths, path)
@@ -81,7 +81,7 @@ func (s *Seat) keepImages(images []image) error {
 func (s *Seat) keptImages() []string {
 	var paths []string
 	for _, name := range s.Agent.Images {
-		if path := filepath.Join(s.localDir(), "images", filepath.Base(name)); git.Exists(path) {
+		if path := filepath.Join(s.localDir(), "images", filepath.Base(name)); files.Exists(path) {
 			paths = append(paths, path)
 		}
 	}

@@ -7,9 +7,10 @@ import (
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/agent"
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -79,7 +80,7 @@ func (s *Seat) checkWorktree(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	processes, err := proc.Scan(func(dir string) bool { return git.Within(dir, s.Worktree) }, git.OwnCall)
+	processes, err := proc.Scan(func(dir string) bool { return files.Within(dir, s.Worktree) }, git.OwnCall)
 	for _, p := range processes {
 		serves := slices.ContainsFunc(servers, func(l leftover.Leftover) bool { return l.PID == p.PID })
 		if !p.Own && (serves || !s.HasPane() || !s.Agent.Pane.started(p.PID)) && !proc.Absent(p.PID) {

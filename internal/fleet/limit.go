@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/agent"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 

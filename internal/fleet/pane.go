@@ -11,7 +11,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/agent"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
 

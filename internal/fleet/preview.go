@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/leftover"
-	"github.com/gitshepherd/git-shepherd/internal/preview"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/preview"
 )
 
 // The results of starting and stopping a preview.

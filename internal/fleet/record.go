@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
 
@@ -90,7 +90,7 @@ func (s *Seat) save() error {
 	if err != nil {
 		return err
 	}
-	return git.WriteFile(filepath.Join(s.localDir(), recordFile), append(data, '\n'), 0o600)
+	return files.Write(filepath.Join(s.localDir(), recordFile), append(data, '\n'), 0o600)
 }
 
 // locked runs do on the latest record, while no other command types into the

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/agent"
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -81,7 +81,7 @@ func (s *Seat) checkResumable(live bool) error {
 		s.findRollout(profile, nil)
 	}
 	switch holder := s.Session.Holder; {
-	case s.Worktree == "" || !git.Exists(s.Worktree):
+	case s.Worktree == "" || !files.Exists(s.Worktree):
 		return fmt.Errorf("its worktree is missing; bring it back, or see `git shepherd why %s`", s.ID())
 	case s.Agent.Conversation == "" || len(profile.Resume) == 0:
 		return fmt.Errorf("the ID of its conversation is not known; `git shepherd relaunch %s` starts the task afresh", s.ID())
@@ -107,7 +107,7 @@ func (s *Seat) isAtWorkIn(pane herdr.Pane) bool {
 	if pane.Conversation != nil && pane.Conversation.Value == s.Agent.Conversation {
 		return true
 	}
-	return !s.Here() && pane.Dir != "" && git.Within(git.RealPath(pane.Dir), s.Worktree)
+	return !s.Here() && pane.Dir != "" && files.Within(files.RealPath(pane.Dir), s.Worktree)
 }
 
 // takeLease makes the agent with that pid the holder. Pid 0 is nobody yet.

@@ -17,9 +17,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/agent"
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -232,7 +233,7 @@ func (s *Seat) oneLine(message string) (string, error) {
 		return message, nil
 	}
 	path := filepath.Join(s.uploadsDir(), "task.md")
-	return "Your task is in the file " + path + ". Read it, and carry it out.", git.WriteFile(path, []byte(message+"\n"), 0o600)
+	return "Your task is in the file " + path + ". Read it, and carry it out.", files.Write(path, []byte(message+"\n"), 0o600)
 }
 
 func (s *Seat) rollouts(profile *agent.Profile) []string {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Down stops the agents, then whatever stopWatch stops, then herdr's session.
@@ -95,7 +95,7 @@ func (f *Fleet) stopServer(ctx context.Context, server Server, ours map[string]s
 	case dryRun:
 		return serverStep(server, "cleared", "would be stopped and cleared"), nil
 	}
-	if err := git.WriteFile(f.unclearedMark(), []byte(server.Socket), 0o600); err != nil {
+	if err := files.Write(f.unclearedMark(), []byte(server.Socket), 0o600); err != nil {
 		return Step{}, err
 	}
 	if err := client.StopSession(ctx, listed.Name); err != nil {

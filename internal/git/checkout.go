@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // AddWorktree registers an empty worktree on a branch, and marks it as a session's.
@@ -47,7 +49,7 @@ func (r *Repo) FinishWorktree(ctx context.Context, dir, session string) error {
 	if readLine(admin, "locked") == "initializing" {
 		_ = os.Remove(filepath.Join(admin, "locked")) // if it stays, it is reported as a lock
 	}
-	if !Exists(filepath.Join(admin, "index")) {
+	if !files.Exists(filepath.Join(admin, "index")) {
 		if lock, err := os.Stat(filepath.Join(admin, "index.lock")); err == nil && time.Since(lock.ModTime()) > time.Minute {
 			_ = os.Remove(filepath.Join(admin, "index.lock")) // if it stays, git says so
 		}
@@ -90,7 +92,7 @@ func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[strin
 	err = r.Porcelain("checkout-index", "--prefix="+stage+"/", "-z", "--stdin").In(dir).Stdin([]byte(strings.Join(missing, "\x00") + "\x00")).Run(ctx)
 	for i := 0; err == nil && i < len(missing); i++ {
 		target := filepath.Join(dir, missing[i])
-		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil && !Exists(target) {
+		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil && !files.Exists(target) {
 			err = os.Rename(filepath.Join(dir, stage, missing[i]), target)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Git rewrites its whole config for each section that it removes, which takes
@@ -57,7 +59,7 @@ func (r *Repo) RestoreBranchSections(ctx context.Context, saved []byte, branches
 	})
 }
 
-func (r *Repo) configPath() string { return RealPath(filepath.Join(r.CommonDir, "config")) }
+func (r *Repo) configPath() string { return files.RealPath(filepath.Join(r.CommonDir, "config")) }
 
 func endLine(text []byte) []byte {
 	if len(text) > 0 && text[len(text)-1] != '\n' {
@@ -151,7 +153,7 @@ func swapFile(path string, before, after []byte) error {
 		return err
 	}
 	lock := path + ".lock"
-	if err := CreateFile(lock, after, info.Mode().Perm()); err != nil {
+	if err := files.Create(lock, after, info.Mode().Perm()); err != nil {
 		return err
 	}
 	now, err := os.ReadFile(path)

@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"path/filepath"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Untouched reports that a worktree has only ever been at commit, and holds
@@ -17,7 +19,7 @@ func (r *Repo) Untouched(ctx context.Context, w Worktree, commit string) (bool, 
 			return false, nil
 		}
 	}
-	if !Exists(filepath.Join(w.AdminDir, "index")) { // its checkout was cut short
+	if !files.Exists(filepath.Join(w.AdminDir, "index")) { // its checkout was cut short
 		others, err := r.others(ctx, w.Path, "--with-tree="+commit)
 		return len(others) == 0, err
 	}

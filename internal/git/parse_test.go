@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }

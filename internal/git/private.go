@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // This file finds what only one worktree's git folder holds.
@@ -75,8 +77,8 @@ func (r *Repo) RelinkSubmodules(ctx context.Context, dir, adminDir string) error
 			return err
 		}
 		tree = resolveFrom(gitDir, tree)
-		if linked := LinkedGitDir(tree); Within(tree, dir) && linked != "" && linked != gitDir {
-			if err := WriteFile(filepath.Join(tree, ".git"), []byte("gitdir: "+gitDir+"\n"), 0o644); err != nil {
+		if linked := LinkedGitDir(tree); files.Within(tree, dir) && linked != "" && linked != gitDir {
+			if err := files.Write(filepath.Join(tree, ".git"), []byte("gitdir: "+gitDir+"\n"), 0o644); err != nil {
 				return err
 			}
 		}
@@ -88,7 +90,7 @@ func (r *Repo) RelinkSubmodules(ctx context.Context, dir, adminDir string) error
 func SubmoduleRepos(gitDir string) []string {
 	var repos []string
 	_ = filepath.WalkDir(filepath.Join(gitDir, "modules"), func(dir string, entry fs.DirEntry, _ error) error {
-		if entry == nil || !entry.IsDir() || !Exists(filepath.Join(dir, "HEAD")) {
+		if entry == nil || !entry.IsDir() || !files.Exists(filepath.Join(dir, "HEAD")) {
 			return nil
 		}
 		repos = append(append(repos, dir), SubmoduleRepos(dir)...)

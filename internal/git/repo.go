@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // The oldest git that has everything this package uses.
@@ -85,12 +87,12 @@ func locate(ctx context.Context, dir string) (*Repo, error) {
 	if len(lines) < 5 || (lines[2] != "sha1" && lines[2] != "sha256") {
 		return nil, fmt.Errorf("cannot read git's description of the repository (%q); does its path contain a line break?", out)
 	}
-	r := &Repo{CommonDir: RealPath(lines[0]), GitDir: RealPath(lines[1]), SHA256: lines[2] == "sha256"}
+	r := &Repo{CommonDir: files.RealPath(lines[0]), GitDir: files.RealPath(lines[1]), SHA256: lines[2] == "sha256"}
 	switch {
 	case filepath.Base(r.CommonDir) == ".git":
 		r.Root = filepath.Dir(r.CommonDir)
 	case r.GitDir == r.CommonDir && lines[3] == "true":
-		r.Root = RealPath(filepath.Join(RealPath(dir), lines[4]))
+		r.Root = files.RealPath(filepath.Join(files.RealPath(dir), lines[4]))
 	default:
 		r.Root = r.CommonDir
 	}
@@ -167,3 +169,9 @@ func IsID(s string) bool {
 
 // Short abbreviates an object ID for a message.
 func Short(id string) string { return id[:min(len(id), 10)] }
+
+// readLine returns a one-line file of git's without its line ending, or "".
+func readLine(parts ...string) string {
+	data, _ := os.ReadFile(filepath.Join(parts...))
+	return strings.TrimRight(string(data), "\r\n")
+}

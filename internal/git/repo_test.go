@@ -6,7 +6,7 @@ import (
 
 	"github.com/matryer/is"
 
-	"github.com/gitshepherd/git-shepherd/internal/testrepo"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 func open(t *testing.T) (*is.I, *testrepo.Repo, *Repo) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Worktree is one checkout of the repository.
@@ -29,7 +31,7 @@ const markFile = "shepherd-session"
 
 // Mark ties the linked worktree with that git folder to a session.
 func Mark(adminDir, id string) error {
-	return WriteFile(filepath.Join(adminDir, markFile), []byte(id+"\n"), 0o644)
+	return files.Write(filepath.Join(adminDir, markFile), []byte(id+"\n"), 0o644)
 }
 
 // MarkIn returns the session that Mark tied a git folder to, or "".
@@ -53,7 +55,7 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 		if w.Main {
 			w.Path, w.AdminDir = r.Root, r.CommonDir
 		} else {
-			w.Path = RealPath(w.Path)
+			w.Path = files.RealPath(w.Path)
 			if w.AdminDir = admins[w.Path]; w.AdminDir != "" {
 				w.Session = MarkIn(w.AdminDir)
 			}
@@ -102,7 +104,7 @@ func (r *Repo) adminDirs() map[string]string {
 	for _, entry := range entries {
 		admin := filepath.Join(root, entry.Name())
 		if link := readLine(admin, "gitdir"); link != "" {
-			admins[RealPath(filepath.Dir(resolveFrom(admin, link)))] = admin
+			admins[files.RealPath(filepath.Dir(resolveFrom(admin, link)))] = admin
 		}
 	}
 	return admins
@@ -121,7 +123,7 @@ func LinkedGitDir(dir string) string {
 	if !ok {
 		return ""
 	}
-	return RealPath(resolveFrom(dir, link))
+	return files.RealPath(resolveFrom(dir, link))
 }
 
 // HeadRef names a linked worktree's HEAD from any other worktree.
@@ -133,12 +135,12 @@ func (r *Repo) Operation(ctx context.Context, w Worktree) string {
 		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick"}, {"BISECT_LOG", "bisect"},
 	} {
-		if Exists(filepath.Join(w.AdminDir, sign[0])) {
+		if files.Exists(filepath.Join(w.AdminDir, sign[0])) {
 			return sign[1]
 		}
 	}
 	// With reftable these two are no files.
-	if Exists(filepath.Join(w.AdminDir, "reftable")) {
+	if files.Exists(filepath.Join(w.AdminDir, "reftable")) {
 		for ref, operation := range map[string]string{"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"} {
 			if !SaidNo(r.Git("rev-parse", "--quiet", "--verify", ref).at(w.AdminDir).Run(ctx)) {
 				return operation
@@ -182,5 +184,5 @@ func (r *Repo) Unmoved(ctx context.Context, w Worktree) (bool, error) {
 	if SaidNo(err) {
 		err = nil
 	}
-	return head == w.Head && Exists(filepath.Join(w.AdminDir, "locked")) == w.Locked, err
+	return head == w.Head && files.Exists(filepath.Join(w.AdminDir, "locked")) == w.Locked, err
 }

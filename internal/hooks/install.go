@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -65,9 +66,9 @@ func (h *Hook) calledBy(script []byte) bool {
 }
 
 func (h *Hook) findManager(repo *git.Repo, script []byte) {
-	dir := git.RealPath(filepath.Dir(h.Path))
+	dir := files.RealPath(filepath.Dir(h.Path))
 	switch text := strings.ToLower(string(script)); {
-	case bytes.Contains(script, []byte(blockStart)) && git.Within(dir, repo.CommonDir):
+	case bytes.Contains(script, []byte(blockStart)) && files.Within(dir, repo.CommonDir):
 	case strings.Contains(filepath.ToSlash(dir), "/.husky"):
 		h.Manager, h.AddTo, h.Lines = "husky", filepath.Join(repo.Root, ".husky", h.Name), lines(h.Name)
 	case strings.Contains(text, "lefthook"), h.managedBySibling("lefthook"):
@@ -80,7 +81,7 @@ func (h *Hook) findManager(repo *git.Repo, script []byte) {
 			"      stages: [%[1]s]\n      always_run: true\n      pass_filenames: false\n      verbose: true\n", h.Name)
 	case strings.Contains(text, "husky"), strings.Contains(text, "overcommit"):
 		h.Manager, h.AddTo, h.Lines = "a hook manager", "its script for "+h.Name, lines(h.Name)
-	case !git.Within(dir, repo.CommonDir):
+	case !files.Within(dir, repo.CommonDir):
 		h.Manager, h.AddTo, h.Lines = "core.hooksPath", h.Path, lines(h.Name)
 	}
 }
@@ -137,9 +138,9 @@ func (h *Hook) install() error {
 			return os.Chmod(h.Path, info.Mode().Perm()|0o100)
 		}
 		if edited, isShell := withBlock(script, h.Name); err == nil && isShell && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
-			return git.WriteFile(h.Path, edited, info.Mode().Perm())
+			return files.Write(h.Path, edited, info.Mode().Perm())
 		}
-		if git.Exists(h.aside()) {
+		if files.Exists(h.aside()) {
 			return fmt.Errorf("%s is in the way; move it", h.aside())
 		}
 		if target, _ := os.Readlink(h.Path); slices.Contains(Names, filepath.Clean(target)) {
@@ -152,16 +153,16 @@ func (h *Hook) install() error {
 			return err
 		}
 	}
-	if git.Exists(h.aside()) {
+	if files.Exists(h.aside()) {
 		own += callAside(h.Name)
 	}
-	return git.WriteFile(h.Path, []byte(own), 0o755)
+	return files.Write(h.Path, []byte(own), 0o755)
 }
 
 func (h *Hook) uninstall() error {
 	info, err := os.Lstat(h.Path)
 	if err != nil || !info.Mode().IsRegular() {
-		return git.IgnoreMissing(err)
+		return files.IgnoreMissing(err)
 	}
 	script, err := os.ReadFile(h.Path)
 	rest, ours := withoutBlock(script)
@@ -173,14 +174,14 @@ func (h *Hook) uninstall() error {
 	case ownHeader:
 		return os.Remove(h.Path)
 	case ownHeader + callAside(h.Name):
-		if !git.Exists(h.aside()) {
+		if !files.Exists(h.aside()) {
 			return os.Remove(h.Path)
 		}
 		err := os.Rename(h.aside(), h.Path)
 		removeAside(filepath.Dir(h.aside()))
 		return err
 	}
-	return git.WriteFile(h.Path, rest, info.Mode().Perm())
+	return files.Write(h.Path, rest, info.Mode().Perm())
 }
 
 // removeAside removes the links that callAside made, and then the folder, unless the other hook is in it.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -135,7 +136,7 @@ func newlyChanged(repo *git.Repo, kept []sweep.Entry) []string {
 		}
 	}
 	if now.String() != string(before) {
-		_ = git.WriteFile(path, []byte(now.String()), 0o644) // at worst they are mentioned again
+		_ = files.Write(path, []byte(now.String()), 0o644) // at worst they are mentioned again
 	}
 	return fresh
 }

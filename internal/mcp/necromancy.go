@@ -3,7 +3,7 @@ package mcp
 import (
 	"context"
 
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 )
 
 type inSpace struct {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 )
 
 type resolveArgs struct {

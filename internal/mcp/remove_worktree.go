@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/wiring"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -48,7 +48,7 @@ func removeWorktree(ctx context.Context, c *herdr.Client, in worktreeArgs) (repl
 
 // refuseIfIgnoring guards what git would delete without a word, such as .env or an ignored clone.
 func refuseIfIgnoring(ctx context.Context, m *session.Manager, path string) error {
-	if !git.Exists(path) {
+	if !files.Exists(path) {
 		return nil
 	}
 	status, err := m.Repo.Status(ctx, path)
@@ -67,13 +67,13 @@ func sessionIn(ctx context.Context, checkout *herdr.Checkout) (*session.Manager,
 	}
 	entries, err := m.Sweeper.Entries(ctx)
 	var leased *sweep.Entry
-	path := git.RealPath(checkout.Path)
+	path := files.RealPath(checkout.Path)
 	for _, entry := range entries {
 		switch {
 		case entry.Session == nil || entry.Worktree == "":
 		case entry.Worktree == path:
 			leased = &entry
-		case git.Within(entry.Worktree, path):
+		case files.Within(entry.Worktree, path):
 			return nil, nil, failf("held", "the worktree of session %s lies inside %s; reap that first", entry.Name(), path)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/wiring"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 

@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
 )
 
 // ShortID is how much of a conversation's ID is enough to name it.
@@ -64,7 +65,7 @@ func here(ctx context.Context, m *session.Manager) (Subject, error) {
 	}
 	for dir := m.Dir; ; dir = filepath.Dir(dir) {
 		subject, err := inDir(dir)
-		if err != nil || len(subject.Conversations) > 0 || git.Exists(filepath.Join(dir, ".git")) || dir == m.Repo.Root || dir == filepath.Dir(dir) {
+		if err != nil || len(subject.Conversations) > 0 || files.Exists(filepath.Join(dir, ".git")) || dir == m.Repo.Root || dir == filepath.Dir(dir) {
 			return subject, err
 		}
 	}

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/transcript"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -70,7 +70,7 @@ func Handle(ctx context.Context, m *session.Manager, event Event) (briefing stri
 func sessionAt(ctx context.Context, m *session.Manager) (innermost sweep.Entry, ok bool, err error) {
 	entries, err := m.Sweeper.Entries(ctx)
 	for _, e := range entries {
-		if e.Session == nil || e.Session.Foreign || len(e.Worktree) <= len(innermost.Worktree) || !git.Within(m.Dir, e.Worktree) {
+		if e.Session == nil || e.Session.Foreign || len(e.Worktree) <= len(innermost.Worktree) || !files.Within(m.Dir, e.Worktree) {
 			continue
 		}
 		if e.Worktree != m.Repo.Root || os.Getenv(session.EnvVar) == e.Session.ID {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
 
@@ -35,7 +35,7 @@ func recordVisit(localDir, id string, v visit) error {
 	if err != nil {
 		return err
 	}
-	return git.WriteFile(visitPath(localDir, id), append(data, '\n'), 0o600)
+	return files.Write(visitPath(localDir, id), append(data, '\n'), 0o600)
 }
 
 // recordedIn returns the IDs of the conversations that ran in a session.

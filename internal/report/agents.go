@@ -2,9 +2,9 @@ package report
 
 import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/leftover"
-	"github.com/gitshepherd/git-shepherd/internal/preview"
-	"github.com/gitshepherd/git-shepherd/internal/train"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/preview"
+	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/gate"
-	"github.com/gitshepherd/git-shepherd/internal/train"
+	"github.com/gitshepherd/git-shepherd/internal/merge/gate"
+	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/update"
+	"github.com/gitshepherd/git-shepherd/internal/session/update"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -17,7 +18,7 @@ func CheckWorktree(e sweep.Entry) error {
 	switch {
 	case e.Session.Foreign:
 		return fmt.Errorf("session %s belongs to a clone on %s; work on it there", e.Session.ID, e.Session.Host)
-	case e.Worktree == "" || !git.Exists(e.Worktree):
+	case e.Worktree == "" || !files.Exists(e.Worktree):
 		return fmt.Errorf("the worktree of session %s is missing; bring it back, or see `git shepherd why %[1]s`", e.Session.ID)
 	}
 	return nil
@@ -35,7 +36,7 @@ func (m *Manager) Places(ctx context.Context) ([]sweep.Entry, error) {
 	worktrees, err := m.Repo.Worktrees(ctx)
 	for _, tree := range worktrees {
 		leased := !tree.Main && slices.ContainsFunc(places, func(e sweep.Entry) bool { return e.Worktree == tree.Path })
-		if !leased && git.Exists(tree.Path) {
+		if !leased && files.Exists(tree.Path) {
 			places = append(places, sweep.Entry{Branch: tree.Branch, Tip: tree.Head, Worktree: tree.Path})
 		}
 	}

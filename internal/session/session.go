@@ -8,9 +8,10 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
-	"github.com/gitshepherd/git-shepherd/internal/provision"
+	"github.com/gitshepherd/git-shepherd/internal/session/provision"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -39,7 +40,7 @@ func Open(ctx context.Context, dir string) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Manager{Repo: repo, Ledger: sweeper.Ledger, Sweeper: sweeper, Provision: provision.Attach(ctx, repo, sweeper), Dir: git.RealPath(dir)}, nil
+	return &Manager{Repo: repo, Ledger: sweeper.Ledger, Sweeper: sweeper, Provision: provision.Attach(ctx, repo, sweeper), Dir: files.RealPath(dir)}, nil
 }
 
 // Find returns the sessions with the given IDs, names or branches. With no
@@ -86,7 +87,7 @@ func (m *Manager) current(sessions []sweep.Entry) (sweep.Entry, error) {
 	}
 	var innermost sweep.Entry
 	for _, entry := range sessions {
-		if git.Within(m.Dir, entry.Worktree) && len(entry.Worktree) > len(innermost.Worktree) {
+		if files.Within(m.Dir, entry.Worktree) && len(entry.Worktree) > len(innermost.Worktree) {
 			innermost = entry
 		}
 	}
@@ -138,7 +139,7 @@ func (m *Manager) Resume(ctx context.Context, name string, pid int) (entry sweep
 		case s.Foreign || s.Err != nil: // Retake says why not
 		case s.Holder != nil && s.Holder.PID != pid && proc.Identity(*s.Holder).State() == proc.Running:
 			return fmt.Errorf("session %s is held by pid %d, which is running; end that first", s.ID, s.Holder.PID)
-		case entry.Worktree == "" || !git.Exists(entry.Worktree):
+		case entry.Worktree == "" || !files.Exists(entry.Worktree):
 			return fmt.Errorf("the worktree of session %s is missing; bring it back, or see `git shepherd why %s`", s.ID, s.ID)
 		}
 		if s.Foreign {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -55,5 +56,5 @@ func (m *Manager) SetStack(id string, stack Stack) error {
 	if err != nil {
 		return err
 	}
-	return git.WriteFile(m.stackPath(id), append(data, '\n'), 0o600)
+	return files.Write(m.stackPath(id), append(data, '\n'), 0o600)
 }

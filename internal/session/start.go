@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -184,12 +185,12 @@ func (m *Manager) worktreeRoot(config *git.Config) string {
 	case !filepath.IsAbs(root):
 		root = filepath.Join(m.Repo.Root, root)
 	}
-	return git.RealPath(root)
+	return files.RealPath(root)
 }
 
 func (s *Started) reserve(ctx context.Context, lease ledger.Lease, starter *ledger.Holder) error {
 	m := s.manager
-	for dir := s.Worktree; !git.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := s.Worktree; !files.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		s.madeFolders = append(s.madeFolders, dir)
 	}
 	s.Session = &ledger.Session{Lease: lease}

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -100,7 +101,7 @@ func diffOf(ctx context.Context, repo *git.Repo, e sweep.Entry) (string, error) 
 	var cut bool
 	var untracked []string
 	var err error
-	if e.Worktree == "" || !git.Exists(e.Worktree) {
+	if e.Worktree == "" || !files.Exists(e.Worktree) {
 		patch, cut, err = repo.Patch(ctx, from, e.Tip, nil, limit)
 	} else if patch, cut, err = repo.WorktreePatch(ctx, e.Worktree, from, limit); err == nil {
 		untracked, err = repo.Untracked(ctx, e.Worktree)

@@ -1,0 +1,162 @@
+// Package cli is the command line: each command parses its flags, calls one
+// function of another package, and prints the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/app"
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
+	"github.com/gitshepherd/git-shepherd/internal/cli/shell"
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+)
+
+// program is what every command works with.
+type program struct {
+	// out takes results, and hints takes everything else.
+	out, hints *display.Printer
+	progress   *display.Progress
+	// afterDashes counts the arguments that followed "--". They come last.
+	afterDashes int
+	caller      shell.Caller
+}
+
+// exitCode ends a command that has already said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// Exit codes follow grep.
+const (
+	exitNo    exitCode = 1 // no, or some items failed
+	exitError exitCode = 2
+)
+
+var errInterrupted = errors.New("interrupted; nothing is lost, and running the command again finishes the job")
+
+// Run runs a command line, and returns its exit code.
+func Run(args []string) int {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		signal.Stop(signals) // a second one ends the process at once
+		cancel(errInterrupted)
+	}()
+
+	p := &program{out: display.NewPrinter(os.Stdout), hints: display.NewPrinter(os.Stderr), progress: display.NewProgress(os.Stderr), caller: shell.TakeCaller()}
+	root := p.root()
+	args, err := p.arrange(root.Commands, args)
+	if err == nil {
+		err = root.RunContext(ctx, append([]string{"git shepherd"}, args...))
+	}
+	if flushErr := p.flush(); flushErr != nil {
+		err = fmt.Errorf("cannot write the result: %w", flushErr)
+	}
+	code, said := errors.AsType[exitCode](err)
+	if err != nil && !said {
+		p.complain(err)
+		code = exitError
+	}
+	return int(code)
+}
+
+func (p *program) root() *cli.App {
+	root := &cli.App{
+		Name: "git shepherd", HelpName: "git shepherd",
+		Usage:                     "sessions for coding agents, and cleanup that never loses work",
+		Commands:                  p.commands(),
+		Writer:                    p.out,
+		DisableSliceFlagSeparator: true, // a comma is legal in a branch's name
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              usageError,
+	}
+	root.CustomAppHelpTemplate = overview(root.Commands)
+	prepare(root.Commands)
+	return root
+}
+
+func prepare(commands []*cli.Command) {
+	for _, command := range commands {
+		command.HideHelpCommand = true // a branch may be named "help"
+		command.OnUsageError = usageError
+		for _, flag := range command.Flags {
+			if flag, ok := flag.(*cli.BoolFlag); ok {
+				flag.DisableDefaultText = true
+			}
+		}
+		prepare(command.Subcommands)
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w; see `%s -h`", err, c.Command.HelpName)
+}
+
+// flush must come before anything else writes to the terminal.
+func (p *program) flush() error {
+	p.progress.Stop()
+	err := p.out.Flush()
+	_ = p.hints.Flush() // there is nowhere left to report this
+	return err
+}
+
+// hint tells the user something that is no result.
+func (p *program) hint(format string, args ...any) {
+	p.hints.Line(format, args...)
+	_ = p.flush() // Run reports a failed write at the end
+}
+
+func (p *program) complain(err error) {
+	p.hint("git shepherd: %s", strings.ReplaceAll(err.Error(), "\n", "; "))
+}
+
+// asCaller is the part of a request that says who asks.
+func (p *program) asCaller() app.Caller {
+	return app.Caller{Progress: p.progress.Set, Hint: p.hint}
+}
+
+// open finds the repository, and applies those of the sweep's flags that the command has.
+func (p *program) open(c *cli.Context) (*session.Manager, error) {
+	m, err := wiring.Open(c.Context, "")
+	if err != nil {
+		return nil, err
+	}
+	m.Sweeper.Progress, m.Provision.Say = p.progress.Set, p.hint
+	if err := applyPolicyFlags(c, &m.Sweeper.Policy); err != nil {
+		return nil, err
+	}
+	if c.Bool("fetch") && !c.IsSet("remote") {
+		err = m.Fetch(c.Context, c.String("base"))
+	}
+	return m, err
+}
+
+// show prints the document under --json, and otherwise calls text.
+func (p *program) show(c *cli.Context, document any, text func()) error {
+	p.progress.Stop()
+	if !c.Bool("json") {
+		text()
+		return nil
+	}
+	return p.out.JSON(document)
+}
+
+// answer turns a command's yes or no into its error.
+func answer(yes bool, err error) error {
+	if err == nil && !yes {
+		return exitNo
+	}
+	return err
+}

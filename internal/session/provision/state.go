@@ -1,0 +1,106 @@
+package provision
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
+)
+
+const stateFile, stateVersion = "provision.json", 1
+
+// state is what is kept in a session's private folder.
+type state struct {
+	Version      int    `json:"version"`
+	Port         int    `json:"port,omitempty"`
+	SetupFailure string `json:"setup_failure,omitempty"`
+	// TeardownFailure counts only while shepherd.teardown is still FailedTeardown.
+	TeardownFailure string `json:"teardown_failure,omitempty"`
+	FailedTeardown  string `json:"failed_teardown,omitempty"`
+	// TornDownAt is the tip at which teardown succeeded, if nothing has run in the session since.
+	TornDownAt string `json:"torn_down_at,omitempty"`
+}
+
+func (p *Provisioner) path(id, name string) string { return filepath.Join(p.ledger.LocalDir(id), name) }
+
+func (p *Provisioner) read(id string) (state, error) {
+	s, path := state{Version: stateVersion}, p.path(id, stateFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return s, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if err == nil && s.Version != stateVersion {
+		err = fmt.Errorf("its format is version %d", s.Version)
+	}
+	if err != nil {
+		return state{}, fmt.Errorf("%s cannot be read (%w); upgrade git-shepherd, or remove that file", path, err)
+	}
+	return s, nil
+}
+
+// change edits a session's state. One lock covers all sessions, so that no two pick the same port.
+func (p *Provisioner) change(id string, edit func(*state) error) (state, error) {
+	lock := flock.New(p.repo.StateDir("provision.lock"), flock.SetPermissions(0o666))
+	if err := errors.Join(os.MkdirAll(p.ledger.LocalDir(id), 0o700), lock.Lock()); err != nil {
+		return state{}, fmt.Errorf("cannot write to %s (%w); make it writable", p.repo.StateDir(), err)
+	}
+	defer lock.Close()
+	before, err := p.read(id)
+	after := before
+	if err == nil {
+		err = edit(&after)
+	}
+	if err != nil || after == before {
+		return before, err
+	}
+	data, err := json.Marshal(after)
+	if err != nil {
+		return before, err
+	}
+	return after, files.Write(p.path(id, stateFile), append(data, '\n'), 0o600)
+}
+
+// These lie below the ports that systems hand to outgoing connections.
+const firstPort, portCount = 20000, 10000
+
+// freePort starts looking at a hash, so that other repositories' sessions are unlikely to get the same one.
+func (p *Provisioner) freePort(id string) (int, error) {
+	taken := map[int]bool{}
+	others, _ := os.ReadDir(filepath.Dir(p.ledger.LocalDir(id)))
+	for _, other := range others {
+		taken[p.Port(other.Name())] = true
+	}
+	hash := fnv.New32a()
+	fmt.Fprint(hash, p.repo.CommonDir, "\x00", id)
+	for i := range portCount {
+		if port := firstPort + (int(hash.Sum32()%portCount)+i)%portCount; !taken[port] && !inUse(port) {
+			return port, nil
+		}
+	}
+	return 0, fmt.Errorf("every port from %d to %d is taken; reap some sessions", firstPort, firstPort+portCount-1)
+}
+
+func inUse(port int) bool {
+	for _, host := range []string{"127.0.0.1", "::1"} {
+		listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+		if errors.Is(err, syscall.EADDRINUSE) {
+			return true
+		}
+		if err == nil {
+			listener.Close()
+		}
+	}
+	return false
+}

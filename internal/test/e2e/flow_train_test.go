@@ -1,0 +1,239 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/merge/train"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/ledger"
+)
+
+// depart starts a train that is run by the session named driver, or by a person.
+func (f *flow) depart(driver string, names ...string) {
+	f.t.Helper()
+	yard := f.yard()
+	var drive train.Driver
+	if driver != "" {
+		drive = func(ctx context.Context, _, _ string) (*fleet.Seat, error) {
+			return (&fleet.Fleet{Manager: yard.Manager}).One(ctx, driver)
+		}
+	}
+	_, err := yard.Start(f.t.Context(), names, drive)
+	f.is.NoErr(err)
+}
+
+func (f *flow) end() {
+	f.t.Helper()
+	_, err := f.yard().End(f.t.Context(), "")
+	f.is.NoErr(err)
+}
+
+// trains describes each train by its state and its members' outcomes. A star is a mark.
+func (f *flow) trains() string {
+	f.t.Helper()
+	trains, err := f.yard().Trains(f.t.Context())
+	f.is.NoErr(err)
+	var words []string
+	for _, t := range report.NewTrains(trains, f.now()).Trains {
+		words = append(words, t.State+":")
+		for _, m := range t.Members {
+			words = append(words, m.Outcome+map[bool]string{true: "*"}[m.Merging])
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func TestMembersAreMarkedWhileTheirPullRequestIsOpen(t *testing.T) {
+	f := newFlow(t)
+	driver, first, late, outside := f.session("driver"), f.session("first").proposes(1), f.session("late"), f.session("outside").proposes(2)
+	f.fork(4)
+	f.depart("driver", "1", "late", "first", "4")
+	f.is.Equal(f.trains(), "running: open* pending open")
+	f.is.Equal([][]string{driver.holds(), first.holds(), late.holds(), outside.holds()}, [][]string{{"train"}, {"merging"}, {"train"}, nil})
+
+	// The train's agent checks a member out, and so has its pull request too.
+	driver.tree().Git("switch", "-q", "-c", "review", f.Origin.Git("rev-parse", "refs/pull/4/head"))
+	late.proposes(3)
+	f.refresh()
+	f.is.Equal(f.requests(driver), "4 open")
+	f.is.Equal(f.trains(), "running: open* open* open")
+	f.changesNothing(f.refresh)
+
+	f.closes(first.Branch)
+	f.merges(4, "none")
+	f.refresh()
+	f.is.Equal(f.trains(), "running: closed open* merged")
+	f.end()
+	f.refresh()
+	f.is.Equal(f.trains(), "waiting: closed open merged") // nothing with a worktree of its own has merged
+	f.is.Equal(late.holds(), nil)
+
+	f.skip(29 * time.Minute)
+	f.merges(3, late.Branch)
+	f.refresh()
+	f.is.Equal(f.trains(), "offered: closed merged merged")
+	f.Origin.Git("branch", first.Branch, "refs/pull/1/head")
+	f.refresh()
+	f.is.Equal(f.details("merging"), []string{"#1 marked", "#3 marked", "#1 cleared", "#3 cleared"})
+	f.is.Equal(len(f.details("offer")), 1)
+}
+
+func TestTheWaitForALateMergeStartsAtTheEnd(t *testing.T) {
+	f := newFlow(t)
+	a, b := f.session("a").proposes(1), f.session("b").proposes(2)
+	f.depart("", "a")
+	f.skip(20 * time.Hour)
+	f.merges(1, a.Branch)
+	f.refresh()
+	f.skip(20 * time.Hour) // the merge was a sign of life
+	f.refresh()
+	f.is.Equal(f.trains(), "running: merged") // and no offer comes before the end
+	f.end()
+
+	f.depart("", "b")
+	f.end()
+	f.skip(31 * time.Minute)
+	f.merges(2, b.Branch)
+	f.refresh()
+	f.is.Equal(f.trains(), "offered: merged ended: open")
+	f.is.Equal(len(f.details("offer")), 1)
+	f.skip(31 * 24 * time.Hour)
+	f.is.Equal(f.trains(), "")
+}
+
+func TestACrashedTrainLapsesSilently(t *testing.T) {
+	f := newFlow(t)
+	driver, a, b := f.session("driver"), f.session("a").proposes(1), f.session("b").proposes(2)
+	f.depart("driver", "a", "b")
+	f.merges(1, a.Branch)
+	f.refresh()
+
+	f.skip(23 * time.Hour)
+	_, err := f.yard().Ledger.Renew(t.Context(), driver.ID)
+	f.is.NoErr(err)
+	f.skip(23 * time.Hour)
+	f.is.Equal(f.trains(), "running: merged open*") // slow, but alive
+	f.skip(2 * time.Hour)
+	f.is.Equal(f.trains(), "")
+	f.refresh()
+	_, err = f.yard().Ledger.Renew(t.Context(), driver.ID)
+	f.is.NoErr(err)
+	f.is.Equal(f.trains(), "") // and it does not come back
+
+	_, err = f.yard().Resume(t.Context(), "driver", os.Getpid())
+	f.is.NoErr(err)
+	f.depart("driver", "b")
+	f.skip(100 * time.Hour)
+	f.is.Equal(f.trains(), "running: open*") // its agent runs, though no watch renews its lease
+	_, err = f.yard().Ledger.Retake(t.Context(), driver.ID, nil)
+	f.is.NoErr(err)
+	f.Shepherd("discard", "driver")
+	f.is.Equal(b.holds(), nil)
+	f.refresh()
+	f.is.Equal(f.details("offer"), nil)
+	f.is.Equal(f.details("train"), []string{"started", "started"})
+}
+
+func TestAMemberThatLeavesStillCounts(t *testing.T) {
+	f := newFlow(t)
+	swept, archived := f.session("swept"), f.session("archived").proposes(2)
+	f.depart("", "swept")
+	swept.proposes(1)
+	f.merges(1, swept.Branch)
+	f.Shepherd("reap", "--fetch", "--grace", "0", "swept") // before anything has seen its pull request
+	f.says(0, herdArgs("train end"), "merged", "git shepherd train finish")
+
+	f.depart("", "archived")
+	f.says(0, herdArgs("archive archived"), "Archived 1")
+	f.is.Equal(f.trains(), "offered: merged running: open")
+	f.merges(2, archived.Branch)
+	f.Shepherd("train", "end", "t2")
+	f.is.Equal(f.trains(), "offered: merged offered: merged")
+}
+
+func TestWorkInTheMainCheckoutEarnsNoOffer(t *testing.T) {
+	f := newFlow(t)
+	book, start := f.yard().Ledger, f.Tip("main")
+	f.Origin.Git("update-ref", "refs/pull/1/head", f.Branch("here", "here", "1"))
+	_, err := book.Create(t.Context(), ledger.Lease{ID: "aa11", Branch: "here", Start: start}, false)
+	f.is.NoErr(errors.Join(err, book.SetLocal("aa11", ledger.Local{Worktree: f.Dir})))
+	f.depart("", "aa11")
+	f.is.Equal(f.trains(), "running: open*")
+	f.merges(1, "here")
+	f.refresh()
+	f.end()
+	f.is.Equal(f.trains(), "waiting: merged")
+}
+
+func TestFinishMovesOnlyACleanCheckoutOnTheDefaultBranch(t *testing.T) {
+	f := newFlow(t)
+	a := f.session("a").proposes(1)
+	f.depart("", "a")
+	f.merges(1, a.Branch)
+	f.end()
+
+	f.Git("switch", "-q", "-c", "side")
+	f.says(1, herdArgs("train finish"), "wrong_branch")
+	f.Git("switch", "-q", "main")
+	f.Write("README", "edited")
+	f.says(1, herdArgs("train finish"), "dirty", "README")
+	f.Commit("local")
+	f.says(1, herdArgs("train finish"), "diverged")
+	f.Git("reset", "-q", "--hard", "side")
+	f.Write(".git/info/exclude", a.ID+"1\n", a.ID+"1", "ignored, and mine")
+	f.says(2, herdArgs("train finish"), "was not moved")
+	f.is.Equal(f.Read(a.ID+"1"), "ignored, and mine")
+	f.is.NoErr(os.Remove(f.Path(a.ID + "1")))
+
+	a.tree().Shepherd("train", "finish")
+	f.is.Equal(f.Read(a.ID+"1")+f.Git("status", "--porcelain"), "done\n")
+	f.is.Equal(f.trains(), "finished: merged")
+}
+
+func TestAJournalThatIsTooNewHoldsWhatItMayName(t *testing.T) {
+	f := newFlow(t)
+	m := f.session("a")
+	blob := f.GitWith(`{"version": 2}`, "hash-object", "-w", "--stdin")
+	f.Git("update-ref", "refs/shepherd/journal", f.Git("commit-tree", "-m", "journal", f.GitWith("100644 blob "+blob+"\tjournal.json\n", "mktree")))
+	f.is.Equal(m.holds(), []string{"unreadable"})
+	f.changesNothing(func() { f.says(2, herdArgs("train start --no-agent a"), "format version 2", "upgrade git-shepherd") })
+}
+
+func TestTrainsRefuseBadInputAndTakeEachMemberOnce(t *testing.T) {
+	f := newFlow(t)
+	f.session("a", "--auto-merge").proposes(1)
+	f.session("b").proposes(2)
+	f.session("driver")
+	f.changesNothing(func() {
+		f.says(2, herdArgs("train start --no-agent a nobody"), `no such session: "nobody"`)
+		f.says(2, herdArgs("train start --no-agent a 9"), "no pull request #9")
+		f.says(2, herdArgs("train start --no-agent --model x"), "leave out")
+		f.says(2, herdArgs("train start", strings.Fields(strings.Repeat("1 ", 101))...), "the limit is 100")
+		f.says(2, herdArgs("train end"), "no train is running")
+	})
+	f.says(2, herdArgs("train start --agent clod"), "unknown agent")
+	f.is.Equal(f.details("train"), nil)
+	f.says(2, herdArgs("train status t1"), `no train "t1"`)
+
+	codes := make([]int, 3)
+	var racers sync.WaitGroup
+	for i := range codes {
+		racers.Go(func() { codes[i] = f.Try("train", "start", "--no-agent").Code })
+	}
+	racers.Wait()
+	f.is.Equal(slices.Sorted(slices.Values(codes)), []int{0, 2, 2})
+	f.depart("driver", "b")
+	f.changesNothing(func() {
+		f.says(2, herdArgs("train start --no-agent #1"), "a is already in train t1")
+		f.says(2, herdArgs("train start --no-agent driver"), "cannot be a member")
+		f.says(2, herdArgs("train end"), "both t1 and t2 are running")
+	})
+}

@@ -1,0 +1,53 @@
+package e2e
+
+import (
+	"flag"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
+)
+
+var rewriteDocs = flag.Bool("rewrite-docs", false, "write the tour's output into docs/")
+
+// These differ from run to run.
+var (
+	varying = regexp.MustCompile(`\b[a-z]{2}\d\d\b|\b[0-9a-f]{10,12}\b|\b2\d{4}\b|\d{4}-\d\d-\d\d|\d{8}-[\w-]+|\b(now|\dm)\b`)
+	spaces  = regexp.MustCompile(` +`)
+)
+
+func TestTheTourRunsAsWritten(t *testing.T) {
+	t.Parallel()
+	needProgram(t, "bash")
+	testrepo.Binary(t)
+	docs, home := &testrepo.Repo{T: t, Dir: "../../../docs"}, &testrepo.Repo{T: t, Dir: testrepo.TempDir(t)}
+	page := docs.Read("tour.md")
+	blocks := regexp.MustCompile("(?s)```console\n.*?```\n")
+
+	script := "exec 2>&1\n"
+	for _, block := range blocks.FindAllString(page, -1) {
+		for line := range strings.Lines(block) {
+			if command, ok := strings.CutPrefix(line, "$ "); ok {
+				script += "cat <<'TYPED'\n" + line + "TYPED\n" + command + "[ $? = 0 ] || exit 1\n"
+			}
+		}
+		script += "echo '```'\n"
+	}
+	result := testrepo.Run(t, home.With("HOME="+home.Dir, "SHELL=bash").Command("bash", "-c", script))
+	if result.Code != 0 {
+		t.Fatal(result)
+	}
+	ran := strings.SplitAfter(strings.ReplaceAll(result.Stdout, home.Dir, "/home/you"), "```\n")
+	steady := func(text string) string { return spaces.ReplaceAllString(varying.ReplaceAllString(text, "_"), " ") }
+	page = blocks.ReplaceAllStringFunc(page, func(shown string) string {
+		got := "```console\n" + ran[0]
+		if ran = ran[1:]; steady(got) != steady(shown) && !*rewriteDocs {
+			t.Errorf("docs/tour.md shows\n%sbut that gives\n%sIf that is right, run this test with -rewrite-docs.", shown, got)
+		}
+		return got
+	})
+	if *rewriteDocs {
+		docs.Write("tour.md", page)
+	}
+}
