@@ -7,10 +7,8 @@
 package app
 
 import (
-	"context"
-
-	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
-	"github.com/gitshepherd/git-shepherd/internal/session"
+	"fmt"
+	"strings"
 )
 
 // Caller is the part of every request that says who asks. Its zero value stands
@@ -36,13 +34,17 @@ func (c Caller) hint(format string, args ...any) {
 	}
 }
 
-// open finds the caller's repository, with every feature's rules added to its sweep.
-func (c Caller) open(ctx context.Context) (*session.Manager, error) {
-	manager, err := wiring.Open(ctx, c.Dir)
-	if err != nil {
-		return nil, err
+// relay passes on what a hook's work had to say, and its fault as a warning.
+func (c Caller) relay(said []string, fault error) {
+	for _, line := range said {
+		c.hint("git shepherd: %s", line)
 	}
-	manager.Sweeper.Progress = c.progress
-	manager.Provision.Say = c.hint
-	return manager, nil
+	if fault != nil {
+		c.complain(fmt.Errorf("warning: %w", fault))
+	}
+}
+
+// complain tells the user of an error that does not stop the use case.
+func (c Caller) complain(err error) {
+	c.hint("git shepherd: %s", strings.ReplaceAll(err.Error(), "\n", "; "))
 }

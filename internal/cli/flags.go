@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -49,6 +50,37 @@ func planFlags(more ...cli.Flag) []cli.Flag {
 		&cli.StringSliceFlag{Name: "protect", Usage: "also hold the branches that match `PATTERN`"},
 		fullFlag(), jsonFlag(),
 	)
+}
+
+// planOptions reads those of planFlags that the command has.
+func planOptions(c *cli.Context) app.PlanOptions {
+	options := app.PlanOptions{
+		Bases: bases(c),
+		// A sweep of a remote fetches that remote by itself.
+		Fetch:           c.Bool("fetch") && !c.IsSet("remote"),
+		Grace:           c.String("grace"),
+		History:         optionalBool(c, "history"),
+		IncludePushed:   c.Bool("include-pushed"),
+		IncludeUnpushed: c.Bool("include-unpushed"),
+		Protect:         c.StringSlice("protect"),
+	}
+	return options
+}
+
+// bases reads --base.
+func bases(c *cli.Context) []string {
+	if !c.IsSet("base") {
+		return nil
+	}
+	return []string{c.String("base")}
+}
+
+// optionalBool returns nil for a flag that was not given, so that the setting decides.
+func optionalBool(c *cli.Context, name string) *bool {
+	if !c.IsSet(name) {
+		return nil
+	}
+	return new(c.Bool(name))
 }
 
 func applyPolicyFlags(c *cli.Context, policy *sweep.Policy) (err error) {

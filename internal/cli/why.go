@@ -125,3 +125,19 @@ func (p *program) printDiff(why report.Why, full bool) {
 		p.out.Styled(display.Faint, "… cut here; `git diff %s...%s` shows the whole branch", git.Short(why.Base), git.Short(why.Tip))
 	}
 }
+
+// printKept explains one item that a sweep left although it was named.
+func (p *program) printKept(kept report.Kept) {
+	p.out.Styled(display.Bold, "Kept %s", kept.Row.Label)
+	p.out.Line("")
+	p.printRemedies(kept.Holds)
+}
+
+func (p *program) printRemedies(holds []report.Hold) {
+	for _, hold := range holds {
+		p.out.Styled(display.Yellow, "%s: %s", hold.Code, hold.Detail)
+		if !hold.Futile {
+			p.out.Line("  to do: %s", hold.Remedy)
+		}
+	}
+}

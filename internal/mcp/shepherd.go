@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -29,11 +30,37 @@ func (in inRepo) open(ctx context.Context) (*session.Manager, error) {
 // planning is the arguments that shape a sweep's plan.
 type planning struct {
 	inRepo
-	Fetch           bool   `json:"fetch,omitempty" jsonschema:"first fetch the base's remote, and prune"`
-	Grace           string `json:"grace,omitempty" jsonschema:"how long a silent session is left alone, such as 90m or 2d"`
-	History         *bool  `json:"history,omitempty" jsonschema:"also reap landed branches whose files the base has changed since"`
-	IncludePushed   bool   `json:"includePushed,omitempty" jsonschema:"also reap unlanded branches that a remote has in full"`
-	IncludeUnpushed bool   `json:"includeUnpushed,omitempty" jsonschema:"also reap landed branches that were never pushed"`
+	Fetch           bool     `json:"fetch,omitempty" jsonschema:"first fetch the base's remote, and prune"`
+	Grace           string   `json:"grace,omitempty" jsonschema:"how long a silent session is left alone, such as 90m or 2d"`
+	History         *bool    `json:"history,omitempty" jsonschema:"also reap landed branches whose files the base has changed since"`
+	IncludePushed   bool     `json:"includePushed,omitempty" jsonschema:"also reap unlanded branches that a remote has in full"`
+	IncludeUnpushed bool     `json:"includeUnpushed,omitempty" jsonschema:"also reap landed branches that were never pushed"`
+	Protect         []string `json:"protect,omitempty" jsonschema:"also hold the branches that match these patterns"`
+}
+
+// asCaller is the part of a request that says who asks. The hints that the use case gives become the reply's notes.
+func (in inRepo) asCaller(ctx context.Context) app.Caller {
+	return app.Caller{Dir: in.Dir, Hint: notesOf(ctx).add}
+}
+
+func (in inRepo) bases() []string {
+	if in.Base == "" {
+		return nil
+	}
+	return []string{in.Base}
+}
+
+// planOptions is the part of a request that shapes the plan.
+func (in planning) planOptions() app.PlanOptions {
+	return app.PlanOptions{
+		Bases:           in.bases(),
+		Fetch:           in.Fetch,
+		Grace:           in.Grace,
+		History:         in.History,
+		IncludePushed:   in.IncludePushed,
+		IncludeUnpushed: in.IncludeUnpushed,
+		Protect:         in.Protect,
+	}
 }
 
 func (in planning) open(ctx context.Context) (*session.Manager, error) {
@@ -43,6 +70,7 @@ func (in planning) open(ctx context.Context) (*session.Manager, error) {
 	}
 	policy := &m.Sweeper.Policy
 	policy.Base, policy.IncludePushed, policy.IncludeUnpushed = in.Base, in.IncludePushed, in.IncludeUnpushed
+	policy.Protect = append(policy.Protect, in.Protect...)
 	if in.History != nil {
 		policy.History = *in.History
 	}

@@ -25,7 +25,7 @@ type sessionArgs struct {
 }
 
 // planArgs shape a sweep's plan.
-const planArgs = "grace? history? includePushed? includeUnpushed?"
+const planArgs = "grace? history? includePushed? includeUnpushed? protect?"
 
 type sessionAction = action[*session.Manager, sessionArgs]
 

@@ -3,18 +3,10 @@ package mcp
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
-	"github.com/gitshepherd/git-shepherd/ledger"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // effect is the most that any call of a tool can do.
@@ -75,41 +67,15 @@ func (t tool[In]) call(ctx context.Context, schema *jsonschema.Resolved, raw jso
 	if err := args.decode(&in); err != nil {
 		return "", invalidf("%s: %v", t.name, err)
 	}
+	ctx, heard := withNotes(ctx)
 	result, err := t.run(ctx, in)
 	if err != nil {
 		return "", err
 	}
+	if r, ok := result.(reply); ok {
+		r.Notes = append(heard.all(), r.Notes...)
+		result = r
+	}
 	text, err := encode(result)
 	return string(text), err
-}
-
-// failure is an error as a client sees it.
-type failure struct{ code, message string }
-
-func (f *failure) Error() string { return "[" + f.code + "] " + f.message }
-
-func failf(code, format string, args ...any) error {
-	return &failure{code, fmt.Sprintf(format, args...)}
-}
-
-func invalidf(format string, args ...any) error { return failf("invalid_argument", format, args...) }
-
-func coded(err error) *failure {
-	if f, ok := errors.AsType[*failure](err); ok {
-		return f
-	}
-	if e, ok := errors.AsType[*herdr.Error](err); ok {
-		// Keep what a caller added around herdr's own words.
-		return &failure{string(e.Code), strings.Replace(err.Error(), e.Error(), e.Message, 1)}
-	}
-	if e, ok := errors.AsType[*transcript.Error](err); ok {
-		return &failure{e.Code, err.Error()}
-	}
-	switch {
-	case errors.Is(err, git.ErrNotRepository):
-		return &failure{"not_a_repository", `not in a git repository; pass a folder of one as "cwd"`}
-	case errors.Is(err, ledger.ErrNoSession), errors.Is(err, sweep.ErrUnknownName):
-		return &failure{"unknown_session", err.Error()}
-	}
-	return &failure{"failed", err.Error()}
 }

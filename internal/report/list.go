@@ -31,6 +31,8 @@ type Hold struct {
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
 	Remedy string `json:"remedy"`
+	// Futile marks a remedy that would not free the item, because the item is protected too.
+	Futile bool `json:"-"`
 }
 
 // ListedSession is a session's row.
@@ -64,7 +66,7 @@ type Unadopted struct {
 func Shown(e sweep.Entry) landed.Result { return session.AsShown(e.Landed, e.Empty) }
 
 func holds(list []sweep.Hold) []Hold {
-	return each(list, func(h sweep.Hold) Hold { return Hold{string(h.Code), h.Detail, h.Remedy} })
+	return each(list, func(h sweep.Hold) Hold { return Hold{Code: string(h.Code), Detail: h.Detail, Remedy: h.Remedy} })
 }
 
 func standing(e sweep.Entry) Standing {

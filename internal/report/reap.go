@@ -14,6 +14,8 @@ type Item struct {
 	Tip      string `json:"tip"`
 	Session  string `json:"session"`
 	Worktree string `json:"worktree"`
+	// Row is empty in the report of an undo.
+	Row Row `json:"-"`
 }
 
 func item(e sweep.Entry) Item {
@@ -81,7 +83,7 @@ func NewUndo(r sweep.Restoration) Undo {
 		for _, name := range restored.Absent {
 			undo.Warnings = append(undo.Warnings, fmt.Sprintf("%s of session %s did not come back: it was a copy, and the main checkout no longer has it", name, restored.Session))
 		}
-		if it := (Item{restored.Branch, restored.Tip, restored.Session, restored.Worktree}); restored.Err == nil {
+		if it := (Item{Branch: restored.Branch, Tip: restored.Tip, Session: restored.Session, Worktree: restored.Worktree}); restored.Err == nil {
 			undo.Restored = append(undo.Restored, it)
 		} else {
 			undo.Failed = append(undo.Failed, Failed{it, restored.Err.Error()})

@@ -10,7 +10,10 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-func schema(name string) string { return "git-shepherd." + name + ".v1" }
+// Schema returns the value of a document's "schema" field.
+func Schema(name string) string { return "git-shepherd." + name + ".v1" }
+
+func schema(name string) string { return Schema(name) }
 
 // each converts a list, and never returns nil, which JSON would write as null.
 func each[From, To any](list []From, convert func(From) To) []To {

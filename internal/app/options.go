@@ -1,0 +1,53 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// PlanOptions is the part of a request that shapes a sweep's plan. Its zero value
+// leaves everything to the repository's settings.
+type PlanOptions struct {
+	// Bases are the refs that work lands on, in place of shepherd.base.
+	Bases []string
+	// Fetch first fetches the base's remote, and prunes.
+	Fetch bool
+	// Grace is a length of time such as "90m", in place of shepherd.grace.
+	Grace string
+	// History stands in place of shepherd.history, unless it is nil.
+	History *bool
+	// IncludePushed and IncludeUnpushed are as in sweep.Policy.
+	IncludePushed   bool
+	IncludeUnpushed bool
+	// Protect holds more branches, by pattern.
+	Protect []string
+}
+
+// base returns the base that new work starts from, or "" to leave that to the settings.
+func (o PlanOptions) base() string {
+	if len(o.Bases) == 0 {
+		return ""
+	}
+	return o.Bases[len(o.Bases)-1]
+}
+
+// over returns the repository's own policy with these options laid over it.
+func (o PlanOptions) over(policy sweep.Policy) (sweep.Policy, error) {
+	policy.Base = o.base()
+	policy.IncludePushed = policy.IncludePushed || o.IncludePushed
+	policy.IncludeUnpushed = policy.IncludeUnpushed || o.IncludeUnpushed
+	policy.Protect = slices.Concat(policy.Protect, o.Protect)
+	if o.History != nil {
+		policy.History = *o.History
+	}
+	if o.Grace != "" {
+		grace, err := sweep.ParseDuration(o.Grace)
+		if err != nil {
+			return sweep.Policy{}, invalidf("%s: %w", display.Option("grace"), err)
+		}
+		policy.Grace = grace
+	}
+	return policy, nil
+}
