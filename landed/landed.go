@@ -8,79 +8,9 @@ package landed
 import (
 	"context"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
-
-// Verdict says whether a tip's work is in the base.
-type Verdict int
-
-// The verdicts, from worst to best. The zero one never permits a deletion.
-const (
-	Unknown      Verdict = iota // the check could not be made
-	NotLanded                   // no proof holds
-	Reverted                    // a proof holds, but the base took the whole change back
-	ChangedSince                // a proof holds, and the base has changed one of the paths again
-	Landed                      // a proof holds, and the base still has the content
-)
-
-var verdictNames = []string{"unknown", "not-landed", "reverted", "changed-since", "landed"}
-
-func (v Verdict) String() string {
-	if v < 0 || int(v) >= len(verdictNames) {
-		v = Unknown
-	}
-	return verdictNames[v]
-}
-
-// MarshalText writes the verdict's name.
-func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
-
-// UnmarshalText reads a verdict's name. One that it does not know is Unknown.
-func (v *Verdict) UnmarshalText(name []byte) error {
-	*v = Verdict(max(slices.Index(verdictNames, string(name)), 0))
-	return nil
-}
-
-// Proved reports that the work reached the base and was not taken back.
-func (v Verdict) Proved() bool { return v == Landed || v == ChangedSince }
-
-// Proof is the way in which a witness shows that a tip has landed.
-type Proof string
-
-// Each proof has a git command that confirms it.
-const (
-	ByAncestor Proof = "ancestor" // git merge-base --is-ancestor TIP WITNESS
-	ByPaths    Proof = "paths"    // git diff --quiet WITNESS TIP -- PATHS
-	ByReplay   Proof = "replay"   // git merge-tree --write-tree ONTO TIP gives the witness's tree
-)
-
-// Result is a verdict with its evidence. Commits are full object IDs.
-type Result struct {
-	Tip     string
-	TipTime time.Time
-	Verdict Verdict
-	// Reason says in plain words why the verdict is Unknown.
-	Reason string
-
-	Proof       Proof
-	Witness     string
-	WitnessTime time.Time
-	// Onto is the commit that a replay starts from.
-	Onto string
-	// RevertedBy is the commit of the base that finished taking the change back.
-	RevertedBy string
-
-	// MergeBase, Commits and Paths describe a tip that is not an ancestor of the base.
-	MergeBase string
-	Commits   []string // those that the base lacks, children before their parents
-	Paths     []string
-	// Differing lists the Paths at which the base differs from the witness or,
-	// without a witness, from the tip.
-	Differing []string
-}
 
 // Check judges each of the tips against base, reading history once for all of
 // them. Base and tips are full commit IDs, and dir is anywhere in the repository.
@@ -109,6 +39,7 @@ func checkWith(ctx context.Context, dir, base string, tips []string, verdicts fu
 	results := make([]Result, len(tips))
 	for i, tip := range tips {
 		results[i] = byTip[tip].Result
+		results[i].Base = base
 	}
 	return results, nil
 }

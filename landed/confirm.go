@@ -1,0 +1,93 @@
+package landed
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Confirm returns a POSIX shell command that succeeds if the proof holds, or ""
+// if there is no proof. It needs only git 2.39, and works in any folder of the
+// repository. A proof that builds on From is followed by the proof of From.
+func (r Result) Confirm() string {
+	confirm := r.Proof.definition().confirm
+	if confirm == nil {
+		return ""
+	}
+	if r.FromResult == nil {
+		return confirm(r)
+	}
+	return confirm(r) + " && " + r.FromResult.Confirm()
+}
+
+func confirmAncestor(r Result) string {
+	return fmt.Sprintf("git merge-base --is-ancestor %s %s", abbreviate(r.Tip), abbreviate(r.Witness))
+}
+
+func confirmPaths(r Result) string {
+	return sameAtPaths(r, abbreviate(r.Tip))
+}
+
+func confirmReplay(r Result) string {
+	return fmt.Sprintf(`test "$(git merge-tree --write-tree %s %s)" = "$(git rev-parse %s:)"`,
+		abbreviate(r.Onto), abbreviate(r.Tip), abbreviate(r.Witness))
+}
+
+func confirmWithin(r Result) string {
+	return mergeAndCompare(r, abbreviate(r.Onto))
+}
+
+// confirmPieces merges with From as the merge-base. Git 2.39 has no --merge-base,
+// so the command makes a throwaway child of From that has the tree of Onto.
+func confirmPieces(r Result) string {
+	child := fmt.Sprintf("onto=$(git -c user.name=- -c user.email=- commit-tree -m onto -p %s %s:)",
+		abbreviate(r.From), abbreviate(r.Onto))
+	return child + " && " + mergeAndCompare(r, `"$onto"`)
+}
+
+func confirmCarried(r Result) string {
+	return fmt.Sprintf("git merge-base --is-ancestor %s %s", abbreviate(r.Tip), abbreviate(r.From))
+}
+
+func mergeAndCompare(r Result, onto string) string {
+	merge := fmt.Sprintf("merged=$(git merge-tree --write-tree %s %s)", onto, abbreviate(r.Tip))
+	return merge + " && " + sameAtPaths(r, `"$merged"`)
+}
+
+// maxSpelledPaths is the most paths that a command spells out. Git lists a longer set itself.
+const maxSpelledPaths = 8
+
+// sameAtPaths compares the witness with a commit or tree, at the branch's paths.
+func sameAtPaths(r Result, other string) string {
+	witness := abbreviate(r.Witness)
+	if len(r.Paths) > maxSpelledPaths || slices.ContainsFunc(r.Paths, unprintable) {
+		list := fmt.Sprintf("git diff --name-only --no-renames --no-relative -z %s...%s", witness, abbreviate(r.Tip))
+		const gitAtTop = `git -C "$(git rev-parse --show-cdup)" --literal-pathspecs`
+		return fmt.Sprintf("%s | xargs -0 %s diff --quiet %s %s --", list, gitAtTop, witness, other)
+	}
+	words := []string{"git diff --quiet", witness, other, "--"}
+	for _, path := range r.Paths {
+		words = append(words, pathspec(path))
+	}
+	return strings.Join(words, " ")
+}
+
+func unprintable(path string) bool {
+	return !utf8.ValidString(path) || strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsPrint(r) })
+}
+
+// plainPath matches a path that means nothing special to a shell or to git.
+var plainPath = regexp.MustCompile(`^[\pL\pN_@%+=,.-][\pL\pN_@%+=:,./-]*$`)
+
+// pathspec is a shell word that names exactly this path, from any folder.
+func pathspec(path string) string {
+	if plainPath.MatchString(path) {
+		return ":/" + path
+	}
+	return "':(top,literal)" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+func abbreviate(id string) string { return id[:min(len(id), 12)] }
