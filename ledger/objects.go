@@ -34,12 +34,25 @@ type commitSpec struct {
 }
 
 // commit stores a commit and returns its ID. No ref points at it yet.
-func (l *Ledger) commit(ctx context.Context, spec commitSpec) (string, error) {
+func (l *Ledger) commit(ctx context.Context, spec commitSpec) (id string, err error) {
 	slices.SortFunc(spec.files, func(a, b file) int { return strings.Compare(a.name, b.name) })
 	when := l.now()
 	if when.Unix() < 0 {
 		when = time.Unix(0, 0).UTC()
 	}
+	// git gc removes empty folders under objects/, even one that another git has
+	// just made for a new object. Storing an object twice does no harm.
+	const tries = 10
+	for range tries {
+		id, err = l.store(ctx, spec, when)
+		if !git.LostRace(err) {
+			break
+		}
+	}
+	return id, err
+}
+
+func (l *Ledger) store(ctx context.Context, spec commitSpec, when time.Time) (string, error) {
 	if l.repo.SHA256 {
 		return l.commitWithGit(ctx, spec, when)
 	}
