@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
 // Base is where work lands.
@@ -36,7 +38,7 @@ func (r *Repo) Survey(ctx context.Context, baseName string) (config *Config, ref
 
 // UsualBase is FindBase with no name, for a caller in a hurry that has no use for the branches.
 func (r *Repo) UsualBase(ctx context.Context, config *Config) (Base, error) {
-	if config.Get("shepherd.base") == "" {
+	if settings.Base.Value(config) == "" {
 		refs, err := r.Refs(ctx, Remotes)
 		if base, _ := r.DefaultBranch(ctx, config, refs); base.Remote != "" || err != nil {
 			return base, err
@@ -54,7 +56,7 @@ func (r *Repo) UsualBase(ctx context.Context, config *Config) (Base, error) {
 func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name string) (Base, error) {
 	source := "--base"
 	if name == "" {
-		name, source = config.Get("shepherd.base"), "shepherd.base"
+		name, source = settings.Base.Value(config), settings.Base.Key
 	}
 	if name == "" {
 		return r.DefaultBranch(ctx, config, refs)
@@ -215,9 +217,4 @@ func (r *Repo) BareHead(ctx context.Context, config *Config) string {
 }
 
 // SessionPrefix is what the names of sessions' branches start with.
-func SessionPrefix(config *Config) string {
-	if len(config.All("shepherd.prefix")) == 0 {
-		return "shepherd/"
-	}
-	return config.Get("shepherd.prefix")
-}
+func SessionPrefix(config *Config) string { return settings.Prefix.Value(config) }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
 // Config is a snapshot of git's settings. In a key, the section and the last
@@ -82,18 +84,15 @@ func (c *Config) Bool(key string, fallback bool) (bool, error) {
 	if len(c.All(key)) == 0 {
 		return fallback, nil
 	}
-	switch value := c.Get(key); strings.ToLower(value) {
-	case "true", "yes", "on":
-		return true, nil
-	case "false", "no", "off", "":
-		return false, nil
-	default:
-		if n, err := strconv.Atoi(value); err == nil {
-			return n != 0, nil
-		}
-		return false, fmt.Errorf("%s is %q; set it to true or false with `git config`", key, value)
+	value, valid := settings.ParseBool(c.Get(key))
+	if !valid {
+		return false, fmt.Errorf("%s is %q; set it to true or false with `git config`", key, c.Get(key))
 	}
+	return value, nil
 }
+
+// Keys lists the keys that are set, in order.
+func (c *Config) Keys() []string { return slices.Sorted(maps.Keys(c.values)) }
 
 // Remotes lists the configured remotes.
 func (c *Config) Remotes() []string { return c.remotes }
@@ -109,23 +108,8 @@ func (c *Config) UsualRemote() string {
 	return ""
 }
 
-// SyncKey is the setting that names the remote with which the ledger is shared.
-const SyncKey = "shepherd.sync"
-
-// SyncRemote returns the remote that SyncKey stands for, or "" if it is off.
-func (c *Config) SyncRemote() (string, error) {
-	if value := c.Get(SyncKey); slices.Contains(c.remotes, value) {
-		return value, nil
-	}
-	on, err := c.Bool(SyncKey, false)
-	if err != nil {
-		return "", fmt.Errorf("%s is %q, which is no remote; set it to a remote's name, or to false", SyncKey, c.Get(SyncKey))
-	}
-	if !on {
-		return "", nil
-	}
-	return c.UsualRemote(), nil
-}
+// SyncRemote returns the remote with which the ledger is shared, or "".
+func (c *Config) SyncRemote() (string, error) { return settings.Sync.Read(c) }
 
 // Upstream returns the remote ("." for this repository) and the branch there that branch follows.
 func (c *Config) Upstream(branch string) (remote, name string) {

@@ -84,7 +84,7 @@ func (o *ObjectReader) ask(verb string, names []string) ([]Object, error) {
 		if failure := o.stop(); failure != nil {
 			err = failure
 		}
-		lacking := strings.Contains(Stderr(err), "promisor remote")
+		lacking := errors.Is(err, errNotFetched)
 		if o.deaths++; !lacking || o.deaths > maxDeaths {
 			return nil, err
 		}

@@ -149,9 +149,9 @@ func (r *Repo) UpdateGroups(ctx context.Context, reason string, groups [][]RefUp
 		if err == nil {
 			return errs
 		}
-		stderr, blamed := Stderr(err), false
+		blamed := false
 		for i, group := range groups {
-			if errs[i] == nil && slices.ContainsFunc(group, func(u RefUpdate) bool { return strings.Contains(stderr, "'"+u.Name+"'") }) {
+			if errs[i] == nil && slices.ContainsFunc(group, func(u RefUpdate) bool { return blames(err, u.Name) }) {
 				errs[i], blamed = err, true
 			}
 		}
@@ -167,19 +167,12 @@ func (r *Repo) UpdateGroups(ctx context.Context, reason string, groups [][]RefUp
 	}
 }
 
-// LostRace reports that a ref update failed because someone else was writing.
-func LostRace(err error) bool {
-	stderr := Stderr(err)
-	return slices.ContainsFunc([]string{"but expected", "already exists", "File exists", "unable to resolve reference", "cannot lock references", "No such file"},
-		func(phrase string) bool { return strings.Contains(stderr, phrase) })
-}
-
 // Resolve returns the commit that a revision names, or "" if it names none.
 // HEAD is that of the worktree that Open was called in.
 func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
 	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").at(r.GitDir).Line(ctx)
 	// For a reflog entry that does not exist, git dies without a word.
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode > 0 && failed.Stderr == "" || err == nil && !IsID(id) {
+	if failedSilently(err) || (err == nil && !IsID(id)) {
 		return "", nil
 	}
 	return id, err

@@ -20,9 +20,6 @@ import (
 // The oldest git that has everything this package uses.
 const minMajor, minMinor = 2, 39
 
-// ErrNotRepository is returned by Open outside a repository.
-var ErrNotRepository = errors.New("not in a git repository; change to one, or make one with `git init`")
-
 // Repo is an open repository. It is safe for concurrent use.
 type Repo struct {
 	// CommonDir is the git folder that all worktrees share.
@@ -78,7 +75,7 @@ func locate(ctx context.Context, dir string) (*Repo, error) {
 	}
 	out, err := find.Output(ctx)
 	if err != nil {
-		if strings.Contains(Stderr(err), "not a git repository") {
+		if errors.Is(err, ErrNotRepository) {
 			return nil, ErrNotRepository
 		}
 		return nil, err

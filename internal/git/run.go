@@ -78,8 +78,8 @@ func (c *Cmd) at(gitDir string) *Cmd {
 }
 
 // Config sets "key=value" settings for this command alone.
-func (c *Cmd) Config(settings ...string) *Cmd {
-	for _, setting := range settings {
+func (c *Cmd) Config(pairs ...string) *Cmd {
+	for _, setting := range pairs {
 		c.global = append(c.global, "-c", setting)
 	}
 	return c
@@ -189,14 +189,6 @@ func (c *Cmd) stream(ctx context.Context, read func(*bufio.Reader) error) error 
 	return fmt.Errorf("git %s: %w", c.args[0], readErr)
 }
 
-// Error is a git command that failed.
-type Error struct {
-	Command  string
-	ExitCode int // -1 if it did not exit by itself
-	Stderr   string
-	cause    error
-}
-
 func (c *Cmd) failure(ctx context.Context, err error, stderr *bytes.Buffer) error {
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
@@ -209,40 +201,6 @@ func (c *Cmd) failure(ctx context.Context, err error, stderr *bytes.Buffer) erro
 		failed.ExitCode = exit.ExitCode()
 	}
 	return failed
-}
-
-// Error gives git's own complaint on one line.
-func (e *Error) Error() string {
-	var said []string
-	for line := range strings.Lines(e.Stderr) {
-		line = strings.TrimSpace(line)
-		if line == "" && len(said) > 0 || len(said) == 3 {
-			break // what follows a blank line is general advice
-		}
-		if line != "" && !strings.HasPrefix(line, "hint:") {
-			said = append(said, strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: "))
-		}
-	}
-	if len(said) == 0 {
-		said = []string{e.cause.Error()}
-	}
-	return fmt.Sprintf("git %s: %s", e.Command, strings.Join(said, "; "))
-}
-
-func (e *Error) Unwrap() error { return e.cause }
-
-// Stderr returns what the git behind err complained of.
-func Stderr(err error) string {
-	if failed, ok := errors.AsType[*Error](err); ok {
-		return failed.Stderr
-	}
-	return ""
-}
-
-// SaidNo reports that git answered a question with "no": exit code 1, and no complaint.
-func SaidNo(err error) bool {
-	failed, ok := errors.AsType[*Error](err)
-	return ok && failed.ExitCode == 1 && failed.Stderr == ""
 }
 
 // splitNUL splits output whose fields each end in a NUL.

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +42,7 @@ func MarkIn(adminDir string) string { return readLine(adminDir, markFile) }
 func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	out, err := r.Git("worktree", "list", "--porcelain", "-z").Output(ctx)
 	// Git dies if it meets an entry that another git is still writing.
-	for try := 0; try < 20 && strings.Contains(Stderr(err), "worktrees/"); try++ {
+	for try := 0; try < 20 && errors.Is(err, errWorktreeHalfMade); try++ {
 		time.Sleep(10 * time.Millisecond)
 		out, err = r.Git("worktree", "list", "--porcelain", "-z").Output(ctx)
 	}

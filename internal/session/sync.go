@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -30,8 +30,8 @@ func (m *Manager) Sync(ctx context.Context, remote string) (string, ledger.SyncR
 		return "", ledger.SyncResult{}, errors.New("this repository has several remotes; name one: `git shepherd sync REMOTE`")
 	}
 	result, err := m.Ledger.Sync(ctx, remote, m.SyncOptions())
-	if err == nil && len(config.All(git.SyncKey)) == 0 {
-		err = m.Repo.SetConfig(ctx, git.SyncKey, remote)
+	if err == nil && !settings.Sync.IsSet(config) {
+		err = m.Repo.SetConfig(ctx, settings.Sync.Key, remote)
 	}
 	return remote, result, err
 }

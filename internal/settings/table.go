@@ -1,0 +1,111 @@
+package settings
+
+import "time"
+
+// The table of settings. A new row here is read with its Read method, is checked
+// by `doctor`, and enters docs/settings.md with `go test ./internal/settings -update`.
+var (
+	Base = define(text, Row{
+		Key:     "shepherd.base",
+		Meaning: "Where [work lands](landed.md#the-base). Without it, that is the default branch",
+	})
+	Prefix = define(branchPrefix, Row{
+		Key:     "shepherd.prefix",
+		Default: "shepherd/",
+		Meaning: "How the names of sessions' branches begin",
+	})
+	WorktreeRoot = define(folder, Row{
+		Key: "shepherd.worktreeRoot",
+		Meaning: "Where worktrees are made. Without it, that is `<repo>.worktrees`. " +
+			"A relative path starts at the main checkout",
+	})
+
+	Grace = define(requiredTime, Row{
+		Key:     "shepherd.grace",
+		Default: "24h",
+		Meaning: "How long a silent session is left alone",
+	})
+	Keep = define(requiredTime, Row{
+		Key:     "shepherd.keep",
+		Default: "30d",
+		Meaning: "How long the trash keeps a run",
+	}).warnIf(func(keep time.Duration) bool { return keep < day },
+		"the trash forgets a run in less than a day (`m` is minutes); for three months, set 90d")
+	History = define(boolean, Row{
+		Key:     "shepherd.history",
+		Default: "false",
+		Meaning: "Let `changed-since` count as `landed`",
+	})
+	Protect = define(patternWords, Row{
+		Key:     "shepherd.protect",
+		Team:    true,
+		Meaning: "More [branches to keep](#protected-branches)",
+	})
+	Disposable = define(patternWords, Row{
+		Key:     "shepherd.disposable",
+		Meaning: "More names of [rebuildable folders](#rebuildable-folders)",
+	})
+	Adopt = define(patterns, Row{
+		Key:     "shepherd.adopt",
+		Meaning: "[Worktrees to adopt](sessions.md#adopt), by path or branch",
+	})
+	PostMerge = define(oneOf("reap", "report", "off"), Row{
+		Key:     "shepherd.postMerge",
+		Default: "reap",
+		Meaning: "What the [post-merge hook](hooks.md) does",
+	})
+	Sync = define(remoteOrBoolean, Row{
+		Key:     "shepherd.sync",
+		Default: "false",
+		Meaning: "The remote to [share leases](sync.md) with. `true` is the only remote, or else origin",
+	})
+
+	Setup = define(commands, Row{
+		Key:     "shepherd.setup",
+		Meaning: "What [sets a new worktree up](worktrees.md#set-up-and-teardown)",
+	})
+	Teardown = define(commands, Row{
+		Key:     "shepherd.teardown",
+		Meaning: "What runs in a worktree before it is removed",
+	})
+	TeardownTimeout = define(lengthOfTime, Row{
+		Key:     "shepherd.teardownTimeout",
+		Default: "2m",
+		Meaning: "The limit of one session's teardown",
+	})
+
+	HerdrSession = define(text, Row{
+		Key:     "shepherd.herdrSession",
+		Meaning: "herdr's session for new panes, `up` and `down`. Without it, that is the current session",
+	})
+	HerdrTimeout = define(lengthOfTime, Row{
+		Key:     "shepherd.herdrTimeout",
+		Default: "10s",
+		Meaning: "The limit of one call to herdr",
+	})
+	AgentTimeout = define(lengthOfTime, Row{
+		Key:     "shepherd.agentTimeout",
+		Default: "30s",
+		Meaning: "The limit of an agent's start or exit",
+	})
+	PreviewIdle = define(lengthOfTime, Row{
+		Key:     "shepherd.previewIdle",
+		Default: "0",
+		Meaning: "How long [`watch`](watch.md) lets a preview outlast its agent's work. `0` is for ever",
+	})
+
+	PlanReviewer = define(command, Row{
+		Key:     "shepherd.planReviewer",
+		Meaning: "What [reviews a plan](trains.md#a-reviewer)",
+	})
+	PlanRounds = define(numberBetween(1, 12), Row{
+		Key:     "shepherd.planRounds",
+		Default: "5",
+		Meaning: "How many times the reviewer's findings go back to the agent",
+	})
+	PlanTimeout = define(lengthOfTime, Row{
+		Key:     "shepherd.planTimeout",
+		Default: "10m",
+		Meaning: "The limit of one review",
+	})
+)
