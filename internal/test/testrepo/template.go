@@ -1,6 +1,7 @@
 package testrepo
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,17 +35,19 @@ func (p *Template) original(t T) *Repo {
 // Copy returns a clone, with an Origin of its own.
 func (p *Template) Copy(t T) *Repo {
 	t.Helper()
+	return p.CopyTo(t, filepath.Join(TempDir(t), "repo"), filepath.Join(TempDir(t), "repo"))
+}
+
+// CopyTo is Copy into the given folders.
+func (p *Template) CopyTo(t T, dir, originDir string) *Repo {
+	t.Helper()
 	original := p.original(t)
-	copyOf := func(from *Repo) *Repo {
-		r := &Repo{T: t, Dir: filepath.Join(TempDir(t), "repo")}
-		if err := os.CopyFS(r.Dir, os.DirFS(from.Dir)); err != nil {
-			t.Fatalf("%v", err)
-		}
-		return r
+	err := errors.Join(os.CopyFS(dir, os.DirFS(original.Dir)), os.CopyFS(originDir, os.DirFS(original.Origin.Dir)))
+	if err != nil {
+		t.Fatalf("%v", err)
 	}
-	r := copyOf(original)
-	r.Origin = copyOf(original.Origin)
-	r.Write(".git/config", strings.ReplaceAll(r.Read(".git/config"), original.Origin.Dir, r.Origin.Dir))
+	r := &Repo{T: t, Dir: dir, Origin: &Repo{T: t, Dir: originDir}}
+	r.Write(".git/config", strings.ReplaceAll(r.Read(".git/config"), original.Origin.Dir, originDir))
 	r.Git("update-index", "-q", "--refresh")
 	return r
 }

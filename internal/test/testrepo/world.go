@@ -10,9 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -74,78 +72,6 @@ func Main(m interface{ Run() int }) int {
 	return m.Run()
 }
 
-var buildEnv []string
-
-// BuildEnv is the environment from before Main, which still has the user's Go caches.
-func BuildEnv() []string { return slices.Clone(buildEnv) }
-
-// ModuleRoot returns the project's top folder: the nearest one above the test's own that has go.mod.
-func ModuleRoot() string {
-	dir := startDir
-	for {
-		_, err := os.Stat(filepath.Join(dir, "go.mod"))
-		if err == nil || dir == filepath.Dir(dir) {
-			return dir
-		}
-		dir = filepath.Dir(dir)
-	}
-}
-
-// startDir is read before any test can change the working directory.
-var startDir, _ = os.Getwd()
-
-var build = sync.OnceValues(func() (string, error) {
-	binary := filepath.Join(scratch, "bin", "git-shepherd")
-	if given := os.Getenv("SHEPHERD_TEST_BINARY"); given != "" {
-		return binary, errors.Join(os.MkdirAll(filepath.Dir(binary), 0o755), os.Symlink(given, binary))
-	}
-	args := []string{"build", "-ldflags=-s -w", "-o", binary}
-	if RaceEnabled {
-		args = append(args, "-race")
-	}
-	cmd := exec.Command("go", append(args, ".")...)
-	cmd.Dir, cmd.Env = ModuleRoot(), buildEnv
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w: %s", err, out)
-	}
-	return binary, nil
-})
-
-// Binary builds git-shepherd once, or takes SHEPHERD_TEST_BINARY, into a folder that is on PATH.
-func Binary(t T) string {
-	t.Helper()
-	binary, err := build()
-	if err != nil {
-		t.Fatalf("build git-shepherd: %v", err)
-	}
-	return binary
-}
-
-// Skipper is a T that can skip.
-type Skipper interface {
-	T
-	Skipf(format string, args ...any)
-}
-
-// Missing skips a test that lacks something, unless SHEPHERD_TEST_NO_SKIP is set, as it is in CI.
-func Missing(t Skipper, format string, args ...any) {
-	t.Helper()
-	if os.Getenv("SHEPHERD_TEST_NO_SKIP") != "" {
-		t.Fatalf(format, args...)
-	}
-	t.Skipf(format, args...)
-}
-
-// Shared returns a path in the folder of shared material beside the checkout.
-func Shared(t Skipper, parts ...string) string {
-	t.Helper()
-	path := filepath.Join(append([]string{ModuleRoot(), "..", "shared"}, parts...)...)
-	if _, err := os.Stat(path); err != nil {
-		Missing(t, "this test needs %s", path)
-	}
-	return path
-}
-
 // TempDir makes a folder that goes when the test ends. Its path has no symlinks.
 func TempDir(t T) string {
 	t.Helper()
@@ -176,7 +102,7 @@ func Run(t T, cmd *exec.Cmd) Result {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatalf("%v: %v", cmd.Args, err)
 	}
-	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
 }
 
 // JSON runs git-shepherd with --json, and decodes what it prints. Exit code 1 is an answer too.
@@ -198,14 +124,4 @@ func Eventually(t T, what string, holds func() bool) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
-}
-
-// NewerGit returns the folder of a git that has reftable, for when the one on PATH is too old.
-func NewerGit(t Skipper) string {
-	t.Helper()
-	dir := os.Getenv("SHEPHERD_TEST_NEWER_GIT")
-	if dir == "" {
-		Missing(t, "this test needs git 2.45 or later: put it on PATH, or name its folder in SHEPHERD_TEST_NEWER_GIT")
-	}
-	return dir
 }

@@ -1,0 +1,154 @@
+package script
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
+)
+
+var plainProject = testrepo.Template{Make: func(t testrepo.T) *testrepo.Repo {
+	r := testrepo.New(t)
+	r.OnMain("numbers", "a", numbers(1, 30), "b", numbers(31, 60))
+	return r
+}}
+
+var projectWithControl = testrepo.Template{Make: func(t testrepo.T) *testrepo.Repo {
+	r := plainProject.Copy(t)
+	r.Branch("control", "control", "c\n")
+	r.Squash("control")
+	return r
+}}
+
+func numbers(first, last int) string {
+	var text strings.Builder
+	for n := first; n <= last; n++ {
+		text.WriteString(strconv.Itoa(n) + "\n")
+	}
+	return text.String()
+}
+
+func (s *script) project(args []string) {
+	template := &plainProject
+	if slices.Contains(args, "-control") {
+		template = &projectWithControl
+	}
+	repo := filepath.Join(s.Getenv("WORK"), "repo")
+	forge := filepath.Join(s.Getenv("WORK"), "forge.git")
+	template.CopyTo(s, repo, forge)
+	s.Setenv("repo", repo)
+	s.Setenv("forge", forge)
+	s.Check(s.Chdir(repo))
+}
+
+func (s *script) clone(args []string) {
+	s.need(args, 1, "clone NAME [FLAG...]")
+	dir := filepath.Join(s.Getenv("WORK"), args[0])
+	s.git(slices.Concat([]string{"clone", "-q"}, args[1:], []string{"file://" + s.Getenv("forge"), dir})...)
+	s.Setenv(args[0], dir)
+}
+
+// text ends each line with a newline.
+func text(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func (s *script) writeFile(name, content string) {
+	path := s.MkAbs(name)
+	s.Check(os.MkdirAll(filepath.Dir(path), 0o777))
+	s.Check(os.WriteFile(path, []byte(content), 0o644))
+}
+
+func (s *script) write(args []string) {
+	s.need(args, 1, "write FILE [LINE...]")
+	s.writeFile(args[0], text(args[1:]))
+}
+
+func (s *script) append(args []string) {
+	s.need(args, 2, "append FILE LINE...")
+	s.writeFile(args[0], s.ReadFile(args[0])+text(args[1:]))
+}
+
+func (s *script) executable(args []string) {
+	s.need(args, 2, "executable FILE SHELL...")
+	// A process that another script forks now would inherit the open file, and running it would fail as busy.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	s.writeFile(args[0], "#!/bin/sh\n"+text(args[1:]))
+	s.Check(os.Chmod(s.MkAbs(args[0]), 0o755))
+}
+
+// commitArgs reads "[-m MESSAGE] [FILE LINE]...".
+func (s *script) commitArgs(args []string) (message string, files []string) {
+	if rest, found := cutFlag(args, "-m"); found {
+		s.need(rest, 1, "-m MESSAGE")
+		message, args = rest[0], rest[1:]
+	} else {
+		// Two commits of the same change in the same second would otherwise be one commit.
+		s.commits++
+		message = "commit " + strconv.Itoa(s.commits)
+	}
+	if len(args)%2 != 0 {
+		s.Fatalf("want pairs of FILE and LINE, got %q", args)
+	}
+	return message, args
+}
+
+func (s *script) commit(args []string) {
+	message, files := s.commitArgs(args)
+	for pair := range slices.Chunk(files, 2) {
+		s.write(pair)
+	}
+	s.git("add", "-A")
+	s.git("commit", "-q", "-m", message)
+}
+
+func (s *script) commitLine(args []string) {
+	s.need(args, 3, "commit-line FILE NUMBER TEXT")
+	number, err := strconv.Atoi(args[1])
+	s.Check(err)
+	lines := strings.Split(s.ReadFile(args[0]), "\n")
+	if number < 1 || number >= len(lines) {
+		s.Fatalf("%s has no line %d", args[0], number)
+	}
+	lines[number-1] = args[2]
+	s.writeFile(args[0], strings.Join(lines, "\n"))
+	s.commit(nil)
+}
+
+func (s *script) push(flags []string) {
+	s.git(slices.Concat([]string{"push", "-q", "-u"}, flags, []string{"origin", "HEAD"})...)
+}
+
+func (s *script) topic(args []string) {
+	s.need(args, 1, "topic BRANCH [FILE LINE]...")
+	s.git("switch", "-q", "-c", args[0])
+	if len(args) > 1 {
+		s.commit(args[1:])
+	} else {
+		s.commitLine([]string{"a", "2", "one"})
+		s.commitLine([]string{"b", "2", "two"})
+	}
+	s.push(nil)
+}
+
+func (s *script) squash(args []string) {
+	args, keep := cutFlag(args, "-keep")
+	s.need(args, 1, "squash [-keep] BRANCH")
+	ref := "refs/heads/" + args[0]
+	s.git("switch", "-q", "main")
+	s.git("merge", "-q", "--squash", ref)
+	s.git("commit", "-q", "-m", "squash "+args[0])
+	if keep {
+		s.git("push", "-q", "origin", "main")
+	} else {
+		s.git("push", "-q", "origin", "main", ":"+ref)
+	}
+}
