@@ -34,7 +34,7 @@ func (p *program) trainCommand() *cli.Command {
 			Usage:       "ask the remote, and show the queue and each member's outcome",
 			Description: "Example: git shepherd train status",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action: p.onTrains(func(c *cli.Context, yard train.Yard) ([]ledger.Train, error) {
+			Action: p.onTrains(func(c *cli.Context, yard train.Trains) ([]ledger.Train, error) {
 				p.refresh(c, yard.Manager)
 				return yard.Status(c.Context, c.Args().First())
 			}),
@@ -43,7 +43,7 @@ func (p *program) trainCommand() *cli.Command {
 			Usage:       "end a train, and clear its marks",
 			Description: "Its session, if it has one, stays until you archive it.\n\nExample: git shepherd train end",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action: p.onTrains(func(c *cli.Context, yard train.Yard) ([]ledger.Train, error) {
+			Action: p.onTrains(func(c *cli.Context, yard train.Trains) ([]ledger.Train, error) {
 				ended, err := yard.End(c.Context, c.Args().First())
 				if err != nil {
 					return nil, err
@@ -64,7 +64,7 @@ func (p *program) trainCommand() *cli.Command {
 // refresh catches up with the remote. What was known before serves if that fails.
 func (p *program) refresh(c *cli.Context, m *session.Manager) {
 	p.progress.Set("asking the remote")
-	if err := (train.Yard{Manager: m}).Refresh(c.Context); err != nil && !errors.Is(err, pull.ErrNoRemote) {
+	if err := train.In(m).Refresh(c.Context); err != nil && !errors.Is(err, pull.ErrNoRemote) {
 		p.complain(fmt.Errorf("the pull requests are as last seen: %w", err))
 	}
 }
@@ -92,14 +92,14 @@ func (p *program) startTrain(c *cli.Context) error {
 		}
 	}
 	p.progress.Set("asking the remote")
-	started, err := train.Yard{Manager: f.Manager}.Start(c.Context, names, driver)
+	started, err := train.In(f.Manager).Start(c.Context, names, driver)
 	if err != nil {
 		return err
 	}
 	return p.showTrains(c, f.Manager, []ledger.Train{started})
 }
 
-func (p *program) onTrains(run func(*cli.Context, train.Yard) ([]ledger.Train, error)) cli.ActionFunc {
+func (p *program) onTrains(run func(*cli.Context, train.Trains) ([]ledger.Train, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if _, err := atMost(c, 1); err != nil {
 			return err
@@ -108,7 +108,7 @@ func (p *program) onTrains(run func(*cli.Context, train.Yard) ([]ledger.Train, e
 		if err != nil {
 			return err
 		}
-		trains, err := run(c, train.Yard{Manager: m})
+		trains, err := run(c, train.In(m))
 		if err != nil {
 			return err
 		}
@@ -167,7 +167,7 @@ func (p *program) finishTrain(c *cli.Context) error {
 		return err
 	}
 	p.refresh(c, m)
-	forward, err := train.Yard{Manager: m}.Finish(c.Context)
+	forward, err := train.In(m).Finish(c.Context)
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (w *Watch) Tick(ctx context.Context) {
 		return errors.Join(renew(ctx, f.Manager, sessions), followBranches(ctx, f.Manager, sessions), f.Follow(ctx, entries))
 	})
 	w.step(ctx, "pull requests", func() error {
-		if err := (train.Yard{Manager: f.Manager}).RefreshWith(ctx, sessions); !errors.Is(err, pull.ErrNoRemote) {
+		if err := train.In(f.Manager).RefreshWith(ctx, sessions); !errors.Is(err, pull.ErrNoRemote) {
 			return err
 		}
 		return nil

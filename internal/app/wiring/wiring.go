@@ -29,7 +29,7 @@ func Fleet(ctx context.Context, m *session.Manager) (*fleet.Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Archiving = train.Yard{Manager: m}.Archiving
+	f.Archiving = train.In(m).Archiving
 	return f, nil
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // End ends the train with an ID, or the only one that runs.
-func (y Yard) End(ctx context.Context, id string) (ledger.Train, error) {
+func (y Trains) End(ctx context.Context, id string) (ledger.Train, error) {
 	var ended *ledger.Train
 	_, err := y.update(ctx, func(j *ledger.Journal) (err error) {
 		if ended, err = y.pick(j.Trains, id, Running); err != nil {
@@ -31,7 +31,7 @@ func (y Yard) End(ctx context.Context, id string) (ledger.Train, error) {
 }
 
 // Archiving ends the train that a session runs, or lets a member go. It returns what to tell the user.
-func (y Yard) Archiving(ctx context.Context, id string) (notes []string, err error) {
+func (y Trains) Archiving(ctx context.Context, id string) (notes []string, err error) {
 	var ended []*ledger.Train
 	_, err = y.update(ctx, func(j *ledger.Journal) error {
 		ended = nil
@@ -57,7 +57,7 @@ func (y Yard) Archiving(ctx context.Context, id string) (notes []string, err err
 const OfferText = "Work has been merged. Fast-forward the main checkout with `git shepherd train finish`."
 
 // leave notes that a member's session is going, and whether its work has landed.
-func (y Yard) leave(j *ledger.Journal, id string, landed bool) {
+func (y Trains) leave(j *ledger.Journal, id string, landed bool) {
 	for _, t := range j.Trains {
 		for i := range t.Members {
 			if m := &t.Members[i]; m.Session == id && y.followed(t) {
@@ -84,8 +84,8 @@ func (f Forward) Done() bool { return f.Result == "fast_forwarded" || f.Result =
 
 // Finish takes up the offers: it fast-forwards the main checkout to the remote's default
 // branch as last fetched. After a refusal they stand.
-func (y Yard) Finish(ctx context.Context) (Forward, error) {
-	trains, err := y.Trains(ctx)
+func (y Trains) Finish(ctx context.Context) (Forward, error) {
+	trains, err := y.List(ctx)
 	if err != nil {
 		return Forward{}, err
 	}
@@ -108,7 +108,7 @@ func (y Yard) Finish(ctx context.Context) (Forward, error) {
 	return forward, err
 }
 
-func (y Yard) fastForward(ctx context.Context) (Forward, error) {
+func (y Trains) fastForward(ctx context.Context) (Forward, error) {
 	config, refs, _, err := y.Repo.Survey(ctx, "")
 	if err != nil {
 		return Forward{}, err

@@ -12,7 +12,7 @@ import (
 
 // Refresh lists the remote once, and moves every session's pull request, gate
 // and train on. If the listing fails, nothing changes.
-func (y Yard) Refresh(ctx context.Context) error {
+func (y Trains) Refresh(ctx context.Context) error {
 	sessions, err := y.sessions(ctx)
 	if err != nil {
 		return err
@@ -21,7 +21,7 @@ func (y Yard) Refresh(ctx context.Context) error {
 }
 
 // RefreshWith is Refresh for a caller that has this clone's sessions, from pull.Own.
-func (y Yard) RefreshWith(ctx context.Context, sessions []sweep.Entry) error {
+func (y Trains) RefreshWith(ctx context.Context, sessions []sweep.Entry) error {
 	view, requests, err := y.look(ctx, sessions)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (y Yard) RefreshWith(ctx context.Context, sessions []sweep.Entry) error {
 	return errors.Join(recorded, err)
 }
 
-func (y Yard) look(ctx context.Context, sessions []sweep.Entry) (*pull.View, []ledger.PullRequest, error) {
+func (y Trains) look(ctx context.Context, sessions []sweep.Entry) (*pull.View, []ledger.PullRequest, error) {
 	view, err := pull.Look(ctx, y.Manager, sessions)
 	if err != nil {
 		return nil, nil, err
@@ -51,7 +51,7 @@ func (y Yard) look(ctx context.Context, sessions []sweep.Entry) (*pull.View, []l
 }
 
 // followSession gives a member its session's pull request, and reports whether it has such a session.
-func (y Yard) followSession(t ledger.Train, m *ledger.TrainMember, sessions []sweep.Entry) bool {
+func (y Trains) followSession(t ledger.Train, m *ledger.TrainMember, sessions []sweep.Entry) bool {
 	i := slices.IndexFunc(sessions, func(e sweep.Entry) bool {
 		// The train's own agent may check a member's branch out.
 		return e.Session.ID == m.Session || m.Session == "" && t.Ended.IsZero() && e.Session.ID != t.Session && e.Session.Flags.Pull.Number == m.Pull.Number
@@ -67,6 +67,6 @@ func (y Yard) followSession(t ledger.Train, m *ledger.TrainMember, sessions []sw
 	return true
 }
 
-func (y Yard) member(e sweep.Entry, request ledger.PullRequest) ledger.TrainMember {
+func (y Trains) member(e sweep.Entry, request ledger.PullRequest) ledger.TrainMember {
 	return ledger.TrainMember{Session: e.Session.ID, Name: e.Session.Name, Isolated: e.Worktree != "" && e.Worktree != y.Repo.Root, Pull: request}
 }

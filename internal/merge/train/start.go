@@ -21,7 +21,7 @@ type Driver func(ctx context.Context, name, prompt string) (*fleet.Seat, error)
 
 // Start makes a train of the named sessions and pull requests, in that order, or
 // else of the sessions that are ready. With no driver, a person merges them.
-func (y Yard) Start(ctx context.Context, names []string, driver Driver) (ledger.Train, error) {
+func (y Trains) Start(ctx context.Context, names []string, driver Driver) (ledger.Train, error) {
 	sessions, err := y.sessions(ctx)
 	if err != nil {
 		return ledger.Train{}, err
@@ -62,7 +62,7 @@ func errTooMany(n int) error {
 	return fmt.Errorf("the train would have %d members, and the limit is %d; name some of them", n, maxMembers)
 }
 
-func (y Yard) ready(sessions []sweep.Entry, requests []ledger.PullRequest) (members []ledger.TrainMember) {
+func (y Trains) ready(sessions []sweep.Entry, requests []ledger.PullRequest) (members []ledger.TrainMember) {
 	for i, e := range sessions {
 		flags := e.Session.Flags
 		appears := flags.AutoMerge && requests[i].Number != flags.Pull.Number && requests[i].State == ledger.PullOpen
@@ -73,7 +73,7 @@ func (y Yard) ready(sessions []sweep.Entry, requests []ledger.PullRequest) (memb
 	return members
 }
 
-func (y Yard) named(ctx context.Context, view *pull.View, names []string, sessions []sweep.Entry, requests []ledger.PullRequest) (members []ledger.TrainMember, err error) {
+func (y Trains) named(ctx context.Context, view *pull.View, names []string, sessions []sweep.Entry, requests []ledger.PullRequest) (members []ledger.TrainMember, err error) {
 	for _, name := range names {
 		number := pull.ParseNumber(name)
 		i := slices.IndexFunc(requests, func(r ledger.PullRequest) bool { return r.Number == number })
@@ -109,7 +109,7 @@ func same(a ledger.TrainMember) func(ledger.TrainMember) bool {
 }
 
 // reserve checks and claims the members in one write. With skipTaken it leaves out those of other trains.
-func (y Yard) reserve(ctx context.Context, members []ledger.TrainMember, skipTaken bool) (ledger.Train, error) {
+func (y Trains) reserve(ctx context.Context, members []ledger.TrainMember, skipTaken bool) (ledger.Train, error) {
 	trains, err := y.update(ctx, func(j *ledger.Journal) error {
 		t := ledger.Train{ID: fmt.Sprint("t", j.TrainsMade+1)}
 		refusal := errors.New("no session is ready; mark some with `git shepherd ready`, or name sessions or pull requests")
@@ -148,7 +148,7 @@ func takenBy(trains []ledger.Train, m ledger.TrainMember) error {
 	return nil
 }
 
-func (y Yard) drive(ctx context.Context, t *ledger.Train, driver Driver) error {
+func (y Trains) drive(ctx context.Context, t *ledger.Train, driver Driver) error {
 	seat, err := driver(ctx, "train-"+t.ID, prompt(*t))
 	if err != nil {
 		return err
@@ -167,7 +167,7 @@ func (y Yard) drive(ctx context.Context, t *ledger.Train, driver Driver) error {
 }
 
 // cancel takes back a train that never ran, with its events.
-func (y Yard) cancel(ctx context.Context, id string) error {
+func (y Trains) cancel(ctx context.Context, id string) error {
 	_, err := y.update(ctx, func(j *ledger.Journal) error {
 		j.Trains = slices.DeleteFunc(j.Trains, func(t ledger.Train) bool { return t.ID == id })
 		j.Events = slices.DeleteFunc(j.Events, func(e ledger.Event) bool { return e.Train == id })

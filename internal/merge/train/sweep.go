@@ -23,7 +23,7 @@ const (
 
 // Attach adds the trains' rules to a repository's sweep.
 func Attach(ctx context.Context, m *session.Manager) {
-	y, sweeper := Yard{m}, m.Sweeper
+	y, sweeper := In(m), m.Sweeper
 	holds, beforeRemove, seen := sweeper.Holds, sweeper.BeforeRemove, &glimpse{yard: y}
 	sweeper.Holds = func(e sweep.Entry) []sweep.Hold {
 		if e.Session == nil || !fleet.Unlanded(e) {
@@ -75,7 +75,7 @@ func holdsOf(trains []ledger.Train, id string) (holds []sweep.Hold) {
 // glimpse reads the trains once for a whole plan. A plan asks about each session
 // once, so a question that comes again belongs to the next.
 type glimpse struct {
-	yard  Yard
+	yard  Trains
 	mu    sync.Mutex
 	read  time.Time
 	asked map[string]bool
@@ -87,7 +87,7 @@ func (g *glimpse) trains(ctx context.Context, question string) ([]ledger.Train, 
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.asked[question] || time.Since(g.read) > time.Second {
-		g.found, g.err = g.yard.Trains(ctx)
+		g.found, g.err = g.yard.List(ctx)
 		g.read, g.asked = time.Now(), map[string]bool{}
 	}
 	g.asked[question] = true

@@ -23,8 +23,8 @@ const (
 	maxSilence = 24 * time.Hour
 )
 
-// Yard holds one repository's trains.
-type Yard struct{ *session.Manager }
+// Trains holds one repository's trains.
+type Trains struct{ *session.Manager }
 
 // State is where a train stands.
 type State string
@@ -92,7 +92,7 @@ func crashed(t ledger.Train, sessions []ledger.Session, now time.Time) bool {
 
 // current drops the trains that have crashed, or ended as long ago as the trash keeps things.
 // It reads the sessions after the journal, so that a train's session is never too new for it.
-func (y Yard) current(ctx context.Context, trains []ledger.Train) ([]ledger.Train, error) {
+func (y Trains) current(ctx context.Context, trains []ledger.Train) ([]ledger.Train, error) {
 	var sessions []ledger.Session
 	if slices.ContainsFunc(trains, func(t ledger.Train) bool { return t.Ended.IsZero() && t.Session != "" }) {
 		var err error
@@ -107,7 +107,7 @@ func (y Yard) current(ctx context.Context, trains []ledger.Train) ([]ledger.Trai
 }
 
 // Trains returns the trains as last seen, oldest first. It changes nothing.
-func (y Yard) Trains(ctx context.Context) ([]ledger.Train, error) {
+func (y Trains) List(ctx context.Context) ([]ledger.Train, error) {
 	journal, err := y.Ledger.Journal(ctx)
 	if err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func (y Yard) Trains(ctx context.Context) ([]ledger.Train, error) {
 }
 
 // update changes the trains in one write, along with the offers and the events that follow from that.
-func (y Yard) update(ctx context.Context, change func(*ledger.Journal) error) ([]ledger.Train, error) {
+func (y Trains) update(ctx context.Context, change func(*ledger.Journal) error) ([]ledger.Train, error) {
 	journal, err := y.Ledger.UpdateJournal(ctx, func(j *ledger.Journal) (err error) {
 		if j.Trains, err = y.current(ctx, j.Trains); err != nil {
 			return err
@@ -165,17 +165,17 @@ func settle(before ledger.Train, t *ledger.Train, now time.Time) (events []ledge
 }
 
 // followed reports that a train's members still matter.
-func (y Yard) followed(t ledger.Train) bool {
+func (y Trains) followed(t ledger.Train) bool {
 	return t.Ended.IsZero() || y.Ledger.Now().Sub(t.Ended) <= lateMerge
 }
 
-func (y Yard) sessions(ctx context.Context) ([]sweep.Entry, error) {
+func (y Trains) sessions(ctx context.Context) ([]sweep.Entry, error) {
 	entries, err := y.Sweeper.Entries(ctx)
 	return pull.Own(entries), err
 }
 
 // pick returns the train with an ID or, without one, the only one in a state.
-func (y Yard) pick(trains []ledger.Train, id string, state State) (*ledger.Train, error) {
+func (y Trains) pick(trains []ledger.Train, id string, state State) (*ledger.Train, error) {
 	var found []*ledger.Train
 	for i, t := range trains {
 		if t.ID == id || id == "" && StateOf(t, y.Ledger.Now()) == state {
@@ -194,8 +194,8 @@ func (y Yard) pick(trains []ledger.Train, id string, state State) (*ledger.Train
 }
 
 // Status returns the train with an ID or else those that are not over, or failing that the last.
-func (y Yard) Status(ctx context.Context, id string) ([]ledger.Train, error) {
-	trains, err := y.Trains(ctx)
+func (y Trains) Status(ctx context.Context, id string) ([]ledger.Train, error) {
+	trains, err := y.List(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -215,3 +215,6 @@ func (y Yard) Status(ctx context.Context, id string) ([]ledger.Train, error) {
 	}
 	return open, nil
 }
+
+// In returns the trains of a repository.
+func In(manager *session.Manager) Trains { return Trains{Manager: manager} }

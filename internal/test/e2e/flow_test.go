@@ -43,11 +43,11 @@ func (f *flow) open(ctx context.Context) (*session.Manager, error) {
 }
 
 // yard opens the repository afresh, as each command does.
-func (f *flow) yard() train.Yard {
+func (f *flow) yard() train.Trains {
 	f.t.Helper()
 	m, err := f.open(f.t.Context())
 	f.is.NoErr(err)
-	return train.Yard{Manager: m}
+	return train.In(m)
 }
 
 func (f *flow) refresh() {

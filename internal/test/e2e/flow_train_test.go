@@ -39,7 +39,7 @@ func (f *flow) end() {
 // trains describes each train by its state and its members' outcomes. A star is a mark.
 func (f *flow) trains() string {
 	f.t.Helper()
-	trains, err := f.yard().Trains(f.t.Context())
+	trains, err := f.yard().List(f.t.Context())
 	f.is.NoErr(err)
 	var words []string
 	for _, t := range report.NewTrains(trains, f.now()).Trains {
