@@ -28,11 +28,18 @@ const nameTheBase = "name it with --base REF, or `git config shepherd.base REF`"
 // Survey reads the settings and the branches, and finds the base as FindBase does.
 func (r *Repo) Survey(ctx context.Context, baseName string) (config *Config, refs Refs, base Base, err error) {
 	var group errgroup.Group
-	group.Go(func() (err error) { config, err = r.Config(ctx); return err })
-	group.Go(func() (err error) { refs, err = r.Refs(ctx, Heads, Remotes); return err })
-	if err = group.Wait(); err == nil {
-		base, err = r.FindBase(ctx, config, refs, baseName)
+	group.Go(func() (err error) {
+		config, err = r.Config(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
+		refs, err = r.Refs(ctx, Heads, Remotes)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return config, refs, Base{}, err
 	}
+	base, err = r.FindBase(ctx, config, refs, baseName)
 	return config, refs, base, err
 }
 
@@ -56,7 +63,8 @@ func (r *Repo) UsualBase(ctx context.Context, config *Config) (Base, error) {
 func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name string) (Base, error) {
 	source := "--base"
 	if name == "" {
-		name, source = settings.Base.Value(config), settings.Base.Key
+		name = settings.Base.Value(config)
+		source = settings.Base.Key
 	}
 	if name == "" {
 		return r.DefaultBranch(ctx, config, refs)
@@ -67,14 +75,16 @@ func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name str
 		}
 	}
 	id, err := r.Resolve(ctx, name)
-	if err == nil && id == "" {
-		err = fmt.Errorf("%s %q is not a branch or commit here; fetch it, or pick one from `git branch --all`", source, name)
-	}
 	if err != nil {
 		return Base{}, err
 	}
+	if id == "" {
+		return Base{}, fmt.Errorf(
+			"%s %q is not a branch or commit here; fetch it, or pick one from `git branch --all`", source, name)
+	}
 	// HEAD, @{-1} and heads/x are branches too.
-	full, _ := r.Git("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name).at(r.GitDir).Line(ctx)
+	full, _ := r.Git("rev-parse", "--verify", "--quiet", "--symbolic-full-name", "--end-of-options", name).
+		at(r.GitDir).Line(ctx)
 	if base := BaseAt(config, refs, full); base.ID == id {
 		return base, nil
 	}
@@ -112,7 +122,8 @@ func BaseAt(config *Config, refs Refs, full string) Base {
 	}
 	for _, remote := range config.Remotes() {
 		if branch, ok := strings.CutPrefix(ref.Name, Remotes+remote+"/"); ok && len(remote) > len(base.Remote) {
-			base.Remote, base.Branch = remote, branch
+			base.Remote = remote
+			base.Branch = branch
 		}
 	}
 	return base
@@ -166,11 +177,15 @@ func (r *Repo) chooseRemote(ctx context.Context, config *Config, found []Base) (
 		return Base{}
 	}
 	for _, base := range found {
-		if remote, _ := config.Upstream(base.Branch); len(found) == 1 || remote == base.Remote && remote != "origin" {
+		followed, _ := config.Upstream(base.Branch)
+		// A clone follows origin by itself. Following another remote was somebody's choice.
+		chosen := followed == base.Remote && followed != "origin"
+		if len(found) == 1 || chosen {
 			return base, nil
 		}
 	}
-	origin, upstream := on("origin"), on("upstream")
+	origin := on("origin")
+	upstream := on("upstream")
 	switch {
 	case origin.ID != "" && upstream.ID != "":
 		// Work lands upstream, unless the fork's default branch has a life of its own.
@@ -200,7 +215,9 @@ func (r *Repo) localDefault(ctx context.Context, config *Config, refs Refs) (Bas
 		return base, nil
 	}
 	prefix := Heads + SessionPrefix(config)
-	others := slices.ContainsFunc(refs.Under(Heads), func(ref Ref) bool { return ref.Name != head && !strings.HasPrefix(ref.Name, prefix) })
+	others := slices.ContainsFunc(refs.Under(Heads), func(ref Ref) bool {
+		return ref.Name != head && !strings.HasPrefix(ref.Name, prefix)
+	})
 	if current.ID != "" && !others {
 		return current, nil
 	}

@@ -2,9 +2,11 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,11 +14,39 @@ import (
 )
 
 // AddWorktree registers an empty worktree on a branch, and marks it as a session's.
+//
+// A `git gc` that runs at the same time may prune the new git folder, since for a
+// moment it looks abandoned. The worktree is then added again.
 func (r *Repo) AddWorktree(ctx context.Context, dir, branch, session string) error {
-	if err := r.Git("worktree", "add", "--quiet", "--no-checkout", "--", dir, branch).Run(ctx); err != nil {
+	const tries = 5
+	var err error
+	for range tries {
+		err = r.Git("worktree", "add", "--quiet", "--no-checkout", "--", dir, branch).
+			Config(r.hookSwitches(ctx)...).Run(ctx)
+		if err == nil {
+			err = dropIfPruned(dir)
+		}
+		if !errors.Is(err, ErrFolderPruned) && !errors.Is(err, errWorktreeHalfMade) {
+			break
+		}
+	}
+	if err != nil {
 		return err
 	}
 	return markAt(dir, session)
+}
+
+// dropIfPruned takes back a worktree that git has just added, if its git folder is no longer whole.
+func dropIfPruned(dir string) error {
+	admin := LinkedGitDir(dir)
+	missing := func(name string) bool { return !files.Exists(filepath.Join(admin, name)) }
+	if admin == "" || !slices.ContainsFunc([]string{"gitdir", "commondir", "HEAD"}, missing) {
+		return nil
+	}
+	if err := errors.Join(os.RemoveAll(admin), os.Remove(filepath.Join(dir, ".git"))); err != nil {
+		return err
+	}
+	return ErrFolderPruned
 }
 
 func markAt(dir, session string) error {
@@ -32,7 +62,8 @@ func (r *Repo) Populate(ctx context.Context, dir, head string) error {
 	if err := r.Porcelain("reset", "--hard", "--quiet", "--no-recurse-submodules").In(dir).Run(ctx); err != nil {
 		return err
 	}
-	hook := r.Porcelain("hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(head)), head, "1").In(dir)
+	noCommit := strings.Repeat("0", len(head))
+	hook := r.Porcelain("hook", "run", "--ignore-missing", "post-checkout", "--", noCommit, head, "1").In(dir)
 	hook.env = Environ()
 	if err := hook.Run(ctx); err != nil {
 		return fmt.Errorf("the post-checkout hook failed (%w); mend it, and start again", err)
@@ -50,8 +81,9 @@ func (r *Repo) FinishWorktree(ctx context.Context, dir, session string) error {
 		_ = os.Remove(filepath.Join(admin, "locked")) // if it stays, it is reported as a lock
 	}
 	if !files.Exists(filepath.Join(admin, "index")) {
-		if lock, err := os.Stat(filepath.Join(admin, "index.lock")); err == nil && time.Since(lock.ModTime()) > time.Minute {
-			_ = os.Remove(filepath.Join(admin, "index.lock")) // if it stays, git says so
+		lock := filepath.Join(admin, "index.lock")
+		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(lock) // if it stays, git says so
 		}
 		if err := r.Git("read-tree", "HEAD").In(dir).Run(ctx); err != nil {
 			return err
@@ -83,21 +115,29 @@ func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[strin
 			missing = append(missing, entry.Path)
 		}
 	}
-	// A file cut short by a full disk would pass for an edit, so none is written in its place.
-	const stage = ".shepherd-checkout"
-	if err := os.RemoveAll(filepath.Join(dir, stage)); err != nil || len(missing) == 0 {
+	// A file cut short by a full disk would pass for an edit, so each is written aside and then moved.
+	const stageName = ".shepherd-checkout"
+	stage := filepath.Join(dir, stageName)
+	if err := os.RemoveAll(stage); err != nil || len(missing) == 0 {
 		return err
 	}
-	defer os.RemoveAll(filepath.Join(dir, stage))
-	err = r.Porcelain("checkout-index", "--prefix="+stage+"/", "-z", "--stdin").In(dir).Stdin([]byte(strings.Join(missing, "\x00") + "\x00")).Run(ctx)
-	for i := 0; err == nil && i < len(missing); i++ {
-		target := filepath.Join(dir, missing[i])
-		if err = os.MkdirAll(filepath.Dir(target), 0o777); err == nil && !files.Exists(target) {
-			err = os.Rename(filepath.Join(dir, stage, missing[i]), target)
+	defer os.RemoveAll(stage)
+	checkOut := r.Porcelain("checkout-index", "--prefix="+stageName+"/", "-z", "--stdin").In(dir).stdinPaths(missing)
+	if err := checkOut.Run(ctx); err != nil {
+		return err
+	}
+	for _, name := range missing {
+		if err := moveIfFree(filepath.Join(stage, name), filepath.Join(dir, name)); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		_ = r.Porcelain("update-index", "-q", "--refresh").In(dir).Run(ctx) // it only makes the next status quicker
+	_ = r.Porcelain("update-index", "-q", "--refresh").In(dir).Run(ctx) // it only makes the next status quicker
+	return nil
+}
+
+func moveIfFree(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil || files.Exists(to) {
+		return err
 	}
-	return err
+	return os.Rename(from, to)
 }

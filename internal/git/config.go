@@ -1,10 +1,8 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -34,18 +32,20 @@ func (r *Repo) CommittedConfig(ctx context.Context, commit, path string) (*Confi
 		return parseConfig(nil), err
 	}
 	// A partial clone may fetch this one blob.
-	var text []byte
-	err = r.Porcelain("cat-file", "blob", entry).Env("GIT_NO_REPLACE_OBJECTS=1").stream(ctx, func(out *bufio.Reader) (err error) {
-		if text, err = io.ReadAll(io.LimitReader(out, maxSize+1)); len(text) > maxSize {
-			return fmt.Errorf("it is over the limit of %d bytes", maxSize)
-		}
-		return err
-	})
+	text, cut, err := r.Porcelain("cat-file", "blob", entry).Env("GIT_NO_REPLACE_OBJECTS=1").outputUpTo(ctx, maxSize)
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.Git("config", "--no-includes", "--file", "-", "--list", "-z").Stdin(text).Output(ctx)
+	if cut {
+		return nil, fmt.Errorf("it is over the limit of %d bytes", maxSize)
+	}
+	out, err := r.listConfigText(ctx, text)
 	return parseConfig(out), err
+}
+
+// listConfigText has git list the settings in the text of a config file, without following its includes.
+func (r *Repo) listConfigText(ctx context.Context, text []byte) ([]byte, error) {
+	return r.Git("config", "--no-includes", "--file", "-", "--list", "-z").Stdin(text).Output(ctx)
 }
 
 func parseConfig(out []byte) *Config {

@@ -38,18 +38,23 @@ func (r *Repo) RemoveBranchSections(ctx context.Context, branches map[string]boo
 // for the keys that a branch has now.
 func (r *Repo) RestoreBranchSections(ctx context.Context, saved []byte, branches map[string]bool) error {
 	return r.editConfig(ctx, branches, func(text []byte) []byte {
-		present := map[[2]string]bool{}
-		eachLine(text, func(branch, key string, _ []byte) { present[[2]string{branch, key}] = true })
-		var added, header []byte
+		type setting struct{ branch, key string }
+		present := map[setting]bool{}
+		eachLine(text, func(branch, key string, _ []byte) { present[setting{branch: branch, key: key}] = true })
+		var added, waitingHeader []byte
 		eachLine(saved, func(branch, key string, line []byte) {
+			isPresent := present[setting{branch: branch, key: key}]
 			switch {
 			case !branches[branch]:
-			case key == "[" && present[[2]string{branch, key}]:
-				header = line // it is needed only if a key follows
-			case key == "[":
-				added, header = append(added, line...), nil
-			case !present[[2]string{branch, key}]:
-				added, header = append(append(added, header...), line...), nil
+			case key == headerKey && isPresent:
+				waitingHeader = line // it is needed only if a key follows
+			case key == headerKey:
+				added = append(added, line...)
+				waitingHeader = nil
+			case !isPresent:
+				added = append(added, waitingHeader...)
+				added = append(added, line...)
+				waitingHeader = nil
 			}
 		})
 		if len(added) == 0 {
@@ -81,10 +86,14 @@ func splitSections(text []byte, branches map[string]bool) (sections, rest []byte
 
 var branchHeader = regexp.MustCompile(`^\[(?i:branch)\s+"((?:[^"\\]|\\.)*)"\]`)
 
+// headerKey stands for a section's header where a key is expected.
+const headerKey = "["
+
 // eachLine visits each line with the branch whose section it is in, or "", and
-// the key that it sets or continues. A section's header has the key "[".
+// the key that it sets or continues.
 func eachLine(text []byte, visit func(branch, key string, line []byte)) {
-	branch, key, continued := "", "", false
+	var branch, key string
+	continued := false
 	for line := range bytes.Lines(text) {
 		bare := bytes.TrimSpace(line)
 		if !continued {
@@ -92,13 +101,15 @@ func eachLine(text []byte, visit func(branch, key string, line []byte)) {
 			key = strings.ToLower(string(bytes.TrimSpace(name)))
 		}
 		if !continued && bytes.HasPrefix(bare, []byte{'['}) {
-			branch, key = "", "["
+			branch = ""
+			key = headerKey
 			if match := branchHeader.FindSubmatch(bare); match != nil {
 				branch = strings.ReplaceAll(string(match[1]), `\"`, `"`)
 			}
 		}
 		body := bytes.TrimRight(line, "\r\n")
-		continued = (len(body)-len(bytes.TrimRight(body, `\`)))%2 == 1
+		backslashes := len(body) - len(bytes.TrimRight(body, `\`))
+		continued = backslashes%2 == 1
 		visit(branch, key, line)
 	}
 }
@@ -126,23 +137,32 @@ func (r *Repo) editConfig(ctx context.Context, branches map[string]bool, edit fu
 	return fmt.Errorf("%s.lock stays locked; if no git is running, remove it", path)
 }
 
+// confirmEdit has git confirm that an edit changed no setting but the branches' own.
 func (r *Repo) confirmEdit(ctx context.Context, before, after []byte, branches map[string]bool) error {
-	var others [2][]string
-	for i, text := range [][]byte{before, after} {
-		out, err := r.Git("config", "--no-includes", "--file", "-", "--list", "-z").Stdin(text).Output(ctx)
-		if err != nil {
-			return err
-		}
-		others[i] = slices.DeleteFunc(splitNUL(out), func(entry string) bool {
-			key, _, _ := strings.Cut(entry, "\n")
-			rest, ok := strings.CutPrefix(key, "branch.")
-			return ok && branches[rest[:max(strings.LastIndexByte(rest, '.'), 0)]]
-		})
+	othersBefore, err := r.otherSettings(ctx, before, branches)
+	if err != nil {
+		return err
 	}
-	if !slices.Equal(others[0], others[1]) {
-		return errors.New("the repository's config has a layout that cannot be edited safely; edit its [branch] sections by hand")
+	othersAfter, err := r.otherSettings(ctx, after, branches)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(othersBefore, othersAfter) {
+		return errors.New("the repository's config has a layout that cannot be edited safely; " +
+			"edit its [branch] sections by hand")
 	}
 	return nil
+}
+
+// otherSettings lists the settings in a config's text that are none of the branches'.
+func (r *Repo) otherSettings(ctx context.Context, text []byte, branches map[string]bool) ([]string, error) {
+	out, err := r.listConfigText(ctx, text)
+	return slices.DeleteFunc(splitNUL(out), func(entry string) bool {
+		key, _, _ := strings.Cut(entry, "\n")
+		rest, ofBranch := strings.CutPrefix(key, "branch.")
+		branch := rest[:max(strings.LastIndexByte(rest, '.'), 0)]
+		return ofBranch && branches[branch]
+	}), err
 }
 
 // swapFile replaces before with after by git's lock protocol. It returns

@@ -26,15 +26,18 @@ type RawChange struct {
 // each pair that git could not compare in full.
 func (r *Repo) DiffTrees(ctx context.Context, pairs []TreePair, visit func(int, RawChange)) map[int]error {
 	failed := map[int]error{}
-	for next, deaths := 0, 0; next < len(pairs); {
+	deaths := 0
+	for next := 0; next < len(pairs); {
 		var request bytes.Buffer
 		for _, pair := range pairs[next:] {
 			request.WriteString(pair.From + " " + pair.To + "\n")
 		}
 		request.WriteString(diffEnd)
 		parser := diffParser{pairs: pairs, next: next, failed: failed, visit: visit}
-		err := r.Git("diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none").
-			Env("GIT_FLUSH=0", "GIT_INDEX_FILE="+r.StateDir("no-index")).Stdin(request.Bytes()).stream(ctx, parser.parse)
+		cmd := r.Git("diff-tree", "--stdin", "-r", "-z", "--raw",
+			"--no-abbrev", "--no-renames", "--no-ext-diff", "--ignore-submodules=none")
+		cmd.Env("GIT_FLUSH=0", "GIT_INDEX_FILE="+r.StateDir("no-index"))
+		err := cmd.Stdin(request.Bytes()).stream(ctx, parser.parse)
 		if err == nil {
 			break
 		}
@@ -75,7 +78,8 @@ func (p *diffParser) parse(out *bufio.Reader) error {
 			if err != nil {
 				return err
 			}
-			if current = p.begin(header); current < len(p.pairs) {
+			current = p.begin(header)
+			if current < len(p.pairs) {
 				continue
 			}
 			if string(header) != diffEnd {
@@ -92,7 +96,8 @@ func (p *diffParser) parse(out *bufio.Reader) error {
 		if !ok || current < 0 {
 			return fmt.Errorf("unexpected record %q", meta)
 		}
-		if change.Path, err = out.ReadSlice(0); err != nil {
+		change.Path, err = out.ReadSlice(0)
+		if err != nil {
 			return err
 		}
 		change.Path = change.Path[:len(change.Path)-1]
@@ -115,7 +120,8 @@ func (p *diffParser) begin(header []byte) int {
 
 // parseRawChange reads ":100644 100644 OLD NEW M\x00".
 func parseRawChange(meta []byte) (RawChange, bool) {
-	const modes, rest = len(":100644 100644 "), len("  M\x00")
+	const modes = len(":100644 100644 ")
+	const rest = len("  M\x00")
 	width := (len(meta) - modes - rest) / 2
 	if width != 40 && width != 64 {
 		return RawChange{}, false

@@ -56,7 +56,8 @@ func parseCommitLine(line string) (Commit, error) {
 	commit := Commit{ID: fields[0], Tree: fields[1]}
 	if len(fields) > 2 {
 		seconds, _ := strconv.ParseInt(fields[2], 10, 64) // git prints nothing for a malformed date
-		commit.Time, commit.Parents = time.Unix(seconds, 0), fields[3:]
+		commit.Time = time.Unix(seconds, 0)
+		commit.Parents = fields[3:]
 	}
 	if slices.ContainsFunc(commit.Parents, func(id string) bool { return !IsID(id) }) {
 		return Commit{}, fmt.Errorf("unexpected line %q", line)
@@ -85,7 +86,8 @@ func ParseCommit(object Object) (Commit, bool) {
 
 // Describe returns a commit's subject and commit time.
 func (r *Repo) Describe(ctx context.Context, id string) (string, time.Time, error) {
-	line, err := r.Git("rev-list", "--no-commit-header", "--max-count=1", "--encoding=UTF-8", "--format=%ct %s", id, "--").Line(ctx)
+	line, err := r.Git("rev-list", "--no-commit-header", "--max-count=1", "--encoding=UTF-8", "--format=%ct %s",
+		id, "--").Line(ctx)
 	stamp, subject, _ := strings.Cut(line, " ")
 	seconds, _ := strconv.ParseInt(stamp, 10, 64)
 	return subject, time.Unix(seconds, 0), err
@@ -131,11 +133,13 @@ func Reached(parents map[string][]string, tip string) []string {
 	if _, ok := parents[tip]; !ok {
 		return nil
 	}
-	reached, seen := []string{tip}, map[string]bool{tip: true}
+	reached := []string{tip}
+	seen := map[string]bool{tip: true}
 	for i := 0; i < len(reached); i++ {
 		for _, parent := range parents[reached[i]] {
 			if _, ok := parents[parent]; ok && !seen[parent] {
-				reached, seen[parent] = append(reached, parent), true
+				seen[parent] = true
+				reached = append(reached, parent)
 			}
 		}
 	}

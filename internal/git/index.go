@@ -68,11 +68,17 @@ func (r *Repo) PlainIndex(adminDir string) bool {
 
 // plainIndex follows gitformat-index(5), versions 2 and 3.
 func plainIndex(data []byte, idSize int) bool {
-	const header, statSize, modeOffset, assumeValidOrExtended = 12, 40, 24, 0xc000
-	if len(data) < header || string(data[:7]) != "DIRC\x00\x00\x00" || data[7] != 2 && data[7] != 3 {
+	const (
+		header                = 12
+		statSize              = 40
+		modeOffset            = 24
+		assumeValidOrExtended = 0xc000
+	)
+	if len(data) < header || string(data[:7]) != "DIRC\x00\x00\x00" || (data[7] != 2 && data[7] != 3) {
 		return false
 	}
-	rest, fixed := data[header:], statSize+idSize+2
+	rest := data[header:]
+	fixed := statSize + idSize + 2 // the part of an entry before its name
 	for range binary.BigEndian.Uint32(data[8:]) {
 		if len(rest) < fixed || binary.BigEndian.Uint16(rest[fixed-2:])&assumeValidOrExtended != 0 ||
 			binary.BigEndian.Uint32(rest[modeOffset:]) == ModeSubmodule {

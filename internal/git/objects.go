@@ -60,7 +60,8 @@ func (o *ObjectReader) Read(limit int64, names ...string) ([]Object, error) {
 	var places []int
 	for i, object := range objects {
 		if !object.Missing() && object.Size <= limit {
-			ids, places = append(ids, object.ID), append(places, i)
+			ids = append(ids, object.ID)
+			places = append(places, i)
 		}
 	}
 	loaded, err := o.Contents(ids...)
@@ -77,15 +78,16 @@ func (o *ObjectReader) ask(verb string, names []string) ([]Object, error) {
 			return nil, err
 		}
 		var err error
-		if objects, err = o.exchange(verb, names, objects); err == nil {
+		objects, err = o.exchange(verb, names, objects)
+		if err == nil {
 			break
 		}
 		// Git 2.39 exits on an object that a partial clone lacks; later ones say "missing".
 		if failure := o.stop(); failure != nil {
 			err = failure
 		}
-		lacking := errors.Is(err, errNotFetched)
-		if o.deaths++; !lacking || o.deaths > maxDeaths {
+		o.deaths++
+		if !errors.Is(err, errNotFetched) || o.deaths > maxDeaths {
 			return nil, err
 		}
 		objects = append(objects, Object{})
@@ -169,7 +171,9 @@ func (o *ObjectReader) start() error {
 	if err := cmd.Start(); err != nil {
 		return o.spec.failure(o.ctx, err, &o.stderr)
 	}
-	o.cmd, o.in, o.out = cmd, in, bufio.NewReaderSize(out, 1<<16)
+	o.cmd = cmd
+	o.in = in
+	o.out = bufio.NewReaderSize(out, 1<<16)
 	return nil
 }
 

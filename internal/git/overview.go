@@ -1,10 +1,8 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"io"
 )
 
 // AheadBehind counts the commits that only tip has, and those that only base has. Both are -1 if git cannot tell.
@@ -18,12 +16,6 @@ func (r *Repo) AheadBehind(ctx context.Context, tip, base string) (ahead, behind
 
 // WorktreePatch is Patch from a commit to the tracked files of the worktree in dir.
 func (r *Repo) WorktreePatch(ctx context.Context, dir, from string, limit int) (patch []byte, cut bool, err error) {
-	err = r.Git("diff-index", "--patch", "--no-ext-diff", "--no-textconv", from, "--").In(dir).stream(ctx, func(out *bufio.Reader) (err error) {
-		if patch, err = io.ReadAll(io.LimitReader(out, int64(limit))); len(patch) == limit {
-			cut = true
-			return errStop
-		}
-		return err
-	})
-	return patch, cut, err
+	diff := r.Git("diff-index", "--patch", "--no-ext-diff", "--no-textconv", from, "--")
+	return diff.In(dir).outputUpTo(ctx, limit)
 }

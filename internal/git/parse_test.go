@@ -52,7 +52,8 @@ func FuzzOutput(f *testing.F) {
 		if commit, ok := ParseCommit(Object{Type: "commit", Data: out}); ok {
 			ids = append(append(ids, commit.Tree), commit.Parents...)
 		}
-		if object, err := readObject(bufio.NewReader(bytes.NewReader(out)), "name", len(out) < 52); err == nil && !object.Missing() {
+		object, err := readObject(bufio.NewReader(bytes.NewReader(out)), "name", len(out) < 52)
+		if err == nil && !object.Missing() {
 			ids = append(ids, object.ID)
 		}
 		worktrees, _ := parseWorktrees(out)
@@ -62,7 +63,8 @@ func FuzzOutput(f *testing.F) {
 			}
 		}
 		status, _ := parseStatus(out)
-		if ids = append(ids, status.Staged...); slices.ContainsFunc(ids, func(id string) bool { return !IsID(id) }) {
+		ids = append(ids, status.Staged...)
+		if slices.ContainsFunc(ids, func(id string) bool { return !IsID(id) }) {
 			t.Errorf("not all of %q are IDs", ids)
 		}
 		_, _ = parseIndexEntries(out)
@@ -77,9 +79,15 @@ func FuzzDiffTree(f *testing.F) {
 	f.Add([]byte(someID + " " + otherID + "\n:100644 100644 " + someID + " " + otherID + " M\x00path\x00" + diffEnd))
 	f.Add([]byte(someID + " " + otherID + "\n:100644"))
 	f.Fuzz(func(t *testing.T, out []byte) {
-		parser := diffParser{pairs: []TreePair{{someID, otherID}}, failed: map[int]error{}, visit: func(int, RawChange) {}}
+		parser := diffParser{
+			pairs:  []TreePair{{From: someID, To: otherID}},
+			failed: map[int]error{},
+			visit:  func(int, RawChange) {},
+		}
 		err := parser.parse(bufio.NewReader(bytes.NewReader(out)))
-		if err == nil && (!bytes.Contains(out, []byte(diffEnd)) || parser.failed[0] == nil && !bytes.HasPrefix(out, []byte(someID+" "+otherID+"\n"))) {
+		ended := bytes.Contains(out, []byte(diffEnd))
+		answered := parser.failed[0] != nil || bytes.HasPrefix(out, []byte(someID+" "+otherID+"\n"))
+		if err == nil && (!ended || !answered) {
 			t.Error("incomplete output was accepted")
 		}
 	})

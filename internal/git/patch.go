@@ -1,16 +1,16 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 )
 
 // Patch returns the diff of paths between two commits, for a person to read. It
 // is cut at limit bytes, and reports whether it was.
-func (r *Repo) Patch(ctx context.Context, from, to string, paths []string, limit int) (patch []byte, cut bool, err error) {
+func (r *Repo) Patch(
+	ctx context.Context, from, to string, paths []string, limit int,
+) (patch []byte, cut bool, err error) {
 	// Git loads an added file whole, even to say that it is binary.
 	const maxFileSize = 16 << 20
 	var names, small []string
@@ -33,14 +33,14 @@ func (r *Repo) Patch(ctx context.Context, from, to string, paths []string, limit
 	if len(small) == 0 {
 		return patch, false, nil
 	}
-	args := []string{"diff-tree", "-r", "-p", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none", from, to, "--"}
-	err = r.Git(append(args, small...)...).Config("core.quotePath=false").Env("GIT_LITERAL_PATHSPECS=1").stream(ctx, func(out *bufio.Reader) error {
-		text, err := io.ReadAll(io.LimitReader(out, int64(limit)+1))
-		if cut = len(text) > limit; cut {
-			text, err = text[:bytes.LastIndexByte(text[:limit], '\n')+1], errStop
-		}
-		patch = append(patch, text...)
-		return err
-	})
-	return patch, cut, err
+	args := []string{
+		"diff-tree", "-r", "-p", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color",
+		"--ignore-submodules=none", from, to, "--",
+	}
+	diff := r.Git(append(args, small...)...).Config("core.quotePath=false").Env("GIT_LITERAL_PATHSPECS=1")
+	text, cut, err := diff.outputUpTo(ctx, limit)
+	if cut {
+		text = text[:bytes.LastIndexByte(text, '\n')+1]
+	}
+	return append(patch, text...), cut, err
 }

@@ -25,16 +25,21 @@ func (r *Repo) PrivateRefs(ctx context.Context, w Worktree) ([]string, error) {
 	if inside, _ := os.ReadDir(filepath.Join(w.AdminDir, "refs")); len(inside) == 0 {
 		return nil, nil
 	}
-	out, err := r.Git("for-each-ref", "--format=%(refname)", "refs/worktree/", "refs/bisect/", "refs/rewritten/").at(w.AdminDir).Line(ctx)
+	out, err := r.Git("for-each-ref", "--format=%(refname)", "refs/worktree/", "refs/bisect/", "refs/rewritten/").
+		at(w.AdminDir).Line(ctx)
 	return strings.Fields(out), err
 }
 
 // StagedBlobs lists what a worktree's index has and its HEAD lacks. It needs no folder.
 func (r *Repo) StagedBlobs(ctx context.Context, w Worktree) ([]string, error) {
-	out, err := r.Git("diff-index", "--cached", "-z", "--raw", "--no-abbrev", "--no-renames", cmp.Or(w.Head, r.EmptyTree())).at(w.AdminDir).Output(ctx)
+	head := cmp.Or(w.Head, r.EmptyTree())
+	out, err := r.Git("diff-index", "--cached", "-z", "--raw", "--no-abbrev", "--no-renames", head).
+		at(w.AdminDir).Output(ctx)
 	var blobs []string
-	for i, field := range splitNUL(out) {
-		if change, ok := parseRawChange([]byte(field + "\x00")); i%2 == 0 && ok && change.NewMode != 0 && change.NewMode != ModeSubmodule {
+	changesAndPaths := splitNUL(out)
+	for i := 0; i < len(changesAndPaths); i += 2 {
+		change, ok := parseRawChange([]byte(changesAndPaths[i] + "\x00"))
+		if ok && change.NewMode != 0 && change.NewMode != ModeSubmodule {
 			blobs = append(blobs, string(change.NewID))
 		}
 	}
@@ -44,21 +49,36 @@ func (r *Repo) StagedBlobs(ctx context.Context, w Worktree) ([]string, error) {
 // FilteredFiles lists the files of the worktree in dir that git sees only through
 // a clean filter, which may leave content out. Git LFS leaves none out.
 func (r *Repo) FilteredFiles(ctx context.Context, dir string) ([]string, error) {
-	keys, err := r.Git("config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(clean|process)$`).In(dir).Output(ctx)
-	var pathspecs []string
+	keys, err := r.Git("config", "-z", "--name-only", "--get-regexp", `^filter\..+\.(clean|process)$`).
+		In(dir).Output(ctx)
+	if err != nil && !SaidNo(err) {
+		return nil, err
+	}
+	lossy := map[string]bool{}
 	for _, key := range splitNUL(keys) {
 		if name := key[len("filter."):strings.LastIndexByte(key, '.')]; name != "lfs" {
-			pathspecs = append(pathspecs, ":(attr:filter="+name+")")
+			lossy[name] = true
 		}
 	}
-	if SaidNo(err) || err == nil && len(pathspecs) == 0 {
+	if len(lossy) == 0 {
 		return nil, nil
 	}
+	// A pathspec could select by filter, but refuses names such as nb.strip.
+	tracked, err := r.Git("ls-files", "-z").In(dir).Output(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files, err := r.Git(append([]string{"ls-files", "-z", "--"}, pathspecs...)...).In(dir).Output(ctx)
-	return splitNUL(files), err
+	out, err := r.Git("check-attr", "-z", "--stdin", "filter").In(dir).Stdin(tracked).Output(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var filtered []string
+	for answer := range slices.Chunk(splitNUL(out), 3) { // a path, "filter", and its value
+		if lossy[answer[len(answer)-1]] {
+			filtered = append(filtered, answer[0])
+		}
+	}
+	return filtered, nil
 }
 
 // MendIndex drops what an index remembers of objects that were pruned while it
@@ -93,7 +113,8 @@ func SubmoduleRepos(gitDir string) []string {
 		if entry == nil || !entry.IsDir() || !files.Exists(filepath.Join(dir, "HEAD")) {
 			return nil
 		}
-		repos = append(append(repos, dir), SubmoduleRepos(dir)...)
+		repos = append(repos, dir)
+		repos = append(repos, SubmoduleRepos(dir)...)
 		return fs.SkipDir
 	})
 	return repos
@@ -109,7 +130,8 @@ func (r *Repo) HasPrivateCommits(ctx context.Context, gitDir string) (bool, erro
 		}
 		return nil
 	})
-	cmd := r.Git(slices.Concat([]string{"rev-list", "--max-count=1", "--ignore-missing"}, tips, []string{"--not", "--remotes", "--"})...).at(gitDir)
+	args := []string{"rev-list", "--max-count=1", "--ignore-missing"}
+	cmd := r.Git(slices.Concat(args, tips, []string{"--not", "--remotes", "--"})...).at(gitDir)
 	// Its own work tree may be gone, which git would die of.
 	out, err := cmd.Env("GIT_WORK_TREE=" + gitDir).Line(ctx)
 	return out != "", err

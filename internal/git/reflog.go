@@ -21,17 +21,15 @@ func (r *Repo) Reflogs(ctx context.Context, refs []string) (map[string][]ReflogE
 	logs := map[string][]ReflogEntry{}
 	// Git merges the logs that it is given by scanning all of them for each entry.
 	const batch = 1000
-	for len(refs) > 0 {
-		n := min(len(refs), batch)
-		out, err := r.Git("log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--encoding=UTF-8", "--date=unix", "-z", "--format=%H %gD %gs", "--stdin").
-			StdinLines(refs[:n]).Output(ctx)
+	for some := range slices.Chunk(refs, batch) {
+		out, err := r.Git("log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--encoding=UTF-8",
+			"--date=unix", "-z", "--format=%H %gD %gs", "--stdin").StdinLines(some).Output(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if err := parseReflogs(out, logs); err != nil {
 			return nil, err
 		}
-		refs = refs[n:]
 	}
 	return logs, nil
 }
@@ -54,6 +52,9 @@ func parseReflogs(out []byte, logs map[string][]ReflogEntry) error {
 func OnlyMoved(reflog []ReflogEntry, start string) bool {
 	return len(reflog) > 0 && reflog[len(reflog)-1].ID == start && !slices.ContainsFunc(reflog, ReflogEntry.MadeCommit)
 }
+
+// ByUpdate reports that `git shepherd update` made the entry, so it is no sign that anyone is at work.
+func (e ReflogEntry) ByUpdate() bool { return strings.HasPrefix(e.Message, RebaseAction) }
 
 // MadeCommit reports that the entry records a new commit, and not just a move.
 func (e ReflogEntry) MadeCommit() bool {

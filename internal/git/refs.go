@@ -30,7 +30,8 @@ type Refs []Ref
 
 // Refs lists the refs under the given prefixes.
 func (r *Repo) Refs(ctx context.Context, prefixes ...string) (Refs, error) {
-	out, err := r.Git(append([]string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}, prefixes...)...).Output(ctx)
+	args := []string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}
+	out, err := r.Git(append(args, prefixes...)...).Output(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,9 @@ func parseRefs(out string) (Refs, error) {
 }
 
 func (refs Refs) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(refs, name, func(ref Ref, name string) int { return strings.Compare(ref.Name, name) })
+	return slices.BinarySearchFunc(refs, name, func(ref Ref, name string) int {
+		return strings.Compare(ref.Name, name)
+	})
 }
 
 // Get returns the ref of that full name, or the zero Ref.
@@ -84,9 +87,11 @@ func ShortName(ref string) string {
 
 // ValidBranchName applies git's rules for branch names, without a process.
 func ValidBranchName(name string) bool {
-	if name == "" || name == "HEAD" || name[0] == '-' || strings.HasSuffix(name, ".") ||
-		strings.Contains(name, "..") || strings.Contains(name, "@{") ||
-		strings.ContainsFunc(name, func(c rune) bool { return c <= ' ' || c == 0x7f || strings.ContainsRune(`~^:?*[\`, c) }) {
+	if name == "" || name == "HEAD" || name[0] == '-' || strings.HasSuffix(name, ".") {
+		return false
+	}
+	forbidden := func(c rune) bool { return c <= ' ' || c == 0x7f || strings.ContainsRune(`~^:?*[\`, c) }
+	if strings.Contains(name, "..") || strings.Contains(name, "@{") || strings.ContainsFunc(name, forbidden) {
 		return false
 	}
 	for part := range strings.SplitSeq(name, "/") {
@@ -103,6 +108,29 @@ type RefUpdate struct {
 	Name, Old, New string
 }
 
+// instruction spells the update for `git update-ref -z --stdin`.
+func (u RefUpdate) instruction() (string, error) {
+	if !strings.HasPrefix(u.Name, "refs/") || !ValidBranchName(u.Name) {
+		return "", fmt.Errorf("%q is not a valid ref name", u.Name)
+	}
+	// Git checks a ref's old value only where one is given.
+	var expected string
+	//safety:false a ref goes only at the judged commit
+	//safety:false a ref moves only from what was read
+	if IsID(u.Old) {
+		expected = u.Old
+	}
+	switch {
+	case u.Old == "" && IsID(u.New):
+		return "create " + u.Name + "\x00" + u.New + "\x00", nil
+	case IsID(u.Old) && u.New == "":
+		return "delete " + u.Name + "\x00" + expected + "\x00", nil
+	case IsID(u.Old) && IsID(u.New):
+		return "update " + u.Name + "\x00" + u.New + "\x00" + expected + "\x00", nil
+	}
+	return "", fmt.Errorf("update %s: %q to %q are not object IDs", u.Name, u.Old, u.New)
+}
+
 // UpdateRefs makes all the updates or none.
 func (r *Repo) UpdateRefs(ctx context.Context, reason string, updates ...RefUpdate) error {
 	if len(updates) == 0 {
@@ -110,24 +138,17 @@ func (r *Repo) UpdateRefs(ctx context.Context, reason string, updates ...RefUpda
 	}
 	var script bytes.Buffer
 	script.WriteString("start\x00")
-	for _, u := range updates {
-		switch {
-		case !strings.HasPrefix(u.Name, "refs/") || !ValidBranchName(u.Name):
-			return fmt.Errorf("%q is not a valid ref name", u.Name)
-		case u.Old == "" && IsID(u.New):
-			fmt.Fprintf(&script, "create %s\x00%s\x00", u.Name, u.New)
-		case IsID(u.Old) && u.New == "":
-			fmt.Fprintf(&script, "delete %s\x00%s\x00", u.Name, u.Old)
-		case IsID(u.Old) && IsID(u.New):
-			fmt.Fprintf(&script, "update %s\x00%s\x00%s\x00", u.Name, u.New, u.Old)
-		default:
-			return fmt.Errorf("update %s: %q to %q are not object IDs", u.Name, u.Old, u.New)
+	for _, update := range updates {
+		instruction, err := update.instruction()
+		if err != nil {
+			return err
 		}
+		script.WriteString(instruction)
 	}
 	script.WriteString("commit\x00")
 	out, err := r.Git("update-ref", "--no-deref", "-m", "shepherd: "+reason, "-z", "--stdin").
 		Config("core.filesRefLockTimeout=1000", "core.packedRefsTimeout=10000", "reftable.lockTimeout=10000").
-		Stdin(script.Bytes()).Output(ctx)
+		Config(r.hookSwitches(ctx)...).Stdin(script.Bytes()).Output(ctx)
 	if err == nil && !bytes.Contains(out, []byte("commit: ok")) {
 		return errors.New("git update-ref: the transaction was not committed")
 	}
@@ -150,9 +171,11 @@ func (r *Repo) UpdateGroups(ctx context.Context, reason string, groups [][]RefUp
 			return errs
 		}
 		blamed := false
+		isBlamed := func(update RefUpdate) bool { return blames(err, update.Name) }
 		for i, group := range groups {
-			if errs[i] == nil && slices.ContainsFunc(group, func(u RefUpdate) bool { return blames(err, u.Name) }) {
-				errs[i], blamed = err, true
+			if errs[i] == nil && slices.ContainsFunc(group, isBlamed) {
+				errs[i] = err
+				blamed = true
 			}
 		}
 		if blamed {
@@ -170,7 +193,8 @@ func (r *Repo) UpdateGroups(ctx context.Context, reason string, groups [][]RefUp
 // Resolve returns the commit that a revision names, or "" if it names none.
 // HEAD is that of the worktree that Open was called in.
 func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
-	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").at(r.GitDir).Line(ctx)
+	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}").
+		at(r.GitDir).Line(ctx)
 	// For a reflog entry that does not exist, git dies without a word.
 	if failedSilently(err) || (err == nil && !IsID(id)) {
 		return "", nil

@@ -8,17 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 )
-
-// The oldest git that has everything this package uses.
-const minMajor, minMinor = 2, 39
 
 // Repo is an open repository. It is safe for concurrent use.
 type Repo struct {
@@ -39,17 +36,17 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		repo := known.(openedRepo).repo
 		return &repo, nil
 	}
-	version := make(chan error, 1)
-	go func() { version <- checkVersion(ctx) }()
-	r, err := locate(ctx, dir)
-	if err = cmp.Or(<-version, err); err != nil {
+	var checking errgroup.Group
+	checking.Go(func() error {
+		_, err := runningVersion(ctx)
+		return err
+	})
+	repo, err := locate(ctx, dir)
+	if err := cmp.Or(checking.Wait(), err); err != nil {
 		return nil, err
 	}
-	// Only then is Root the same from inside CommonDir.
-	if config, err := os.Stat(filepath.Join(r.CommonDir, "config")); err == nil && (filepath.Base(r.CommonDir) == ".git" || dir == r.CommonDir) {
-		opened.Store(r.CommonDir, openedRepo{Repo{r.CommonDir, r.CommonDir, r.Root, r.SHA256}, config})
-	}
-	return r, nil
+	repo.remember(dir)
+	return repo, nil
 }
 
 // opened saves a process each time that one package hands a CommonDir to another.
@@ -60,6 +57,18 @@ type openedRepo struct {
 	config os.FileInfo
 }
 
+// remember notes what Open would find from inside CommonDir. The repository was found from dir.
+func (r *Repo) remember(dir string) {
+	sameRootFromInside := filepath.Base(r.CommonDir) == ".git" || dir == r.CommonDir
+	config, err := os.Stat(filepath.Join(r.CommonDir, "config"))
+	if err != nil || !sameRootFromInside {
+		return
+	}
+	fromInside := *r
+	fromInside.GitDir = r.CommonDir
+	opened.Store(r.CommonDir, openedRepo{repo: fromInside, config: config})
+}
+
 // current reports that no other repository has taken this one's place.
 func (o openedRepo) current() bool {
 	now, err := os.Stat(filepath.Join(o.repo.CommonDir, "config"))
@@ -68,62 +77,36 @@ func (o openedRepo) current() bool {
 
 func locate(ctx context.Context, dir string) (*Repo, error) {
 	find := &Cmd{dir: dir, env: cleanEnv(), args: []string{
-		"rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup",
+		"rev-parse", "--path-format=absolute",
+		"--git-common-dir", "--git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup",
 	}}
 	if dir == "" {
 		find.env = append(os.Environ(), "LC_ALL=C")
 	}
 	out, err := find.Output(ctx)
+	if errors.Is(err, ErrNotRepository) {
+		return nil, ErrNotRepository
+	}
 	if err != nil {
-		if errors.Is(err, ErrNotRepository) {
-			return nil, ErrNotRepository
-		}
 		return nil, err
 	}
 	lines := strings.Split(string(out), "\n")
 	if len(lines) < 5 || (lines[2] != "sha1" && lines[2] != "sha256") {
-		return nil, fmt.Errorf("cannot read git's description of the repository (%q); does its path contain a line break?", out)
+		return nil, fmt.Errorf(
+			"cannot read git's description of the repository (%q); does its path contain a line break?", out)
 	}
 	r := &Repo{CommonDir: files.RealPath(lines[0]), GitDir: files.RealPath(lines[1]), SHA256: lines[2] == "sha256"}
+	insideWorktree := lines[3] == "true"
+	upToTop := lines[4]
 	switch {
 	case filepath.Base(r.CommonDir) == ".git":
 		r.Root = filepath.Dir(r.CommonDir)
-	case r.GitDir == r.CommonDir && lines[3] == "true":
-		r.Root = files.RealPath(filepath.Join(files.RealPath(dir), lines[4]))
+	case r.GitDir == r.CommonDir && insideWorktree:
+		r.Root = files.RealPath(filepath.Join(files.RealPath(dir), upToTop))
 	default:
 		r.Root = r.CommonDir
 	}
 	return r, nil
-}
-
-var versionAccepted atomic.Bool
-
-func checkVersion(ctx context.Context) error {
-	if versionAccepted.Load() {
-		return nil
-	}
-	version, err := Version(ctx)
-	if err != nil {
-		return err
-	}
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil {
-		return fmt.Errorf("cannot read git's version %q; install git %d.%d or later", version, minMajor, minMinor)
-	}
-	if major < minMajor || major == minMajor && minor < minMinor {
-		return fmt.Errorf("git %s is too old; install git %d.%d or later", version, minMajor, minMinor)
-	}
-	versionAccepted.Store(true)
-	return nil
-}
-
-// Version returns the version of the git on PATH, such as "2.39.5".
-func Version(ctx context.Context) (string, error) {
-	out, err := (&Cmd{env: cleanEnv(), args: []string{"version"}}).Line(ctx)
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", fmt.Errorf("git is not on PATH; install git %d.%d or later", minMajor, minMinor)
-	}
-	return strings.TrimPrefix(out, "git version "), err
 }
 
 // StateDir returns a path under the folder that holds git-shepherd's files.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -11,7 +12,8 @@ import (
 
 func open(t *testing.T) (*is.I, *testrepo.Repo, *Repo) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	repo, err := Open(t.Context(), r.Dir)
 	is.NoErr(err)
 	return is, r, repo
@@ -32,14 +34,20 @@ func TestOneLockedRefStopsNoOther(t *testing.T) {
 	is, r, repo := open(t)
 	r.Sh(`git branch a; git branch ab; touch .git/refs/heads/a.lock`)
 	tip := r.Tip("main")
-	errs := repo.UpdateGroups(t.Context(), "test", [][]RefUpdate{{{Name: Heads + "a", Old: tip}}, {{Name: Heads + "ab", Old: tip}}})
-	is.True(errs[0] != nil && errs[1] == nil)
-	is.True(r.Tip("a") == tip && r.Tip("ab") == "")
+	errs := repo.UpdateGroups(t.Context(), "test", [][]RefUpdate{
+		{{Name: Heads + "a", Old: tip}},
+		{{Name: Heads + "ab", Old: tip}},
+	})
+	is.True(errors.Is(errs[0], ErrLocked))
+	is.NoErr(errs[1])
+	is.Equal(r.Tip("a"), tip)
+	is.Equal(r.Tip("ab"), "")
 }
 
 func TestConfigEditsTouchOnlyTheirBranches(t *testing.T) {
 	is, r, repo := open(t)
-	branches, clean := map[string]bool{"x": true}, r.Read(".git/config")
+	branches := map[string]bool{"x": true}
+	clean := r.Read(".git/config")
 	const section = "[Branch \"x\"]\r\n\tremote = origin\r\n\r\n"
 	r.Write(".git/config", "\ufeff"+clean+section+"[alias]\r\n\tx = one \\\r\n[branch \"x\"]")
 	is.NoErr(repo.RemoveBranchSections(t.Context(), branches))
@@ -64,5 +72,6 @@ func TestObjectsSurviveMissingNames(t *testing.T) {
 	is.NoErr(err)
 	is.True(found[0].Missing())
 	is.Equal(string(found[1].Data), "hello\n")
-	is.True(found[2].Size > 10 && found[2].Data == nil)
+	is.True(found[2].Size > 10)
+	is.Equal(found[2].Data, nil)
 }

@@ -24,8 +24,9 @@ const OwnCall = "GIT_SHEPHERD_INTERNAL"
 // them. GIT_CONFIG_PARAMETERS is left alone, so that `git -c` reaches us.
 var locationVars = []string{
 	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_DIR", "GIT_GRAFT_FILE",
-	"GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_INTERNAL_SUPER_PREFIX", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY",
-	"GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION", "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
+	"GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_INTERNAL_SUPER_PREFIX", "GIT_NAMESPACE",
+	"GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION", "GIT_REPLACE_REF_BASE",
+	"GIT_SHALLOW_FILE", "GIT_WORK_TREE",
 	"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS",
 }
 
@@ -34,6 +35,7 @@ var locationVars = []string{
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
+		//safety:false a hook's variables are dropped
 		return slices.Contains(locationVars, name)
 	})
 }
@@ -56,7 +58,8 @@ func (r *Repo) Git(args ...string) *Cmd {
 	c := r.Porcelain(args...)
 	c.env = append(c.env, "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE="+r.StateDir("no-grafts"),
 		"GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_ALLOW_PROTOCOL=")
-	return c.Config("core.hooksPath="+os.DevNull, "core.fsmonitor=false", "core.warnAmbiguousRefs=false")
+	return c.withoutHooks("reference-transaction", "post-index-change").
+		Config("core.fsmonitor=false", "core.warnAmbiguousRefs=false")
 }
 
 // Porcelain prepares a command that behaves as if the user had typed it.
@@ -67,8 +70,8 @@ func (r *Repo) Porcelain(args ...string) *Cmd {
 // In aims the command at the worktree in dir.
 func (c *Cmd) In(dir string) *Cmd {
 	// Naming .git stops git from finding an enclosing repository when it is gone.
-	c.dir, c.global[0] = dir, "--git-dir=.git"
-	return c
+	c.dir = dir
+	return c.at(".git")
 }
 
 // at aims the command at another git folder.
@@ -97,6 +100,15 @@ func (c *Cmd) Stdin(data []byte) *Cmd {
 	return c
 }
 
+// stdinPaths sets the command's input to paths that each end in a NUL.
+func (c *Cmd) stdinPaths(paths []string) *Cmd {
+	var input bytes.Buffer
+	for _, path := range paths {
+		input.WriteString(path + "\x00")
+	}
+	return c.Stdin(input.Bytes())
+}
+
 // StdinLines sets the command's input to one line for each item.
 func (c *Cmd) StdinLines(lines []string) *Cmd {
 	if len(lines) == 0 {
@@ -123,7 +135,9 @@ func program() string {
 
 func (c *Cmd) build(ctx context.Context, stderr io.Writer) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program(), slices.Concat(c.global, c.args)...)
-	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, stderr
+	cmd.Dir = c.dir
+	cmd.Env = c.env
+	cmd.Stderr = stderr
 	if c.stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.stdin)
 	}
@@ -187,6 +201,20 @@ func (c *Cmd) stream(ctx context.Context, read func(*bufio.Reader) error) error 
 		return c.failure(ctx, waitErr, &stderr)
 	}
 	return fmt.Errorf("git %s: %w", c.args[0], readErr)
+}
+
+// outputUpTo is Output, but reads at most limit bytes, and reports whether there was more.
+func (c *Cmd) outputUpTo(ctx context.Context, limit int) (out []byte, cut bool, err error) {
+	err = c.stream(ctx, func(stream *bufio.Reader) (err error) {
+		out, err = io.ReadAll(io.LimitReader(stream, int64(limit)+1))
+		if len(out) <= limit {
+			return err
+		}
+		out = out[:limit]
+		cut = true
+		return errStop
+	})
+	return out, cut, err
 }
 
 func (c *Cmd) failure(ctx context.Context, err error, stderr *bytes.Buffer) error {

@@ -19,8 +19,11 @@ type Status struct {
 
 // Status reads the worktree in dir, overriding each setting that would hide something.
 func (r *Repo) Status(ctx context.Context, dir string) (Status, error) {
-	out, err := r.Git("status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames").
-		Config("core.untrackedCache=false", "core.checkStat=default", "core.trustctime=true", "status.showUntrackedFiles=all").In(dir).Output(ctx)
+	cmd := r.Git("status", "--porcelain=v2", "-z",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames")
+	cmd.Config("core.untrackedCache=false", "core.checkStat=default", "core.trustctime=true",
+		"status.showUntrackedFiles=all")
+	out, err := cmd.In(dir).Output(ctx)
 	if err != nil {
 		return Status{}, err
 	}
@@ -39,7 +42,8 @@ func parseStatus(out []byte) (Status, error) {
 			status.Ignored = append(status.Ignored, rest)
 		case "1", "u":
 			// The fields are XY and the submodule state, then modes, IDs and the path.
-			count, firstID := 8, 6
+			const firstID = 6
+			count := 8
 			if kind == "u" {
 				count = 10
 			}

@@ -54,12 +54,14 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	for i := range worktrees {
 		w := &worktrees[i]
 		if w.Main {
-			w.Path, w.AdminDir = r.Root, r.CommonDir
+			w.Path = r.Root
+			w.AdminDir = r.CommonDir
 		} else {
 			w.Path = files.RealPath(w.Path)
-			if w.AdminDir = admins[w.Path]; w.AdminDir != "" {
-				w.Session = MarkIn(w.AdminDir)
-			}
+			w.AdminDir = admins[w.Path]
+		}
+		if !w.Main && w.AdminDir != "" {
+			w.Session = MarkIn(w.AdminDir)
 		}
 		w.busyWith = busyWith(w.AdminDir)
 	}
@@ -69,11 +71,13 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 func parseWorktrees(out []byte) ([]Worktree, error) {
 	var worktrees []Worktree
 	var current Worktree
-	first, bare := true, false
+	first := true
+	bare := false
 	for _, line := range splitNUL(out) {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "worktree":
-			current, bare = Worktree{Path: value, Main: first}, false
+			current = Worktree{Path: value, Main: first}
+			bare = false
 		case "HEAD":
 			if IsID(value) {
 				current.Head = value
@@ -81,14 +85,16 @@ func parseWorktrees(out []byte) ([]Worktree, error) {
 		case "branch":
 			current.Branch = strings.TrimPrefix(value, Heads)
 		case "locked":
-			current.Locked, current.LockReason = true, value
+			current.Locked = true
+			current.LockReason = value
 		case "bare":
 			bare = true
 		case "":
 			if current.Path != "" && !bare {
 				worktrees = append(worktrees, current)
 			}
-			current, first = Worktree{}, false
+			current = Worktree{}
+			first = false
 		}
 	}
 	if first || current.Path != "" {
@@ -130,14 +136,23 @@ func LinkedGitDir(dir string) string {
 // HeadRef names a linked worktree's HEAD from any other worktree.
 func (w Worktree) HeadRef() string { return "worktrees/" + filepath.Base(w.AdminDir) + "/HEAD" }
 
+// operationSigns are the files that git leaves in a worktree's git folder while an operation is unfinished.
+var operationSigns = []struct{ file, operation string }{
+	{file: "rebase-merge", operation: "rebase"},
+	{file: "rebase-apply/applying", operation: "am"},
+	{file: "rebase-apply", operation: "rebase"},
+	{file: "MERGE_HEAD", operation: "merge"},
+	{file: "CHERRY_PICK_HEAD", operation: "cherry-pick"},
+	{file: "REVERT_HEAD", operation: "revert"},
+	{file: "sequencer", operation: "cherry-pick"},
+	{file: "BISECT_LOG", operation: "bisect"},
+}
+
 // Operation names the unfinished operation in the worktree, or is "".
 func (r *Repo) Operation(ctx context.Context, w Worktree) string {
-	for _, sign := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick"}, {"BISECT_LOG", "bisect"},
-	} {
-		if files.Exists(filepath.Join(w.AdminDir, sign[0])) {
-			return sign[1]
+	for _, sign := range operationSigns {
+		if files.Exists(filepath.Join(w.AdminDir, sign.file)) {
+			return sign.operation
 		}
 	}
 	// With reftable these two are no files.
@@ -153,7 +168,8 @@ func (r *Repo) Operation(ctx context.Context, w Worktree) string {
 
 // Branches lists the branches that the worktree has checked out, or is rebasing or bisecting.
 func (w Worktree) Branches() []string {
-	return slices.DeleteFunc(strings.Split(w.Branch+w.busyWith, "\n"), func(branch string) bool { return branch == "" || IsID(branch) })
+	branches := strings.Split(w.Branch+w.busyWith, "\n")
+	return slices.DeleteFunc(branches, func(branch string) bool { return branch == "" || IsID(branch) })
 }
 
 // CheckedOutIn returns the path of a worktree that has branch among its Branches, or "".
@@ -171,6 +187,7 @@ func busyWith(adminDir string) string {
 	branches := "\n" + readLine(adminDir, "BISECT_START")
 	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "rebase-merge/update-refs"} {
 		for line := range strings.SplitSeq(readLine(adminDir, file), "\n") {
+			//safety:false a rebased branch is held
 			if branch, ok := strings.CutPrefix(line, Heads); ok {
 				branches += "\n" + branch
 			}
