@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -106,7 +107,6 @@ type Table struct {
 
 // Table measures rows. On a terminal the last column gets at least half of the width.
 func (p *Printer) Table(rows [][]Cell) Table {
-	const narrowest = 12
 	t := Table{printer: p}
 	for _, row := range rows {
 		for i, cell := range row {
@@ -116,43 +116,59 @@ func (p *Printer) Table(rows [][]Cell) Table {
 			t.widths[i] = max(t.widths[i], ansi.StringWidth(Safe(cell.Text)))
 		}
 	}
-	for last := len(t.widths) - 1; p.Width > 0 && last > 0; {
-		used, widest := 2, 0
-		for i, width := range t.widths[:last] {
-			if used += width + 2; width > t.widths[widest] {
-				widest = i
-			}
-		}
-		if p.Width-used >= min(t.widths[last], p.Width/2) || t.widths[widest] <= narrowest {
-			break
-		}
-		t.widths[widest]--
+	if p.Width > 0 && len(t.widths) > 1 {
+		t.narrow()
 	}
 	return t
 }
 
+// columnGap stands before each column.
+const columnGap = "  "
+
+// narrow takes from the widest of the other columns until the last one has room.
+func (t Table) narrow() {
+	const narrowest = 12
+	others := t.widths[:len(t.widths)-1]
+	wanted := min(t.widths[len(others)], t.printer.Width/2)
+	for {
+		room := t.printer.Width - len(t.widths)*len(columnGap)
+		for _, width := range others {
+			room -= width
+		}
+		widest := slices.Index(others, slices.Max(others))
+		if room >= wanted || others[widest] <= narrowest {
+			return
+		}
+		others[widest]--
+	}
+}
+
 // Print writes rows, one line each.
 func (t Table) Print(rows ...[]Cell) {
-	p := t.printer
 	for _, row := range rows {
-		line := ""
+		var cells strings.Builder
 		for i, cell := range row {
-			if t.widths[i] == 0 {
-				continue
-			}
-			text := Safe(cell.Text)
-			if p.Width > 0 {
-				text = ansi.Truncate(text, t.widths[i], "…")
-			}
-			if gap := strings.Repeat(" ", max(t.widths[i]-ansi.StringWidth(text), 0)); cell.Right {
-				line += "  " + gap + p.paint(cell.Style, text)
-			} else {
-				line += "  " + p.paint(cell.Style, text) + gap
+			if t.widths[i] > 0 {
+				cells.WriteString(columnGap + t.padded(cell, t.widths[i]))
 			}
 		}
-		if line = strings.TrimRight(line, " "); p.Width > 0 {
-			line = ansi.Truncate(line, p.Width, "…")
+		line := strings.TrimRight(cells.String(), " ")
+		if t.printer.Width > 0 {
+			line = ansi.Truncate(line, t.printer.Width, "…")
 		}
-		fmt.Fprintln(p.out, line)
+		fmt.Fprintln(t.printer.out, line)
 	}
+}
+
+// padded returns a cell's text at the width of its column.
+func (t Table) padded(cell Cell, width int) string {
+	text := Safe(cell.Text)
+	if t.printer.Width > 0 {
+		text = ansi.Truncate(text, width, "…")
+	}
+	padding := strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
+	if cell.Right {
+		return padding + t.printer.paint(cell.Style, text)
+	}
+	return t.printer.paint(cell.Style, text) + padding
 }

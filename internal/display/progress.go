@@ -33,8 +33,10 @@ func NewProgress(out *os.File) *Progress {
 func (p *Progress) Set(stage string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.stage = stage; p.out != nil && p.timer == nil {
-		p.started, p.timer = time.Now(), time.AfterFunc(time.Second, p.draw)
+	p.stage = stage
+	if p.out != nil && p.timer == nil {
+		p.started = time.Now()
+		p.timer = time.AfterFunc(time.Second, p.draw)
 	}
 }
 
@@ -63,5 +65,6 @@ func (p *Progress) Stop() {
 	if p.shown {
 		fmt.Fprint(p.out, "\r\x1b[K")
 	}
-	p.timer, p.shown = nil, false
+	p.timer = nil
+	p.shown = false
 }

@@ -3,7 +3,6 @@ package display
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -34,14 +33,20 @@ func escape(text, kept string) string {
 	return out.String()
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+// isPlain reports that no shell gives any part of a word a meaning. Zsh expands a leading "=".
+func isPlain(word string) bool {
+	special := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsNumber(c) && !strings.ContainsRune("_@%+=:,./-", c)
+	}
+	return word != "" && word[0] != '=' && !strings.ContainsFunc(word, special)
+}
 
 // Quote makes words safe to paste into a shell.
 func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		switch {
-		case plainWord.MatchString(word):
+		case isPlain(word):
 			quoted[i] = word
 		case Safe(word) != word:
 			quoted[i] = "$'" + byteEscapes(word) + "'"
@@ -50,6 +55,16 @@ func Quote(words ...string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// Refspec names a branch to `git push` or `git fetch`, quoted for a shell. To those
+// commands a leading "+" means force, so such a branch is given its full name.
+func Refspec(branch string) string {
+	//safety:false a printed push never forces
+	if strings.HasPrefix(branch, "+") || strings.HasPrefix(branch, "-") {
+		return Quote("refs/heads/" + branch)
+	}
+	return Quote(branch)
 }
 
 func byteEscapes(word string) string {
@@ -87,10 +102,12 @@ func Age(then, now time.Time) string {
 
 // Size writes a number of bytes in the unit that suits it.
 func Size(bytes int64) string {
-	value, unit := float64(bytes), "B"
+	value := float64(bytes)
+	unit := "B"
 	for _, larger := range []string{"KiB", "MiB", "GiB", "TiB"} {
 		if value >= 1000 {
-			value, unit = value/1024, larger
+			value /= 1024
+			unit = larger
 		}
 	}
 	if value < 10 && unit != "B" {

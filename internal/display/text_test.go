@@ -19,7 +19,8 @@ func FuzzSafeAndQuote(f *testing.F) {
 		if strings.ContainsRune(text, 0) {
 			return
 		}
-		if out, err := exec.Command("env", "LC_ALL=C", "bash", "-c", "printf %s "+Quote(text)).Output(); err != nil || string(out) != text {
+		out, err := exec.Command("env", "LC_ALL=C", "bash", "-c", "printf %s "+Quote(text)).Output()
+		if err != nil || string(out) != text {
 			t.Errorf("%s gives %q, %v", Quote(text), out, err)
 		}
 	})

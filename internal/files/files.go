@@ -81,7 +81,8 @@ func writeTemp(path string, data []byte, mode os.FileMode) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Chmod(mode)
 	}
 	if err == nil {

@@ -40,7 +40,8 @@ func Identify(pid int) (Identity, error) {
 		return Identity{}, fmt.Errorf("pid %d: %w", pid, err)
 	}
 	id := here()
-	id.PID, id.Start = pid, start
+	id.PID = pid
+	id.Start = start
 	return id, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"github.com/shirou/gopsutil/v4/process"
+	"golang.org/x/sys/unix"
 )
 
 func scope() (boot, namespace string) {
@@ -22,8 +23,18 @@ func startStamp(pid int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if isZombie(pid) {
+		return "", ErrNoProcess
+	}
 	millis, err := p.CreateTime()
 	return strconv.FormatInt(millis, 10), err
+}
+
+// isZombie reports that a process has ended, and only waits for its parent to collect it.
+func isZombie(pid int) bool {
+	const zombie = 5 // SZOMB in <sys/proc.h>
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat == zombie
 }
 
 func parent(pid int) int {

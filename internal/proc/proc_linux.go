@@ -39,13 +39,15 @@ func readStat(pid int) (stat, error) {
 
 // parseStat counts fields from the last ")", since the name may contain anything.
 func parseStat(line string) (stat, error) {
-	open, end := strings.IndexByte(line, '('), strings.LastIndexByte(line, ')')
+	open := strings.IndexByte(line, '(')
+	end := strings.LastIndexByte(line, ')')
 	fields := strings.Fields(line[end+1:])
 	if open < 0 || end < open || len(fields) < 20 {
 		return stat{}, fmt.Errorf("unexpected process status %q", line)
 	}
 	parent, err := strconv.Atoi(fields[1])
-	return stat{name: line[open+1 : end], start: fields[19], parent: parent, ended: fields[0] == "Z" || fields[0] == "X"}, err
+	ended := fields[0] == "Z" || fields[0] == "X"
+	return stat{name: line[open+1 : end], start: fields[19], parent: parent, ended: ended}, err
 }
 
 func startStamp(pid int) (string, error) {
@@ -92,5 +94,8 @@ func look(pid int, wanted func(string) bool) (sighting, bool) {
 	if s.parent == 0 { // as it reads for a process that is collected during the read
 		s, err = readStat(pid)
 	}
-	return sighting{Process{PID: pid, Name: s.name, Dir: dir}, s.parent, variables}, !errors.Is(err, ErrNoProcess) && !s.ended
+	if errors.Is(err, ErrNoProcess) || s.ended {
+		return sighting{}, false
+	}
+	return sighting{Process: Process{PID: pid, Name: s.name, Dir: dir}, parent: s.parent, environ: variables}, true
 }

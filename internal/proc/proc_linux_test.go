@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/matryer/is"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 func TestAZombieIsGone(t *testing.T) {
@@ -26,6 +29,30 @@ func TestAZombieIsGone(t *testing.T) {
 	}
 }
 
+// A link stands in for a file system that ignores case and Unicode form: two spellings lead to one folder.
+func TestAProcessIsFoundUnderAnotherSpelling(t *testing.T) {
+	is := is.New(t)
+	root := files.RealPath(t.TempDir())
+	onDisk := filepath.Join(root, "Cafe\u0301")
+	asTyped := filepath.Join(root, "caf\u00e9")
+	namesake := filepath.Join(root, "CAF\u00c9")
+	is.NoErr(os.MkdirAll(filepath.Join(onDisk, "src"), 0o777))
+	is.NoErr(os.Symlink(onDisk, asTyped))
+	is.NoErr(os.Mkdir(namesake, 0o777))
+	cmd := exec.Command("sleep", "600")
+	cmd.Dir = filepath.Join(onDisk, "src")
+	is.NoErr(cmd.Start())
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+
+	found, err := ScanIn([]string{namesake, asTyped}, "OURS")
+
+	is.NoErr(err)
+	is.Equal(found, []Process{{PID: cmd.Process.Pid, Name: "sleep", Dir: filepath.Join(asTyped, "src")}})
+}
+
 // TestMain lets this binary play another git-shepherd.
 func TestMain(m *testing.M) {
 	if dir := os.Getenv("RUN_GITS_IN"); dir != "" {
@@ -41,7 +68,8 @@ func TestMain(m *testing.M) {
 func runGits(dir string) error {
 	for range 100 {
 		cmd := exec.Command("git", "version")
-		cmd.Dir, cmd.Env = dir, []string{"OURS=1"}
+		cmd.Dir = dir
+		cmd.Env = []string{"OURS=1"}
 		if err := cmd.Run(); err != nil {
 			return err
 		}
@@ -59,7 +87,8 @@ func TestOurGitsAreNeverSeenAsTheyStartOrEnd(t *testing.T) {
 		},
 	} {
 		t.Run(parent, func(t *testing.T) {
-			dir, done := t.TempDir(), make(chan error, 1)
+			dir := t.TempDir()
+			done := make(chan error, 1)
 			go func() { done <- run(dir) }()
 			for len(done) == 0 {
 				if found, err := Scan(func(in string) bool { return in == dir }, "OURS"); err != nil || len(found) > 0 {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Process is a running process and where it works.
@@ -24,8 +26,24 @@ type sighting struct {
 	environ []string
 }
 
-// settleTime is how long a scan waits, in all, for processes to show what they are.
-const settleTime = 500 * time.Millisecond
+// transitPatience is how long a scan waits, in all, for processes to show what they are.
+const transitPatience = 500 * time.Millisecond
+
+// ScanIn is Scan for the processes that work in any of the folders, or below. It compares files and
+// not their names, and spells each Dir as its folder is spelt here, so that files.Within holds for the two.
+func ScanIn(folders []string, skipVar string) ([]Process, error) {
+	wanted := files.NewFolders(folders...)
+	found, err := Scan(func(dir string) bool {
+		_, _, inside := wanted.Find(dir)
+		return inside
+	}, skipVar)
+	for i, process := range found {
+		if _, dir, inside := wanted.Find(process.Dir); inside {
+			found[i].Dir = dir
+		}
+	}
+	return found, err
+}
 
 // Scan lists the processes whose working directory satisfies wanted, but for
 // the gits that have the variable skipVar in their environment.
@@ -34,17 +52,20 @@ func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list processes: %w", err)
 	}
-	self, deadline := os.Getpid(), time.Now().Add(settleTime)
+	self := os.Getpid()
 	ownName := name(self)
+	deadline := time.Now().Add(transitPatience)
+	// Another git-shepherd's child may be about to show that it is such a git.
+	undecided := func(s sighting) bool { return s.inTransit(ownName) && s.parent != self && name(s.parent) == ownName }
 	var found []Process
 	for _, pid := range pids {
 		s, seen := look(pid, wanted)
-		// Another git-shepherd's child may be about to show that it is such a git.
-		for seen && s.inTransit(ownName) && s.parent != self && name(s.parent) == ownName && time.Now().Before(deadline) {
+		for seen && undecided(s) && time.Now().Before(deadline) {
 			time.Sleep(time.Millisecond)
 			s, seen = look(pid, wanted)
 		}
-		if ours := s.isGitWith(skipVar) || s.parent == self && s.inTransit(ownName); seen && !ours {
+		ours := s.isGitWith(skipVar) || (s.parent == self && s.inTransit(ownName))
+		if seen && !ours {
 			found = append(found, s.Process)
 		}
 	}
@@ -70,12 +91,13 @@ func Lineage(pid int) (pids []int) {
 // its parent's name until it becomes git, and no environment while it does so
 // and while it ends.
 func (s sighting) inTransit(parentName string) bool {
-	return s.Name == parentName || s.isGit() && len(s.environ) == 0
+	return s.Name == parentName || (s.isGit() && len(s.environ) == 0)
 }
 
 func (s sighting) isGit() bool { return strings.HasPrefix(s.Name, "git") }
 
 // isGitWith asks for the name too, since whatever a git starts inherits its environment.
 func (s sighting) isGitWith(variable string) bool {
-	return s.isGit() && slices.ContainsFunc(s.environ, func(entry string) bool { return strings.HasPrefix(entry, variable+"=") })
+	sets := func(entry string) bool { return strings.HasPrefix(entry, variable+"=") }
+	return s.isGit() && slices.ContainsFunc(s.environ, sets)
 }

@@ -29,29 +29,33 @@ func (s *Started) Abandon(ctx context.Context) error {
 }
 
 func (s *Started) takeBack(ctx context.Context) error {
-	m, id := s.manager, s.Session.ID
-	var err error
-	if s.provisioned {
-		err = m.Provision.TearDown(ctx, s.Entry)
-	}
-	if err == nil {
-		if err = m.Sweeper.Exclusively(ctx, func() error { return s.unmake(ctx) }); err == nil {
-			return nil
-		}
+	reason := s.removeIfUnused(ctx)
+	if reason == nil {
+		return nil
 	}
 	// This process has given up, and must not keep the session live.
-	_, unheld := m.Ledger.Update(ctx, id, "hold", func(lease *ledger.Lease) bool { lease.Holder = nil; return true })
-	if unheld == nil && errors.Is(err, errTouched) {
-		var run string
-		if run, err = s.discard(ctx); err == nil {
+	holderErr := s.manager.setHolder(ctx, s.Session.ID, nil)
+	if holderErr == nil && errors.Is(reason, errTouched) {
+		run, err := s.discard(ctx)
+		if err == nil {
 			return fmt.Errorf("what was in its worktree is in the trash; `git shepherd undo %s` brings it back", run)
 		}
+		reason = err
 	}
-	return fmt.Errorf("session %s is kept: %w; see `git shepherd why %[1]s`", id, err)
+	return fmt.Errorf("session %s is kept: %w; see `git shepherd why %[1]s`", s.Session.ID, reason)
 }
 
-// unmake removes a session that holds nothing.
-func (s *Started) unmake(ctx context.Context) error {
+func (s *Started) removeIfUnused(ctx context.Context) error {
+	if s.provisioned {
+		if err := s.manager.Provision.TearDown(ctx, s.Entry); err != nil {
+			return err
+		}
+	}
+	return s.manager.Sweeper.Exclusively(ctx, func() error { return s.remove(ctx) })
+}
+
+// remove deletes a session that holds nothing, with no trash record.
+func (s *Started) remove(ctx context.Context) error {
 	m := s.manager
 	current, err := m.Ledger.Session(ctx, s.Session.ID)
 	if errors.Is(err, ledger.ErrNoSession) {
@@ -89,7 +93,8 @@ func (s *Started) discard(ctx context.Context) (run string, err error) {
 	if err := m.Ledger.SetLocal(s.Session.ID, ledger.Local{Worktree: s.Worktree}); err != nil {
 		return "", err
 	}
-	takeAgain, err := m.LetGo(ctx, s.Entry, func(branch string) bool { return !s.newBranch || branch != s.Branch })
+	notOurs := func(branch string) bool { return !s.newBranch || branch != s.Branch }
+	rejoin, err := m.LetGo(ctx, s.Entry, notOurs)
 	if err != nil {
 		return "", err
 	}
@@ -103,7 +108,7 @@ func (s *Started) discard(ctx context.Context) (run string, err error) {
 	default:
 		err = errors.New(outcome.Kept[0].Holds[0].Detail)
 	}
-	return "", errors.Join(err, takeAgain(ctx))
+	return "", errors.Join(err, rejoin(ctx))
 }
 
 // FinishStart completes a session whose start was cut short. It overwrites no file.

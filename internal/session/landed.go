@@ -28,9 +28,12 @@ type Judged struct {
 func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names ...string) ([]Judged, error) {
 	var sessions []ledger.Session
 	var reading errgroup.Group
-	reading.Go(func() (err error) { sessions, err = m.Ledger.Sessions(ctx); return err })
+	reading.Go(func() (err error) {
+		sessions, err = m.Ledger.Sessions(ctx)
+		return err
+	})
 	config, refs, base, err := m.Repo.Survey(ctx, baseName)
-	if err = cmp.Or(err, reading.Wait()); err != nil {
+	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return nil, err
 	}
 	leases := map[string]ledger.Lease{}
@@ -41,8 +44,8 @@ func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names .
 	}
 	var judged []Judged
 	add := func(branch, tip string) {
-		j, lease := Judged{Branch: branch, Base: base, Result: landed.Result{Tip: tip}}, leases[branch]
-		if lease.BasePinned && baseName == "" {
+		j := Judged{Branch: branch, Base: base, Result: landed.Result{Tip: tip}}
+		if lease := leases[branch]; lease.BasePinned && baseName == "" {
 			j.Base = git.PinnedBase(config, refs, lease.Base, base)
 		}
 		judged = append(judged, j)
@@ -76,7 +79,8 @@ func (m *Manager) markEmpty(ctx context.Context, judged []Judged, leases map[str
 	}
 	reflogs, err := m.Repo.Reflogs(ctx, slices.Compact(slices.Sorted(slices.Values(onBase))))
 	for i := range judged {
-		j, start := &judged[i], leases[judged[i].Branch].Start
+		j := &judged[i]
+		start := leases[j.Branch].Start
 		j.Empty = j.Tip == start || git.OnlyMoved(reflogs[git.Heads+j.Branch], start)
 		j.Result = AsShown(j.Result, j.Empty)
 	}
@@ -115,13 +119,15 @@ func AsShown(result landed.Result, empty bool) landed.Result {
 }
 
 func (m *Manager) tipOf(ctx context.Context, refs git.Refs, name string) (branch, tip string, err error) {
-	if branch = strings.TrimPrefix(name, git.Heads); refs.Get(git.Heads+branch).ID != "" {
+	branch = strings.TrimPrefix(name, git.Heads)
+	if refs.Get(git.Heads+branch).ID != "" {
 		return branch, refs.Get(git.Heads + branch).ID, nil
 	}
 	if found, err := m.Find(ctx, name); err == nil && found[0].Tip != "" {
 		return found[0].Branch, found[0].Tip, nil
 	}
-	if tip, err = m.Repo.Resolve(ctx, name); tip == "" && err == nil {
+	tip, err = m.Repo.Resolve(ctx, name)
+	if tip == "" && err == nil {
 		err = fmt.Errorf("%w or branch: %q; see `git shepherd list`", ledger.ErrNoSession, name)
 	}
 	return name, tip, err

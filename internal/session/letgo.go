@@ -11,48 +11,72 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// LetGo takes a session off the branches that spare names, so that they outlive its
-// removal and another session can take them. TakeAgain undoes that.
-func (m *Manager) LetGo(ctx context.Context, e sweep.Entry, spare func(branch string) bool) (takeAgain func(context.Context) error, err error) {
-	var tree git.Worktree
-	var leased string
-	var detached bool
-	err = m.Sweeper.Exclusively(ctx, func() (err error) {
-		ctx := context.WithoutCancel(ctx)
-		if tree, _, err = m.worktreeAt(ctx, e.Worktree); err != nil {
+// LetGo takes a session off the branches that keep accepts, so that they outlive its
+// removal and another session can take them. It returns what puts the session back on them.
+func (m *Manager) LetGo(
+	ctx context.Context, entry sweep.Entry, keep func(branch string) bool,
+) (rejoin func(context.Context) error, err error) {
+	left := &leftBranches{manager: m, session: entry.Session.ID}
+	err = m.Sweeper.Exclusively(ctx, func() error {
+		return left.leave(context.WithoutCancel(ctx), entry.Worktree, keep)
+	})
+	if err != nil {
+		return nil, errors.Join(err, left.rejoin(ctx))
+	}
+	return left.rejoin, nil
+}
+
+// leftBranches records which branches a session was taken off.
+type leftBranches struct {
+	manager *Manager
+	session string
+	// detached is its worktree as that was, or nil if the worktree stayed on its branch.
+	detached *git.Worktree
+	// leased is the branch that its lease named, or "" if the lease still does.
+	leased string
+}
+
+func (l *leftBranches) leave(ctx context.Context, worktree string, keep func(branch string) bool) error {
+	m := l.manager
+	tree, _, err := m.worktreeAt(ctx, worktree)
+	if err != nil {
+		return err
+	}
+	if tree.Branch != "" && keep(tree.Branch) {
+		if err := m.Repo.Detach(ctx, tree.Path); err != nil {
 			return err
 		}
-		if tree.Branch != "" && spare(tree.Branch) {
-			if err := m.Repo.Detach(ctx, tree.Path); err != nil {
+		l.detached = &tree
+	}
+	_, err = m.Ledger.Update(ctx, l.session, "leave branch", func(lease *ledger.Lease) bool {
+		if lease.Branch == "" || !keep(lease.Branch) {
+			return false
+		}
+		l.leased = lease.Branch
+		lease.Branch = ""
+		return true
+	})
+	return err
+}
+
+func (l *leftBranches) rejoin(ctx context.Context) error {
+	m := l.manager
+	ctx = context.WithoutCancel(ctx)
+	return m.Sweeper.Exclusively(ctx, func() error {
+		if l.detached != nil {
+			if err := m.reattach(ctx, *l.detached); err != nil {
 				return err
 			}
-			detached = true
 		}
-		_, err = m.Ledger.Update(ctx, e.Session.ID, "leave branch", func(lease *ledger.Lease) bool {
-			if lease.Branch == "" || !spare(lease.Branch) {
-				return false
-			}
-			leased, lease.Branch = lease.Branch, ""
+		if l.leased == "" {
+			return nil
+		}
+		_, err := m.Ledger.Update(ctx, l.session, "take branch", func(lease *ledger.Lease) bool {
+			lease.Branch = l.leased
 			return true
 		})
 		return err
 	})
-	takeAgain = func(ctx context.Context) error {
-		ctx = context.WithoutCancel(ctx)
-		return m.Sweeper.Exclusively(ctx, func() (err error) {
-			if detached {
-				err = m.reattach(ctx, tree)
-			}
-			if err == nil && leased != "" {
-				_, err = m.Ledger.Update(ctx, e.Session.ID, "take branch", func(lease *ledger.Lease) bool { lease.Branch = leased; return true })
-			}
-			return err
-		})
-	}
-	if err != nil {
-		return nil, errors.Join(err, takeAgain(ctx))
-	}
-	return takeAgain, nil
 }
 
 // reattach puts a worktree back on the branch that it had, unless another has taken that.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -20,15 +21,18 @@ func Slug(name string) string {
 	if name == "" {
 		return ""
 	}
-	plain := strings.Map(func(c rune) rune {
-		if unicode.Is(unicode.Mn, c) {
-			return -1 // an accent
-		}
-		return c
-	}, norm.NFD.String(spelledOut.Replace(norm.NFC.String(strings.ToLower(name)))))
+	lower := norm.NFC.String(strings.ToLower(name))
+	plain := strings.Map(dropAccent, norm.NFD.String(spelledOut.Replace(lower)))
 	slug := strings.Trim(separators.ReplaceAllString(plain, "-"), "-")
-	if slug = strings.Trim(slug[:min(len(slug), maxNameLength)], "-"); slug == "" {
-		return "task"
+	if len(slug) > maxNameLength {
+		slug = strings.TrimRight(slug[:maxNameLength], "-")
 	}
-	return slug
+	return cmp.Or(slug, "task")
+}
+
+func dropAccent(c rune) rune {
+	if unicode.Is(unicode.Mn, c) {
+		return -1
+	}
+	return c
 }

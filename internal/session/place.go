@@ -19,7 +19,8 @@ func CheckWorktree(e sweep.Entry) error {
 	case e.Session.Foreign:
 		return fmt.Errorf("session %s belongs to a clone on %s; work on it there", e.Session.ID, e.Session.Host)
 	case e.Worktree == "" || !files.Exists(e.Worktree):
-		return fmt.Errorf("the worktree of session %s is missing; bring it back, or see `git shepherd why %[1]s`", e.Session.ID)
+		return fmt.Errorf("the worktree of session %s is missing; bring it back, or see `git shepherd why %[1]s`",
+			e.Session.ID)
 	}
 	return nil
 }
@@ -31,7 +32,9 @@ func (m *Manager) Places(ctx context.Context) ([]sweep.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	places := slices.DeleteFunc(entries, func(e sweep.Entry) bool { return e.Session == nil || CheckWorktree(e) != nil })
+	places := slices.DeleteFunc(entries, func(e sweep.Entry) bool {
+		return e.Session == nil || CheckWorktree(e) != nil
+	})
 	slices.SortStableFunc(places, func(a, b sweep.Entry) int { return b.Active.Compare(a.Active) })
 	worktrees, err := m.Repo.Worktrees(ctx)
 	for _, tree := range worktrees {
@@ -61,7 +64,8 @@ func (m *Manager) Place(ctx context.Context, names ...string) (sweep.Entry, erro
 		return places[i], nil
 	}
 	if tip, _ := m.Repo.Resolve(ctx, git.Heads+names[0]); tip != "" {
-		err = fmt.Errorf("the branch %s has no worktree; give it one with `git shepherd start --branch %s`", names[0], display.Quote(names[0]))
+		err = fmt.Errorf("the branch %s has no worktree; give it one with `git shepherd start --branch %s`",
+			names[0], display.Quote(names[0]))
 	}
 	return sweep.Entry{}, err
 }
@@ -70,16 +74,24 @@ func (m *Manager) Place(ctx context.Context, names ...string) (sweep.Entry, erro
 func (m *Manager) Select(ctx context.Context, all bool, names ...string) ([]sweep.Entry, error) {
 	if !all {
 		found, err := m.Find(ctx, names...)
-		for i := 0; i < len(found) && err == nil; i++ {
-			err = CheckWorktree(found[i])
+		if err != nil {
+			return nil, err
 		}
-		return found, err
+		for _, entry := range found {
+			if err := CheckWorktree(entry); err != nil {
+				return nil, err
+			}
+		}
+		return found, nil
 	}
 	if len(names) > 0 {
-		return nil, errors.New("--all takes every session, so it cannot have names; pass one or the other")
+		return nil, display.Errorf("%s takes every session, so it cannot have names; pass one or the other",
+			display.Option("all"))
 	}
 	places, err := m.Places(ctx)
-	places = slices.DeleteFunc(places, func(e sweep.Entry) bool { return e.Session == nil || e.Worktree == m.Repo.Root })
+	places = slices.DeleteFunc(places, func(e sweep.Entry) bool {
+		return e.Session == nil || e.Worktree == m.Repo.Root
+	})
 	slices.SortStableFunc(places, func(a, b sweep.Entry) int { return a.Session.Created.Compare(b.Session.Created) })
 	return places, err
 }

@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -45,7 +44,9 @@ func (m *Manager) Run(ctx context.Context, entry sweep.Entry, argv []string) (in
 		return 0, err
 	}
 	if code != 0 {
-		return code, m.touch(ctx, entry.Session.ID)
+		// The grace starts at the failure, however long the command had run.
+		_, err := m.Ledger.Renew(ctx, entry.Session.ID)
+		return code, err
 	}
 	found, err := m.Find(ctx, entry.Session.ID)
 	if err == nil {
@@ -69,7 +70,10 @@ func (m *Manager) run(entry sweep.Entry, argv []string, started func(pid int)) (
 	defer signal.Stop(signals)
 
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = entry.Worktree, os.Stdin, os.Stdout, os.Stderr
+	cmd.Dir = entry.Worktree
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	cmd.Env = slices.Concat(git.Environ(), env, []string{"PWD=" + entry.Worktree})
 	if err := cmd.Start(); err != nil {
 		return 0, fmt.Errorf("%w: %w; check its name", ErrNotRun, err)
@@ -94,18 +98,4 @@ func (m *Manager) run(entry sweep.Entry, argv []string, started func(pid int)) (
 		return 128 + int(status.Signal()), nil
 	}
 	return cmd.ProcessState.ExitCode(), nil
-}
-
-func (m *Manager) setHolder(ctx context.Context, id string, holder *ledger.Holder) error {
-	_, err := m.Ledger.Update(ctx, id, "hold", func(lease *ledger.Lease) bool {
-		lease.Holder = holder
-		return true
-	})
-	return err
-}
-
-// touch starts the grace at a command's failure, however long it had run.
-func (m *Manager) touch(ctx context.Context, id string) error {
-	_, err := m.Ledger.Renew(ctx, id)
-	return err
 }

@@ -9,7 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var passedSignals = []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2}
+var passedSignals = []os.Signal{
+	syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGUSR2,
+}
 
 // sentByTerminal reports that the command has had the signal already. A second
 // Ctrl-C would make an agent quit where the user meant to interrupt it.

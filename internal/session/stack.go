@@ -42,7 +42,8 @@ func (m *Manager) StackOf(id string) (Stack, error) {
 	}
 	var record stackRecord
 	if json.Unmarshal(data, &record) != nil || record.Version != stackVersion || !git.IsID(record.Fork) {
-		return Stack{}, fmt.Errorf("%s is damaged or too new; upgrade git-shepherd, or remove that file", m.stackPath(id))
+		return Stack{}, fmt.Errorf("%s is damaged or too new; upgrade git-shepherd, or remove that file",
+			m.stackPath(id))
 	}
 	return record.Stack, nil
 }
@@ -52,7 +53,7 @@ func (m *Manager) SetStack(id string, stack Stack) error {
 	if stack == (Stack{}) {
 		return os.RemoveAll(m.stackPath(id))
 	}
-	data, err := json.Marshal(stackRecord{stackVersion, stack})
+	data, err := json.Marshal(stackRecord{Version: stackVersion, Stack: stack})
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ func contain(ctx context.Context, cmd *exec.Cmd) (end func()) {
 	signal := func(sig syscall.Signal) error { return syscall.Kill(-cmd.Process.Pid, sig) }
 	cmd.Cancel = func() error { return signal(syscall.SIGTERM) }
 	return func() {
+		// The null signal only waits for the group to end by itself, which a group that is out of time may not.
 		steps := []syscall.Signal{0, syscall.SIGTERM, syscall.SIGKILL}
 		if ctx.Err() != nil {
 			steps = steps[1:]

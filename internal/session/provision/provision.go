@@ -11,6 +11,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -30,6 +31,8 @@ type Provisioner struct {
 	Say func(format string, args ...any)
 	// MoreEnv, if set, adds to a session's variables.
 	MoreEnv func(id string) []string
+	// Hook limits teardowns while a hook runs, and is otherwise nil.
+	Hook *HookLimits
 
 	repo   *git.Repo
 	ledger *ledger.Ledger
@@ -85,7 +88,10 @@ func (p *Provisioner) Port(id string) int {
 func (p *Provisioner) SetUp(ctx context.Context, entry sweep.Entry) error {
 	id := entry.Session.ID
 	note := func(failure string) error {
-		_, err := p.change(id, func(s *state) error { s.SetupFailure = failure; return nil })
+		_, err := p.change(id, func(s *state) error {
+			s.SetupFailure = failure
+			return nil
+		})
 		return err
 	}
 	err := note("it was cut short")
@@ -112,9 +118,15 @@ func (p *Provisioner) setUp(ctx context.Context, entry sweep.Entry) error {
 	if err != nil {
 		return err
 	}
-	for _, line := range commandsIn(config, "shepherd.setup") {
+	for _, line := range settings.Setup.Value(config) {
 		p.Say("Setting up: %s", line)
-		step := script{line: line, dir: entry.Worktree, env: env, output: p.Output, log: p.path(entry.Session.ID, "setup.log")}
+		step := script{
+			line:   line,
+			dir:    entry.Worktree,
+			env:    env,
+			output: p.Output,
+			log:    p.path(entry.Session.ID, "setup.log"),
+		}
 		if err := step.run(ctx); err != nil {
 			return err
 		}
@@ -131,7 +143,8 @@ func (p *Provisioner) Unready(id string) error {
 }
 
 func setupError(id, cause string) error {
-	return fmt.Errorf("the set-up of session %s failed: %s; the session is kept, so mend that and run `git shepherd setup %[1]s`", id, cause)
+	return fmt.Errorf("the set-up of session %s failed: %s; "+
+		"the session is kept, so mend that and run `git shepherd setup %[1]s`", id, cause)
 }
 
 func setOf(names []string) map[string]bool {

@@ -14,16 +14,6 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// commandsIn returns a setting's values. An empty one drops those before it, as it does for git's own lists.
-func commandsIn(config *git.Config, key string) (commands []string) {
-	for _, value := range config.All(key) {
-		if commands = append(commands, value); strings.TrimSpace(value) == "" {
-			commands = nil
-		}
-	}
-	return commands
-}
-
 // script is one of the user's commands. It gets no input.
 type script struct {
 	line, dir string
@@ -42,31 +32,37 @@ func (s script) run(ctx context.Context) (err error) {
 	output := s.output
 	if output == nil {
 		// A file, unlike a pipe, does not make us wait for a server that the command starts.
-		if output, err = os.OpenFile(s.log, os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600); err != nil {
+		output, err = os.OpenFile(s.log, os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600)
+		if err != nil {
 			return err
 		}
 		defer output.Close()
 	}
 	cmd := exec.CommandContext(ctx, "sh", "-c", s.line)
-	cmd.Dir, cmd.Env = s.dir, slices.Concat(git.Environ(), s.env, []string{"PWD=" + s.dir})
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, patience
+	cmd.Dir = s.dir
+	cmd.Env = slices.Concat(git.Environ(), s.env, []string{"PWD=" + s.dir})
+	cmd.Stdout = output
+	cmd.Stderr = output
+	cmd.WaitDelay = patience
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if s.contained {
-		defer contain(ctx, cmd)()
+		endGroup := contain(ctx, cmd)
+		defer endGroup()
 	}
-	switch err = cmd.Run(); {
+	err = cmd.Run()
+	switch {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("`%s` was stopped: %w", s.line, context.Cause(ctx))
 	case s.output == nil:
-		return fmt.Errorf("`%s` ended with %w%s", s.line, err, lastWords(output))
+		return fmt.Errorf("`%s` ended with %w%s", s.line, err, lastLine(output))
 	}
 	return fmt.Errorf("`%s` ended with %w", s.line, err)
 }
 
-// lastWords returns the last line of a log, in brackets.
-func lastWords(log *os.File) string {
+// lastLine returns the last line of a log, in brackets.
+func lastLine(log *os.File) string {
 	const most = 200
 	size, _ := log.Seek(0, io.SeekEnd)
 	tail, _ := io.ReadAll(io.NewSectionReader(log, max(size-most, 0), most))

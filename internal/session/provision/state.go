@@ -16,7 +16,10 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
-const stateFile, stateVersion = "provision.json", 1
+const (
+	stateFile    = "provision.json"
+	stateVersion = 1
+)
 
 // state is what is kept in a session's private folder.
 type state struct {
@@ -26,6 +29,8 @@ type state struct {
 	// TeardownFailure counts only while shepherd.teardown is still FailedTeardown.
 	TeardownFailure string `json:"teardown_failure,omitempty"`
 	FailedTeardown  string `json:"failed_teardown,omitempty"`
+	// SlowTeardown is a shepherd.teardown that outlasted a hook, and that hooks therefore leave alone.
+	SlowTeardown string `json:"slow_teardown,omitempty"`
 	// TornDownAt is the tip at which teardown succeeded, if nothing has run in the session since.
 	TornDownAt string `json:"torn_down_at,omitempty"`
 }
@@ -33,8 +38,9 @@ type state struct {
 func (p *Provisioner) path(id, name string) string { return filepath.Join(p.ledger.LocalDir(id), name) }
 
 func (p *Provisioner) read(id string) (state, error) {
-	s, path := state{Version: stateVersion}, p.path(id, stateFile)
-	data, err := os.ReadFile(path)
+	s := state{Version: stateVersion}
+	path := p.path(id, stateFile)
+	data, err := files.ReadText(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return s, nil
 	}
@@ -73,7 +79,10 @@ func (p *Provisioner) change(id string, edit func(*state) error) (state, error) 
 }
 
 // These lie below the ports that systems hand to outgoing connections.
-const firstPort, portCount = 20000, 10000
+const (
+	firstPort = 20000
+	portCount = 10000
+)
 
 // freePort starts looking at a hash, so that other repositories' sessions are unlikely to get the same one.
 func (p *Provisioner) freePort(id string) (int, error) {
@@ -84,8 +93,10 @@ func (p *Provisioner) freePort(id string) (int, error) {
 	}
 	hash := fnv.New32a()
 	fmt.Fprint(hash, p.repo.CommonDir, "\x00", id)
+	offset := int(hash.Sum32() % portCount)
 	for i := range portCount {
-		if port := firstPort + (int(hash.Sum32()%portCount)+i)%portCount; !taken[port] && !inUse(port) {
+		port := firstPort + (offset+i)%portCount
+		if !taken[port] && !inUse(port) {
 			return port, nil
 		}
 	}

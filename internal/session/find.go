@@ -1,0 +1,67 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// Find returns the sessions with the given IDs, names or branches. With no
+// names it returns the current session.
+func (m *Manager) Find(ctx context.Context, names ...string) ([]sweep.Entry, error) {
+	entries, err := m.Sweeper.Entries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return m.FindIn(entries, names...)
+}
+
+// FindIn is Find among entries that have been read already.
+func (m *Manager) FindIn(entries []sweep.Entry, names ...string) (found []sweep.Entry, err error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.Session == nil })
+	if len(names) == 0 {
+		current, err := m.current(entries)
+		return []sweep.Entry{current}, err
+	}
+	found = make([]sweep.Entry, len(names))
+	for i, name := range names {
+		found[i], err = findSession(entries, name)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+func findSession(sessions []sweep.Entry, name string) (sweep.Entry, error) {
+	entry, err := sweep.Find(sessions, name)
+	if errors.Is(err, sweep.ErrUnknownName) {
+		err = fmt.Errorf("%w: %q; see `git shepherd list`", ledger.ErrNoSession, name)
+	}
+	return entry, err
+}
+
+func (m *Manager) current(sessions []sweep.Entry) (sweep.Entry, error) {
+	if id := os.Getenv(EnvVar); id != "" {
+		entry, err := findSession(sessions, id)
+		if err != nil {
+			err = fmt.Errorf("$%s: %w", EnvVar, err)
+		}
+		return entry, err
+	}
+	worktrees := make([]string, len(sessions))
+	for i, entry := range sessions {
+		worktrees[i] = entry.Worktree
+	}
+	worktree, _, found := files.NewFolders(worktrees...).Find(m.Dir)
+	if !found {
+		return sweep.Entry{}, errors.New("this folder is in no session's worktree; name one from `git shepherd list`")
+	}
+	return sessions[slices.Index(worktrees, worktree)], nil
+}
