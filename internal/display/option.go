@@ -40,6 +40,7 @@ func Respell(err error, spell func(Option) string) string {
 	text := err.Error()
 	if named, ok := err.(*optionError); ok { //nolint:errorlint // The loop below visits what err wraps.
 		text = named.spelt(spell)
+		err = named.error
 	}
 	for _, inner := range wrappedBy(err) {
 		text = strings.Replace(text, inner.Error(), Respell(inner, spell), 1)
