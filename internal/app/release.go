@@ -22,17 +22,17 @@ func Release(ctx context.Context, request ReleaseRequest) (*report.Changes, erro
 	if err != nil {
 		return nil, err
 	}
-	entries, err := manager.Find(ctx, request.Sessions...)
+	entries, err := findSessions(ctx, manager, request.Sessions...)
 	if err != nil {
 		return nil, err
 	}
-	changes := report.NewChanges("release")
+	changes := &report.Changes{Schema: report.Schema("release")}
 	for _, entry := range entries {
 		changed, err := manager.Release(ctx, entry, request.Force)
 		if err != nil && len(entries) == 1 {
 			return nil, err
 		}
-		changes.Add(entry, changed, err)
+		changes.Sessions = append(changes.Sessions, changeOf(entry, changed, err))
 	}
 	return changes, nil
 }

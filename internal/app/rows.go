@@ -14,21 +14,28 @@ import (
 // rowOf puts an entry into the words that every face shows.
 func rowOf(entry sweep.Entry) report.Row {
 	return report.Row{
-		Key:       keyOf(entry),
-		Label:     labelOf(entry),
-		IsSession: entry.Session != nil,
-		Active:    entry.Active,
-		Reason:    reasonOf(entry),
-		Kind:      kindOf(entry),
+		Key:         keyOf(entry),
+		Name:        entry.Name(),
+		Label:       labelOf(entry),
+		IsSession:   entry.Session != nil,
+		Active:      entry.Active,
+		Reason:      reasonOf(entry),
+		Kind:        kindOf(entry),
+		Untouchable: entry.Has(sweep.CodeProtected) || (entry.Session != nil && entry.Session.Foreign),
+		OnlyStoodIn: len(entry.Holds) == 1 && entry.Has(sweep.CodeCurrent),
+		Evidence:    evidenceOf(entry.Landed),
 	}
 }
 
 // keyOf names an entry so that no other can be meant.
 func keyOf(entry sweep.Entry) string {
-	if entry.Session != nil {
-		return entry.Session.FullID()
+	switch {
+	case entry.Session == nil:
+		return git.Heads + entry.Branch
+	case entry.Session.Clone == "":
+		return entry.Session.ID
 	}
-	return git.Heads + entry.Branch
+	return entry.Session.FullID()
 }
 
 // labelOf names an entry by what can be typed to mean it.

@@ -31,7 +31,8 @@ func (p *program) arrange(commands []*cli.Command, args []string) ([]string, err
 		if at < 0 {
 			break
 		}
-		command, path = lookUp(choices, args[at]), append(path, args[at])
+		command = lookUp(choices, args[at])
+		path = append(path, args[at])
 		args = slices.Delete(slices.Clone(args), at, at+1)
 	}
 	if command.SkipFlagParsing {
@@ -54,7 +55,8 @@ func (p *program) arrange(commands []*cli.Command, args []string) ([]string, err
 func (p *program) separate(command *cli.Command, path, args []string) (flags, arguments []string, err error) {
 	const textHint = "if it is part of the text, put -- before that: `git shepherd %s … -- TEXT`"
 	isFlag := func(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
-	takesText, takesWords := strings.Contains(command.ArgsUsage, "TEXT"), strings.Contains(command.ArgsUsage, "TEXT…")
+	takesText := strings.Contains(command.ArgsUsage, "TEXT")
+	takesWords := strings.Contains(command.ArgsUsage, "TEXT…")
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if arg == "--" {
@@ -69,13 +71,15 @@ func (p *program) separate(command *cli.Command, path, args []string) (flags, ar
 		if !isHelp(arg) {
 			words, err = takeFlag(command, path, args[i:])
 		}
-		switch i += len(words) - 1; {
+		i += len(words) - 1
+		switch {
 		case errors.Is(err, errNoFlag) && takesText:
 			return nil, nil, fmt.Errorf("%w; "+textHint, err, strings.Join(path, " "))
 		case err != nil:
 			return nil, nil, err
 		case takesWords && len(arguments) > 1 && i+1 < len(args) && !isFlag(args[i+1]):
-			return nil, nil, fmt.Errorf("%s is a flag, in the middle of the text; "+textHint, arg, strings.Join(path, " "))
+			return nil, nil, fmt.Errorf("%s is a flag, in the middle of the text; "+textHint,
+				arg, strings.Join(path, " "))
 		case isHelp(arg):
 			return []string{"--help"}, nil, nil
 		}
@@ -150,7 +154,8 @@ func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
 	name, value, hasValue := strings.Cut(strings.TrimPrefix(args[0][1:], "-"), "=")
 	var names []string
 	for _, flag := range command.Flags {
-		if names = append(names, flag.Names()...); !slices.Contains(flag.Names(), name) {
+		names = append(names, flag.Names()...)
+		if !slices.Contains(flag.Names(), name) {
 			continue
 		}
 		if _, isSwitch := flag.(*cli.BoolFlag); isSwitch || value != "" {
@@ -163,7 +168,8 @@ func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
 		}
 		return args[:2], nil
 	}
-	return nil, fmt.Errorf("%s %w %s%s; see `%s`", strings.Join(path, " "), errNoFlag, args[0], suggest(name, names, "--"), helpFor(path))
+	return nil, fmt.Errorf("%s %w %s%s; see `%s`",
+		strings.Join(path, " "), errNoFlag, args[0], suggest(name, names, "--"), helpFor(path))
 }
 
 func suggest(typed string, names []string, prefix string) string {
@@ -193,9 +199,16 @@ func limitArguments(c *cli.Context, arguments []string, n int) ([]string, error)
 	return arguments, nil
 }
 
+// splitAtDashes returns the arguments before "--", and those after it.
+func (p *program) splitAtDashes(c *cli.Context) (before, after []string) {
+	all := c.Args().Slice()
+	at := len(all) - p.afterDashes
+	return all[:at], all[at:]
+}
+
 // nameAndCommand splits `[NAME] [-- COMMAND…]`.
 func (p *program) nameAndCommand(c *cli.Context) (name string, command []string, err error) {
-	all := c.Args().Slice()
-	names, err := limitArguments(c, all[:len(all)-p.afterDashes], 1)
-	return strings.Join(names, ""), all[len(all)-p.afterDashes:], err
+	names, command := p.splitAtDashes(c)
+	names, err = limitArguments(c, names, 1)
+	return strings.Join(names, ""), command, err
 }

@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/app"
+)
 
 func (p *program) discardCommand() *cli.Command {
 	return &cli.Command{
@@ -14,13 +18,13 @@ func (p *program) discardCommand() *cli.Command {
 }
 
 func (p *program) discard(c *cli.Context) error {
-	m, err := p.open(c)
+	discarded, err := app.Discard(c.Context, app.DiscardRequest{
+		Caller:      p.asCaller(),
+		PlanOptions: planOptions(c),
+		Names:       c.Args().Slice(),
+	})
 	if err != nil {
 		return err
 	}
-	outcome, err := m.Sweeper.Discard(c.Context, c.Args().Slice()...)
-	if err != nil {
-		return err
-	}
-	return p.showOutcome(c, outcome, "Discarded")
+	return p.showReap(c, discarded, "Discarded", true)
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // A flag has one meaning in every command, so those that several have are made here.
@@ -20,7 +18,10 @@ func allFlag() cli.Flag { return &cli.BoolFlag{Name: "all", Usage: "take all of 
 func fullFlag() cli.Flag { return &cli.BoolFlag{Name: "full", Usage: "do not fold long output"} }
 
 func baseFlag() cli.Flag {
-	return &cli.StringFlag{Name: "base", Usage: "the `REF` that work lands on (default: shepherd.base, else the default branch)"}
+	return &cli.StringFlag{
+		Name:  "base",
+		Usage: "the `REF` that work lands on (default: shepherd.base, else the default branch)",
+	}
 }
 
 func fetchFlag() cli.Flag {
@@ -43,7 +44,10 @@ func dryRunFlag() cli.Flag {
 func planFlags(more ...cli.Flag) []cli.Flag {
 	return append(more,
 		baseFlag(), fetchFlag(),
-		&cli.StringFlag{Name: "grace", Usage: "leave a silent session alone for `TIME`, such as 90m or 2d (default: shepherd.grace, else 24h)"},
+		&cli.StringFlag{
+			Name:  "grace",
+			Usage: "leave a silent session alone for `TIME`, such as 90m or 2d (default: shepherd.grace, else 24h)",
+		},
 		&cli.BoolFlag{Name: "history", Usage: "also reap landed branches whose files the base has changed since"},
 		&cli.BoolFlag{Name: "include-pushed", Usage: "also reap unlanded branches that a remote has in full"},
 		&cli.BoolFlag{Name: "include-unpushed", Usage: "also reap landed branches that were never pushed"},
@@ -54,7 +58,7 @@ func planFlags(more ...cli.Flag) []cli.Flag {
 
 // planOptions reads those of planFlags that the command has.
 func planOptions(c *cli.Context) app.PlanOptions {
-	options := app.PlanOptions{
+	return app.PlanOptions{
 		Bases: bases(c),
 		// A sweep of a remote fetches that remote by itself.
 		Fetch:           c.Bool("fetch") && !c.IsSet("remote"),
@@ -64,7 +68,6 @@ func planOptions(c *cli.Context) app.PlanOptions {
 		IncludeUnpushed: c.Bool("include-unpushed"),
 		Protect:         c.StringSlice("protect"),
 	}
-	return options
 }
 
 // bases reads --base.
@@ -81,21 +84,6 @@ func optionalBool(c *cli.Context, name string) *bool {
 		return nil
 	}
 	return new(c.Bool(name))
-}
-
-func applyPolicyFlags(c *cli.Context, policy *sweep.Policy) (err error) {
-	policy.Base = c.String("base")
-	policy.IncludePushed, policy.IncludeUnpushed = c.Bool("include-pushed"), c.Bool("include-unpushed")
-	policy.Protect = append(policy.Protect, c.StringSlice("protect")...)
-	if c.IsSet("history") {
-		policy.History = c.Bool("history")
-	}
-	if c.IsSet("grace") {
-		if policy.Grace, err = sweep.ParseDuration(c.String("grace")); err != nil {
-			return fmt.Errorf("--grace: %w", err)
-		}
-	}
-	return nil
 }
 
 // planArguments repeats the flags that shaped the plan, so that the next command acts on the same one.

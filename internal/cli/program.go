@@ -1,23 +1,21 @@
 // Package cli is the command line: each command parses its flags, calls one
-// function of another package, and prints the result.
+// use case of package app, and prints its report.
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/app"
-	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/cli/shell"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/session"
 )
 
 // program is what every command works with.
@@ -25,6 +23,8 @@ type program struct {
 	// out takes results, and hints takes everything else.
 	out, hints *display.Printer
 	progress   *display.Progress
+	// typed is what a person answers.
+	typed *bufio.Reader
 	// afterDashes counts the arguments that followed "--". They come last.
 	afterDashes int
 	caller      shell.Caller
@@ -55,7 +55,13 @@ func Run(args []string) int {
 		cancel(errInterrupted)
 	}()
 
-	p := &program{out: display.NewPrinter(os.Stdout), hints: display.NewPrinter(os.Stderr), progress: display.NewProgress(os.Stderr), caller: shell.TakeCaller()}
+	p := &program{
+		out:      display.NewPrinter(os.Stdout),
+		hints:    display.NewPrinter(os.Stderr),
+		progress: display.NewProgress(os.Stderr),
+		typed:    bufio.NewReader(os.Stdin),
+		caller:   shell.TakeCaller(),
+	}
 	root := p.root()
 	args, err := p.arrange(root.Commands, args)
 	if err == nil {
@@ -74,7 +80,8 @@ func Run(args []string) int {
 
 func (p *program) root() *cli.App {
 	root := &cli.App{
-		Name: "git shepherd", HelpName: "git shepherd",
+		Name:                      "git shepherd",
+		HelpName:                  "git shepherd",
 		Usage:                     "sessions for coding agents, and cleanup that never loses work",
 		Commands:                  p.commands(),
 		Writer:                    p.out,
@@ -119,28 +126,12 @@ func (p *program) hint(format string, args ...any) {
 }
 
 func (p *program) complain(err error) {
-	p.hint("git shepherd: %s", strings.ReplaceAll(err.Error(), "\n", "; "))
+	p.hint("git shepherd: %s", oneLine(err.Error()))
 }
 
 // asCaller is the part of a request that says who asks.
 func (p *program) asCaller() app.Caller {
 	return app.Caller{Progress: p.progress.Set, Hint: p.hint}
-}
-
-// open finds the repository, and applies those of the sweep's flags that the command has.
-func (p *program) open(c *cli.Context) (*session.Manager, error) {
-	m, err := wiring.Open(c.Context, "")
-	if err != nil {
-		return nil, err
-	}
-	m.Sweeper.Progress, m.Provision.Say = p.progress.Set, p.hint
-	if err := applyPolicyFlags(c, &m.Sweeper.Policy); err != nil {
-		return nil, err
-	}
-	if c.Bool("fetch") && !c.IsSet("remote") {
-		err = m.Fetch(c.Context, c.String("base"))
-	}
-	return m, err
 }
 
 // show prints the document under --json, and otherwise calls text.

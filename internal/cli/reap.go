@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -9,97 +8,130 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 func (p *program) reapCommand() *cli.Command {
 	return &cli.Command{
 		Name: "reap", ArgsUsage: "[NAME…]",
 		Usage: "remove the sessions and branches that are spent, with an undo",
-		Description: "It removes what `list` calls reapable. It exits with 1 if an item fails, or if a named one is kept.\n\n" +
+		Description: "It removes what `list` calls reapable. " +
+			"It exits with 1 if an item fails, or if a named one is kept.\n\n" +
 			"Example: git shepherd reap --fetch --history --dry-run",
-		Flags:  planFlags(dryRunFlag(), remoteFlag(), &cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "pick from the plan"}),
+		Flags: planFlags(dryRunFlag(), remoteFlag(),
+			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "pick from the plan"}),
 		Action: p.reap,
 	}
 }
 
 func (p *program) reap(c *cli.Context) error {
-	names, remote, dryRun := c.Args().Slice(), c.String("remote"), c.Bool("dry-run")
-	if remote != "" && (c.Bool("include-pushed") || c.Bool("include-unpushed")) {
-		return errors.New("on a remote only proved branches are deleted; leave out --include-pushed and --include-unpushed")
-	}
-	m, err := p.open(c)
-	if err != nil {
-		return err
+	request := app.ReapRequest{
+		Caller:      p.asCaller(),
+		PlanOptions: planOptions(c),
+		Names:       c.Args().Slice(),
+		Remote:      c.String("remote"),
+		DryRun:      c.Bool("dry-run"),
 	}
 	if c.Bool("interactive") {
-		if names, err = p.pickToReap(c, m, names); err != nil {
+		picked, err := p.pickToReap(c.Context, request)
+		if err != nil {
 			return err
 		}
+		request.Names = picked
+		request.Fetch = false // The plan that they picked from has fetched.
 	}
-	outcome, err := m.Reap(c.Context, remote, dryRun, names...)
+	reap, err := app.Reap(c.Context, request)
 	if err != nil {
 		return err
 	}
-	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && remote != "" {
-		if err := report.AppendSummary(path, outcome, dryRun, remote); err != nil {
-			outcome.Warnings = append(outcome.Warnings, fmt.Errorf("write the job's summary: %w", err))
+	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" && reap.Remote != "" {
+		if err := appendJobSummary(path, reap); err != nil {
+			reap.Warnings = append(reap.Warnings, "write the job's summary: "+err.Error())
 		}
 	}
 	verb := "Reaped"
-	if dryRun {
+	if reap.DryRun {
 		verb = "Would reap"
 	}
-	return p.showOutcome(c, outcome, verb)
+	return p.showReap(c, reap, verb, len(request.Names) > 0)
 }
 
-// showOutcome reports a reap or a discard.
-func (p *program) showOutcome(c *cli.Context, o sweep.Outcome, verb string) error {
-	named := c.Args().Present() || c.Bool("interactive")
-	err := p.show(c, report.NewReap(o, c.Bool("dry-run"), c.String("remote")), func() {
-		failed := group{title: "Failed, and kept", style: display.Red}
-		for _, failure := range o.Failed {
-			failed.rows = append(failed.rows, row(label(failure.Entry), "", "", strings.ReplaceAll(failure.Err.Error(), "\n", "; ")))
+// showReap reports a reap or a discard. If items were named, keeping one is a failure.
+func (p *program) showReap(c *cli.Context, reap *report.Reap, verb string, named bool) error {
+	err := p.show(c, reap, func() {
+		p.printGroups(c.Bool("full") || reap.DryRun, groupOf(verb, display.Green, itemLines(reap.Reaped)))
+		if reap.Remote != "" && !named {
+			p.printGroups(c.Bool("full"), groupOf("Kept", display.Yellow, keptLines(reap.Kept)))
 		}
-		p.printGroups(c.Bool("full") || c.Bool("dry-run"), entryGroup(verb, display.Green, o.Reaped, nil))
-		if c.IsSet("remote") && !named {
-			p.printGroups(c.Bool("full"), entryGroup("Kept", display.Yellow, o.Kept, nil))
-		}
-		p.printGroups(true, failed)
+		p.printFailures(reap.Failed)
 		if named {
-			for _, e := range o.Kept {
-				p.out.Styled(display.Bold, "Kept %s", label(e))
-				p.printHolds(e, "")
+			for _, kept := range reap.Kept {
+				p.printKept(kept)
 				p.out.Line("")
 			}
 		}
-		p.printSummary(c, o, verb)
+		p.printReapSummary(reap, verb, named)
 	})
-	for _, warning := range o.Warnings {
-		p.complain(warning)
-	}
-	return answer(len(o.Failed) == 0 && (!named || len(o.Kept) == 0), err)
+	p.warn(reap.Warnings)
+	keptOneNamed := named && len(reap.Kept) > 0
+	return answer(len(reap.Failed) == 0 && !keptOneNamed, err)
 }
 
-func (p *program) printSummary(c *cli.Context, o sweep.Outcome, verb string) {
+func (p *program) warn(warnings []string) {
+	for _, warning := range warnings {
+		p.hint("git shepherd: %s", oneLine(warning))
+	}
+}
+
+func itemLines(items []report.Item) []line {
+	var lines []line
+	for _, item := range items {
+		lines = append(lines, line{Row: item.Row})
+	}
+	return lines
+}
+
+func keptLines(items []report.Kept) []line {
+	var lines []line
+	for _, item := range items {
+		lines = append(lines, line{Row: item.Row})
+	}
+	return lines
+}
+
+func (p *program) printFailures(failures []report.Failed) {
+	failed := group{title: "Failed, and kept", style: display.Red}
+	for _, failure := range failures {
+		failed.rows = append(failed.rows, row(failure.Row.Label, "", "", oneLine(failure.Error)))
+	}
+	p.printGroups(true, failed)
+}
+
+func (p *program) printReapSummary(reap *report.Reap, verb string, named bool) {
 	var states []string
-	for _, e := range o.Kept {
-		states = append(states, strings.Replace(string(e.State), "grace", "in grace", 1))
+	for _, kept := range reap.Kept {
+		states = append(states, strings.Replace(kept.State, report.Grace, "in grace", 1))
 	}
 	failed := ""
-	if len(o.Failed) > 0 {
-		failed = fmt.Sprintf(", %d failed", len(o.Failed))
+	if len(reap.Failed) > 0 {
+		failed = fmt.Sprintf(", %d failed", len(reap.Failed))
 	}
-	p.out.Styled(display.Bold, "%s %d%s, kept %d%s.", verb, len(o.Reaped), failed, len(o.Kept), tally(states))
-	if o.MoreWithHistory > 0 {
-		p.out.Line("--history would reap %d more: landed, but changed since.", o.MoreWithHistory)
+	p.out.Styled(display.Bold, "%s %d%s, kept %d%s.", verb, len(reap.Reaped), failed, len(reap.Kept), tally(states))
+	p.printMoreWithHistory(reap.MoreWithHistory)
+	if !named {
+		p.printStoodIn(reap.Kept, "reap it")
 	}
-	if i := slices.IndexFunc(o.Kept, func(e sweep.Entry) bool { return len(e.Holds) == 1 && e.Has(sweep.CodeCurrent) }); i >= 0 && !c.Args().Present() {
-		p.out.Line("%s is kept only because you are standing in its worktree; reap it from another folder.", label(o.Kept[i]))
+	if reap.Run != "" {
+		p.out.Line("Undo: %s", report.UndoCommand(reap.Run, reap.Remote))
 	}
-	if o.Run != "" {
-		p.out.Line("Undo: %s", report.UndoCommand(o.Run, c.String("remote")))
+}
+
+// printStoodIn points out the item that would have gone, had the user stood elsewhere.
+func (p *program) printStoodIn(kept []report.Kept, advice string) {
+	if i := slices.IndexFunc(kept, func(item report.Kept) bool { return item.Row.OnlyStoodIn }); i >= 0 {
+		p.out.Line("%s is kept only because you are standing in its worktree; %s from another folder.",
+			kept[i].Row.Label, advice)
 	}
 }

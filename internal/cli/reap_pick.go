@@ -1,48 +1,62 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/urfave/cli/v2"
-
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/ui"
 )
 
-// pickToReap lets the user tick entries of the plan, and returns their names. With none, it returns an exit code.
-func (p *program) pickToReap(c *cli.Context, m *session.Manager, names []string) ([]string, error) {
+// pickToReap lets the user tick items of the plan, and returns their keys. With none, it returns an exit code.
+func (p *program) pickToReap(ctx context.Context, request app.ReapRequest) ([]string, error) {
 	noTerminal := fmt.Errorf("--interactive: %w; name what to reap, or see the plan with --dry-run", ui.ErrNoTerminal)
 	if !ui.Interactive() {
 		return nil, noTerminal
 	}
-	plan, err := m.Reap(c.Context, c.String("remote"), true, names...)
-	if err = errors.Join(err, p.flush()); err != nil {
+	request.DryRun = true
+	plan, err := app.Reap(ctx, request)
+	if err != nil {
 		return nil, err
 	}
 	if len(plan.Reaped) == 0 {
 		p.hint("Nothing is reapable; `git shepherd list` says why.")
 		return nil, exitCode(0)
 	}
-	picker := ui.Picker{Title: "Reap", Several: true}
-	for _, e := range plan.Reaped {
-		picker.Choices = append(picker.Choices, ui.Choice{Name: label(e), Age: display.Age(e.Active, time.Now()), Detail: reason(e)})
-	}
-	picked, err := picker.Run(c.Context)
+	keys, err := p.pick(ctx, "Reap", plan.Reaped)
 	switch {
 	case errors.Is(err, ui.ErrNoTerminal):
 		return nil, noTerminal
 	case err != nil:
 		return nil, err
-	case len(picked) == 0:
+	case len(keys) == 0:
 		p.hint("Nothing was reaped.")
 		return nil, exitNo
 	}
-	names = nil
-	for _, i := range picked {
-		names = append(names, ui.Key(plan.Reaped[i]))
+	return keys, nil
+}
+
+// pick lets the user tick any number of items, and returns their keys.
+func (p *program) pick(ctx context.Context, title string, items []report.Item) ([]string, error) {
+	if err := p.flush(); err != nil {
+		return nil, err
 	}
-	return names, nil
+	picker := ui.Picker{Title: title, Several: true}
+	for _, item := range items {
+		picker.Choices = append(picker.Choices, ui.Choice{
+			Name:   item.Row.Label,
+			Age:    display.Age(item.Row.Active, time.Now()),
+			Detail: item.Row.Reason,
+		})
+	}
+	picked, err := picker.Run(ctx)
+	var keys []string
+	for _, i := range picked {
+		keys = append(keys, items[i].Row.Key)
+	}
+	return keys, err
 }

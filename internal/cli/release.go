@@ -11,7 +11,8 @@ func (p *program) releaseCommand() *cli.Command {
 	return &cli.Command{
 		Name: "release", ArgsUsage: "[SESSION…]",
 		Usage: "mark sessions as finished, so that a sweep need not wait",
-		Description: "It removes nothing and touches no process. The default is $GIT_SHEPHERD_SESSION, then this worktree's session.\n\n" +
+		Description: "It removes nothing and touches no process. " +
+			"The default is $GIT_SHEPHERD_SESSION, then this worktree's session.\n\n" +
 			"Example: git shepherd release bk79",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "force", Usage: "act even on another clone's session"}, jsonFlag()},
 		Action: p.release,

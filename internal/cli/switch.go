@@ -2,17 +2,17 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/ui"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 func (p *program) switchCommand() *cli.Command {
@@ -26,63 +26,62 @@ func (p *program) switchCommand() *cli.Command {
 }
 
 func (p *program) switchTo(c *cli.Context) error {
-	names, err := atMost(c, 1)
-	if err != nil {
+	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
-	m, err := p.open(c)
-	if err != nil {
-		return err
-	}
-	var place sweep.Entry
-	if len(names) == 0 {
-		place, err = pickPlace(c, m)
+	var place *report.Path
+	var err error
+	if c.Args().Present() {
+		place, err = app.Path(c.Context, app.PathRequest{Caller: p.asCaller(), Name: c.Args().First()})
 	} else {
-		place, err = m.Place(c.Context, names...)
+		place, err = p.pickPlace(c.Context)
 	}
 	if err != nil {
 		return err
 	}
-	return p.moveTo(m, place)
+	return p.moveTo(c.Context, place.Named)
 }
 
-func pickPlace(c *cli.Context, m *session.Manager) (sweep.Entry, error) {
-	places, err := m.Places(c.Context)
+func (p *program) pickPlace(ctx context.Context) (*report.Path, error) {
+	places, err := app.Places(ctx, p.asCaller())
 	if err != nil {
-		return sweep.Entry{}, err
+		return nil, err
 	}
 	picker := ui.Picker{Title: "Switch to"}
 	for _, place := range places {
-		choice := ui.Choice{Name: cmp.Or(label(place), "(detached)"), Detail: place.Worktree}
-		if place.Session != nil {
-			choice.Age = display.Age(place.Active, time.Now())
+		choice := ui.Choice{Name: cmp.Or(place.Row.Label, "(detached)"), Detail: place.Worktree}
+		if place.Row.IsSession {
+			choice.Age = display.Age(place.Row.Active, time.Now())
 		}
 		picker.Choices = append(picker.Choices, choice)
 	}
-	picked, err := picker.Run(c.Context)
+	picked, err := picker.Run(ctx)
 	switch {
 	case errors.Is(err, ui.ErrNoTerminal):
-		return sweep.Entry{}, fmt.Errorf("%w; name a session from `git shepherd list`", err)
-	case err != nil || len(picked) == 0:
-		return sweep.Entry{}, answer(false, err)
+		return nil, fmt.Errorf("%w; name a session from `git shepherd list`", err)
+	case err != nil:
+		return nil, err
+	case len(picked) == 0:
+		return nil, exitNo
 	}
-	return places[picked[0]], nil
+	return &places[picked[0]], nil
 }
 
 // moveTo changes the calling shell's folder or, if it cannot, prints the path.
-func (p *program) moveTo(m *session.Manager, place sweep.Entry) error {
+func (p *program) moveTo(ctx context.Context, place report.Named) error {
 	switch {
 	case !p.caller.Present():
 		p.out.Path(place.Worktree)
 		p.hint("To change the shell's folder, %s.", shellAdvice())
 		return nil
-	case place.Session == nil:
+	case place.ID == "":
 		return p.caller.Move(place.Worktree, "", 0)
 	}
-	if _, err := m.Provision.Env(place); err != nil {
-		p.complain(err) // the folder is of use without a port
+	entered, err := app.Path(ctx, app.PathRequest{Caller: p.asCaller(), Name: place.ID, Entering: true})
+	if err != nil {
+		return err
 	}
-	return p.caller.Move(place.Worktree, place.Session.ID, m.Provision.Port(place.Session.ID))
+	return p.caller.Move(entered.Worktree, entered.ID, entered.Port)
 }
 
 func (p *program) pathCommand() *cli.Command {
@@ -96,17 +95,12 @@ func (p *program) pathCommand() *cli.Command {
 }
 
 func (p *program) path(c *cli.Context) error {
-	names, err := atMost(c, 1)
+	if _, err := atMost(c, 1); err != nil {
+		return err
+	}
+	place, err := app.Path(c.Context, app.PathRequest{Caller: p.asCaller(), Name: c.Args().First()})
 	if err != nil {
 		return err
 	}
-	m, err := p.open(c)
-	if err != nil {
-		return err
-	}
-	place, err := m.Place(c.Context, names...)
-	if err != nil {
-		return err
-	}
-	return p.show(c, report.NewPath(m, place), func() { p.out.Path(place.Worktree) })
+	return p.show(c, place, func() { p.out.Path(place.Worktree) })
 }

@@ -2,14 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
@@ -18,8 +17,11 @@ func (p *program) trashCommand() *cli.Command {
 		Name:        "trash",
 		Usage:       "list what can still be undone",
 		Description: "Example: git shepherd trash",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "forget", Usage: "delete `RUN` from the trash now, for good"}, remoteFlag(), fullFlag(), jsonFlag()},
-		Action:      p.trash,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "forget", Usage: "delete `RUN` from the trash now, for good"},
+			remoteFlag(), fullFlag(), jsonFlag(),
+		},
+		Action: p.trash,
 	}
 }
 
@@ -27,52 +29,43 @@ func (p *program) trash(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := p.open(c)
+	trash, err := app.Trash(c.Context, app.TrashRequest{
+		Caller: p.asCaller(),
+		Remote: c.String("remote"),
+		Forget: c.String("forget"),
+	})
 	if err != nil {
 		return err
 	}
-	switch remote, run := c.String("remote"), c.String("forget"); {
-	case remote != "" && run != "":
-		err = errors.New("--forget is for this clone's trash; a remote's expires by itself, at its next sweep after shepherd.keep")
-	case remote != "":
-		err = m.Ledger.Fetch(c.Context, remote)
-	case run != "":
-		if err = m.Sweeper.Forget(c.Context, run); err == nil {
-			p.hint("Forgot the run %s.", run)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	runs, err := m.Ledger.Runs(c.Context, c.String("remote"))
-	if err != nil {
-		return err
-	}
-	trash := report.NewTrash(runs, m.Sweeper.Policy.Keep)
 	return p.show(c, trash, func() { p.printTrash(c, trash) })
 }
 
-func (p *program) printTrash(c *cli.Context, trash report.Trash) {
+func (p *program) printTrash(c *cli.Context, trash *report.Trash) {
 	if len(trash.Runs) == 0 {
 		p.out.Line("The trash is empty.")
 		return
 	}
 	var groups []group
 	for _, run := range trash.Runs {
-		expires, _, _ := strings.Cut(run.Expires, "T")
-		g := group{title: fmt.Sprintf("%s: %s, kept until %s", run.Run, run.Action, expires), style: display.Bold}
-		if run.Error != "" {
-			g.title, g.rows = run.Run, [][]display.Cell{row("", "", "", run.Error)}
-		}
-		for _, item := range run.Items {
-			note := git.Short(item.Tip)
-			if item.Unproved {
-				note += ", kept until it has landed"
-			}
-			g.rows = append(g.rows, row(cmp.Or(item.Branch, item.Session), "", "", note))
-		}
-		groups = append(groups, g)
+		groups = append(groups, runGroup(run))
 	}
 	p.printGroups(c.Bool("full"), groups...)
 	p.out.Line("Undo: %s [--only NAME]", report.UndoCommand("RUN", c.String("remote")))
+}
+
+func runGroup(run report.TrashRun) group {
+	expires, _, _ := strings.Cut(run.Expires, "T")
+	g := group{title: fmt.Sprintf("%s: %s, kept until %s", run.Run, run.Action, expires), style: display.Bold}
+	if run.Error != "" {
+		g.title = run.Run
+		g.rows = append(g.rows, row("", "", "", run.Error))
+	}
+	for _, item := range run.Items {
+		note := report.Short(item.Tip)
+		if item.Unproved {
+			note += ", kept until it has landed"
+		}
+		g.rows = append(g.rows, row(cmp.Or(item.Branch, item.Session), "", "", note))
+	}
+	return g
 }

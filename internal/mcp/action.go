@@ -36,7 +36,7 @@ func withActions[Env any, In interface{ action() string }](
 	byName := map[string]action[Env, In]{}
 	for _, a := range actions {
 		byName[a.name] = a
-		t.actions = append(t.actions, actionInfo{a.name, a.args, a.help})
+		t.actions = append(t.actions, actionInfo{name: a.name, args: a.args, help: a.help})
 	}
 	t.run = func(ctx context.Context, in In) (any, error) {
 		env, err := open(ctx, in)
@@ -74,8 +74,10 @@ func (t tool[In]) checkAction(args arguments) error {
 	}
 	takes := strings.Fields(strings.ReplaceAll(a.args+" "+t.common, "?", ""))
 	for _, name := range slices.Sorted(maps.Keys(args)) {
-		if t.common != "" && name != "action" && args.has(name) && args[name] != false && !slices.Contains(takes, name) {
-			return invalidf("%s{action:%q} does not take %q; it takes %s", t.name, a.name, name, strings.Join(takes, ", "))
+		given := name != "action" && args.has(name) && args[name] != false
+		if t.common != "" && given && !slices.Contains(takes, name) {
+			return invalidf("%s{action:%q} does not take %q; it takes %s",
+				t.name, a.name, name, strings.Join(takes, ", "))
 		}
 	}
 	return nil
@@ -84,8 +86,11 @@ func (t tool[In]) checkAction(args arguments) error {
 // checkSelectors refuses an empty choice of what to act on, which would pass for no choice, and so for all.
 func checkSelectors(tool string, args arguments) error {
 	for _, name := range []string{"session", "sessions", "names", "branches"} {
-		if list, _ := args[name].([]any); args[name] != nil && !args.has(name) || slices.Contains(list, any("")) {
-			return invalidf("%s: %q is empty, or has an empty name; name what to act on, or leave it out for the default", tool, name)
+		list, _ := args[name].([]any)
+		empty := args[name] != nil && !args.has(name)
+		if empty || slices.Contains(list, any("")) {
+			return invalidf("%s: %q is empty, or has an empty name; "+
+				"name what to act on, or leave it out for the default", tool, name)
 		}
 	}
 	return nil

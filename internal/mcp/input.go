@@ -9,7 +9,8 @@ import (
 
 const (
 	maxMessage = 16 << 20
-	parseError = `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"a line was not JSON, and was passed over"}}` + "\n"
+	parseError = `{"jsonrpc":"2.0","id":null,` +
+		`"error":{"code":-32700,"message":"a line was not JSON, and was passed over"}}` + "\n"
 )
 
 // onlyJSON passes on the lines of in that are JSON, and answers the others on out. The SDK would hang up at one.

@@ -30,8 +30,10 @@ func schemaOf[In any](ranges map[string]span, actions []actionInfo) *jsonschema.
 	}
 	for _, property := range schema.Properties {
 		// Some clients refuse a list of types, and null is dropped before validation anyway.
-		if types := slices.DeleteFunc(property.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
-			property.Type, property.Types = types[0], nil
+		types := slices.DeleteFunc(property.Types, func(t string) bool { return t == "null" })
+		if len(types) == 1 {
+			property.Type = types[0]
+			property.Types = nil
 		}
 	}
 	for name, r := range ranges {
@@ -68,7 +70,8 @@ func validated(schema *jsonschema.Resolved, raw json.RawMessage) (arguments, err
 	}
 	maps.DeleteFunc(args, func(_ string, value any) bool { return value == nil })
 	if err := schema.Validate(map[string]any(args)); err != nil {
-		return nil, errors.New(strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error()))
+		plain := strings.NewReplacer("validating root: ", "", "validating /properties/", "")
+		return nil, errors.New(plain.Replace(err.Error()))
 	}
 	return args, nil
 }

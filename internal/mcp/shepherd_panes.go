@@ -35,16 +35,14 @@ func paneActions() []sessionAction {
 	}
 }
 
-type sessionRun = func(context.Context, *session.Manager, sessionArgs) (reply, error)
-
 func onFleet(run func(context.Context, *fleet.Fleet, sessionArgs) (reply, error)) sessionRun {
-	return func(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+	return onManager(func(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
 		f, err := wiring.Fleet(ctx, m)
 		if err != nil {
 			return reply{}, err
 		}
 		return run(ctx, f, in)
-	}
+	})
 }
 
 func onSeat(run func(context.Context, *fleet.Fleet, *fleet.Seat, sessionArgs) (reply, error)) sessionRun {

@@ -3,9 +3,10 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/hooks"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -27,42 +28,113 @@ type sessionArgs struct {
 // planArgs shape a sweep's plan.
 const planArgs = "grace? history? includePushed? includeUnpushed? protect?"
 
-type sessionAction = action[*session.Manager, sessionArgs]
+type sessionRun = func(context.Context, sessionArgs) (reply, error)
+
+// sessionAction is one thing that shepherd_session does. Its first fields are those of actionInfo.
+type sessionAction struct {
+	name, args, help string
+	run              sessionRun
+}
 
 func sessionTool() tool[sessionArgs] {
-	open := func(ctx context.Context, in sessionArgs) (*session.Manager, error) { return in.open(ctx) }
-	return withActions(tool[sessionArgs]{
-		name: "shepherd_session", title: "Run tasks in sessions", effect: destroys, reachesOut: true,
-		description: "A session is one task's ID, branch, worktree and lease. Results are those of `git shepherd COMMAND --json`. " +
-			"Every action takes cwd, base and fetch.",
-		ranges: map[string]span{"pid": {least: 1}, "lines": {1, 1000}},
+	t := tool[sessionArgs]{
+		name:       "shepherd_session",
+		title:      "Run tasks in sessions",
+		effect:     destroys,
+		reachesOut: true,
+		description: "A session is one task's ID, branch, worktree and lease. " +
+			"Results are those of `git shepherd COMMAND --json`. Every action takes cwd, base and fetch.",
+		ranges: map[string]span{"pid": {least: 1}, "lines": {least: 1, most: 1000}},
 		common: "cwd base fetch",
-	}, open, append([]sessionAction{
-		{"start", "name? from? pid? agent? prompt? model? plan?", "make a session, and with agent a pane for it", startSession},
-		{"list", planArgs, "every session and branch, with its state, its agent and what holds it", listSessions},
-		{"why", "session " + planArgs, "one session's or branch's verdict and holds, its ask and last answer, and what the base lacks", explainSession},
-		{"recall", "session currentSessionId?", "the conversations that worked in a session or on a branch, even a reaped one", recallSession},
-		{"release", "session", "mark it finished, so that a sweep need not wait; it removes nothing", releaseSession},
-		{"resume", "session pid?", "take its lease again, and restore its agent if that has exited", onSeat(resumeSession)},
-	}, paneActions()...))
+	}
+	runs := map[string]sessionRun{}
+	for _, a := range slices.Concat(sessionActions(), paneActions()) {
+		t.actions = append(t.actions, actionInfo{name: a.name, args: a.args, help: a.help})
+		runs[a.name] = a.run
+	}
+	t.run = func(ctx context.Context, in sessionArgs) (any, error) {
+		return runs[in.Action](ctx, in) // The schema admits no other name.
+	}
+	return t
+}
+
+func sessionActions() []sessionAction {
+	return []sessionAction{
+		{
+			name: "start",
+			args: "name? from? pid? agent? prompt? model? plan?",
+			help: "make a session, and with agent a pane for it",
+			run:  startSession,
+		},
+		{
+			name: "list",
+			args: planArgs,
+			help: "every session and branch, with its state, its agent and what holds it",
+			run:  listSessions,
+		},
+		{
+			name: "why",
+			args: "session " + planArgs,
+			help: "one session's or branch's verdict and holds, its ask and last answer, and what the base lacks",
+			run:  explainSession,
+		},
+		{
+			name: "recall",
+			args: "session currentSessionId?",
+			help: "the conversations that worked in a session or on a branch, even a reaped one",
+			run:  onManager(recallSession),
+		},
+		{
+			name: "release",
+			args: "session",
+			help: "mark it finished, so that a sweep need not wait; it removes nothing",
+			run:  releaseSession,
+		},
+		{
+			name: "resume",
+			args: "session pid?",
+			help: "take its lease again, and restore its agent if that has exited",
+			run:  onSeat(resumeSession),
+		},
+	}
 }
 
 func sessionCall(action, name string) string {
 	return fmt.Sprintf("shepherd_session{action:%q,session:%q}", action, name)
 }
 
-func startSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+func startSession(ctx context.Context, in sessionArgs) (reply, error) {
 	if in.Agent != "" {
-		return onFleet(startAgentSession)(ctx, m, in)
+		return onFleet(startAgentSession)(ctx, in)
 	}
 	if in.Prompt != "" || in.Model != "" || in.Plan {
 		return reply{}, invalidf(`"prompt", "model" and "plan" are for an agent; add "agent"`)
 	}
-	started, err := m.Start(ctx, session.StartRequest{Name: in.Name, Base: in.Base, From: in.From, PID: in.PID})
+	started, err := app.Start(ctx, in.startRequest(ctx))
 	if err != nil {
 		return reply{}, err
 	}
-	return afterStart(ctx, m, entered(m, started.Entry, "work in its worktree, then "+sessionCall("release", started.Name())), started.Name()), nil
+	return enteredReply(started, "work in its worktree, then "+sessionCall("release", started.ID)), nil
+}
+
+// startRequest reads the arguments that a start has with or without an agent.
+func (in sessionArgs) startRequest(ctx context.Context) app.StartRequest {
+	return app.StartRequest{
+		Caller:      in.asCaller(ctx),
+		PlanOptions: in.planOptions(),
+		Entering:    app.Entering{PID: in.PID},
+		Name:        in.Name,
+		From:        in.From,
+		Plan:        in.Plan,
+	}
+}
+
+// enteredReply reports a session that is ready to work in, unless its set-up failed.
+func enteredReply(entered *report.Entered, hint string) reply {
+	if entered.SetUpFailure != "" {
+		return reply{document: entered, partial: true, Hint: entered.SetUpFailure}
+	}
+	return reply{document: entered, Hint: hint}
 }
 
 // entered reports a session that is ready to work in, unless its set-up failed.
@@ -73,41 +145,23 @@ func entered(m *session.Manager, entry sweep.Entry, hint string) reply {
 	return reply{document: report.NewSession(entry), Hint: hint}
 }
 
-// afterStart runs the sweep that installed hooks ask for, as the command does.
-func afterStart(ctx context.Context, m *session.Manager, r reply, id string) reply {
-	m.Sweeper.Policy.Base = "" // the base was this session's, not the sweep's
-	said, err := hooks.AfterStart(ctx, m, id)
-	if r.Notes = append(r.Notes, said...); err != nil {
-		r.Notes = append(r.Notes, "warning: "+err.Error())
-	}
-	return r
+func listSessions(ctx context.Context, in sessionArgs) (reply, error) {
+	list, err := app.List(ctx, app.ListRequest{Caller: in.asCaller(ctx), PlanOptions: in.planOptions()})
+	return reply{document: list, Hint: `action "why" explains one; shepherd_reap removes the reapable`}, err
 }
 
-func listSessions(ctx context.Context, m *session.Manager, _ sessionArgs) (reply, error) {
-	survey, err := fleet.NewSurvey(ctx, m)
-	if err != nil {
-		return reply{}, err
-	}
-	r := reply{Hint: `action "why" explains one; shepherd_reap removes the reapable`}
-	if err := fleet.AddStatuses(ctx, []fleet.Survey{survey}); err != nil {
-		r.Notes = []string{"the agents' status is not known: " + err.Error()}
-	}
-	r.document = report.NewSurvey(survey, nil)
-	return r, nil
-}
-
-func explainSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
+func explainSession(ctx context.Context, in sessionArgs) (reply, error) {
+	// A model pays for each byte that it reads.
 	const maxDiff = 32 << 10
-	entry, err := m.Sweeper.Explain(ctx, in.Session)
+	why, err := app.Why(ctx, app.WhyRequest{Caller: in.asCaller(ctx), PlanOptions: in.planOptions(), Name: in.Session})
 	if err != nil {
 		return reply{}, err
 	}
-	why, err := report.NewWhy(ctx, m.Repo, entry)
-	why.Ask, why.LastAnswer = recall.Gist(ctx, m, entry)
 	if len(why.Diff) > maxDiff {
-		why.Diff, why.DiffCut = why.Diff[:maxDiff], true
+		why.Diff = why.Diff[:maxDiff]
+		why.DiffCut = true
 	}
-	return reply{document: why, Hint: sessionCall("recall", entry.Name()) + " shows its conversations"}, err
+	return reply{document: why, Hint: sessionCall("recall", why.Row.Name) + " shows its conversations"}, nil
 }
 
 func recallSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
@@ -122,14 +176,11 @@ func recallSession(ctx context.Context, m *session.Manager, in sessionArgs) (rep
 	return reply{document: digest, Hint: `necromancy_outline with a "sessionId" and view "spine" shows more`}, err
 }
 
-func releaseSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
-	found, err := m.Find(ctx, in.Session)
-	if err != nil {
-		return reply{}, err
-	}
-	changed, err := m.Release(ctx, found[0], false)
-	changes := report.NewChanges("release")
-	changes.Add(found[0], changed, nil)
+func releaseSession(ctx context.Context, in sessionArgs) (reply, error) {
+	changes, err := app.Release(ctx, app.ReleaseRequest{
+		Caller:   in.asCaller(ctx),
+		Sessions: []string{in.Session},
+	})
 	return reply{document: changes, Hint: "shepherd_reap removes it once its work is safe"}, err
 }
 

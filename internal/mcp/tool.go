@@ -40,8 +40,11 @@ func (t tool[In]) addTo(server *sdk.Server) {
 	server.AddTool(&sdk.Tool{
 		Name: t.name, Description: t.description + describe(t.actions), InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{
-			Title: t.title, ReadOnlyHint: t.effect == readsOnly, IdempotentHint: t.effect == readsOnly,
-			DestructiveHint: new(t.effect == destroys), OpenWorldHint: &t.reachesOut,
+			Title:           t.title,
+			ReadOnlyHint:    t.effect == readsOnly,
+			IdempotentHint:  t.effect == readsOnly,
+			DestructiveHint: new(t.effect == destroys),
+			OpenWorldHint:   &t.reachesOut,
 		},
 	}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		text, err := t.call(ctx, resolved, req.Params.Arguments)

@@ -4,8 +4,6 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/preview"
-	"github.com/gitshepherd/git-shepherd/internal/merge/train"
-	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 // Progress is how far a listed session has come.
@@ -21,10 +19,6 @@ type Progress struct {
 	Merging bool `json:"merging"`
 }
 
-func progress(f ledger.Flags) Progress {
-	return Progress{Ready: f.Ready, Stopped: f.Stopped, Limited: f.Limited, Plan: string(f.Plan.Phase), PR: f.Pull.Number, PRState: string(f.Pull.State)}
-}
-
 // Agent is a session's agent.
 type Agent struct {
 	Kind         string `json:"kind"`
@@ -32,22 +26,6 @@ type Agent struct {
 	Role         string `json:"role,omitempty"`
 	Conversation string `json:"conversation"`
 	Status       string `json:"status,omitempty"`
-}
-
-// NewSurvey is NewList with the agents.
-func NewSurvey(survey fleet.Survey, sizes map[string]int64) List {
-	list, i := NewList(survey.Plan, sizes), 0
-	for _, e := range survey.Plan.Entries {
-		if e.Session == nil {
-			continue
-		}
-		list.Sessions[i].Merging = e.Has(train.CodeMerging)
-		if state, found := survey.Agents[e.Session.Ref]; found {
-			list.Sessions[i].Agent = (*Agent)(&state)
-		}
-		i++
-	}
-	return list
 }
 
 // Everywhere is the result of list --everywhere.
@@ -60,11 +38,6 @@ type Everywhere struct {
 type RepositoryList struct {
 	Repository string `json:"repository"`
 	List
-}
-
-// NewEverywhere reports several repositories.
-func NewEverywhere(surveys []fleet.Survey, sizes map[string]int64) Everywhere {
-	return Everywhere{schema("everywhere"), each(surveys, func(s fleet.Survey) RepositoryList { return RepositoryList{s.Repository, NewSurvey(s, sizes)} })}
 }
 
 // AgentSession is the result of a command on one session that may have an agent.

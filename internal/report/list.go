@@ -6,6 +6,14 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
+// The states that a sweep gives a session or a branch.
+const (
+	Live     = "live"
+	Grace    = "grace"
+	Held     = "held"
+	Reapable = "reapable"
+)
+
 // List is the result of list.
 type List struct {
 	Schema          string          `json:"schema"`
@@ -24,6 +32,7 @@ type Standing struct {
 	Verdict  string `json:"verdict"`
 	Active   string `json:"active,omitempty"`
 	Holds    []Hold `json:"holds"`
+	Row      Row    `json:"-"`
 }
 
 // Hold is one reason to keep something.
@@ -67,33 +76,4 @@ func Shown(e sweep.Entry) landed.Result { return session.AsShown(e.Landed, e.Emp
 
 func holds(list []sweep.Hold) []Hold {
 	return each(list, func(h sweep.Hold) Hold { return Hold{Code: string(h.Code), Detail: h.Detail, Remedy: h.Remedy} })
-}
-
-func standing(e sweep.Entry) Standing {
-	return Standing{Tip: e.Tip, State: string(e.State), Unpushed: e.Unpushed, Verdict: Shown(e).Verdict.String(), Active: stamp(e.Active), Holds: holds(e.Holds)}
-}
-
-// NewList reports a plan. Sizes maps worktrees to their disk use, and may be nil.
-func NewList(plan sweep.Plan, sizes map[string]int64) List {
-	size := func(path string) *int64 {
-		if bytes, measured := sizes[path]; measured {
-			return &bytes
-		}
-		return nil
-	}
-	list := List{
-		Schema: schema("list"), Base: plan.Base, Sessions: []ListedSession{}, Branches: []ListedBranch{}, MoreWithHistory: plan.MoreWithHistory,
-		Unadopted: each(plan.Unadopted, func(w sweep.Worktree) Unadopted { return Unadopted{w.Path, w.Branch, size(w.Path)} }),
-	}
-	for _, e := range plan.Entries {
-		if e.Session == nil {
-			list.Branches = append(list.Branches, ListedBranch{e.Branch, standing(e)})
-			continue
-		}
-		list.Sessions = append(list.Sessions, ListedSession{
-			Named: named(e), Standing: standing(e), Released: e.Session.Released != nil, Empty: e.Empty,
-			Host: e.Session.Host, Clone: e.Session.Clone, Foreign: e.Session.Foreign, Size: size(e.Worktree), Progress: progress(e.Session.Flags),
-		})
-	}
-	return list
 }

@@ -1,10 +1,7 @@
 package report
 
 import (
-	"fmt"
-	"time"
-
-	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -76,22 +73,6 @@ type Undo struct {
 	Warnings   []string `json:"warnings"`
 }
 
-// NewUndo reports an undo.
-func NewUndo(r sweep.Restoration) Undo {
-	undo := Undo{Schema: schema("undo"), Run: r.Run, RolledBack: r.RolledBack, Restored: []Item{}, Failed: []Failed{}, Warnings: []string{}}
-	for _, restored := range r.Items {
-		for _, name := range restored.Absent {
-			undo.Warnings = append(undo.Warnings, fmt.Sprintf("%s of session %s did not come back: it was a copy, and the main checkout no longer has it", name, restored.Session))
-		}
-		if it := (Item{Branch: restored.Branch, Tip: restored.Tip, Session: restored.Session, Worktree: restored.Worktree}); restored.Err == nil {
-			undo.Restored = append(undo.Restored, it)
-		} else {
-			undo.Failed = append(undo.Failed, Failed{it, restored.Err.Error()})
-		}
-	}
-	return undo
-}
-
 // Trash is the result of trash.
 type Trash struct {
 	Schema string     `json:"schema"`
@@ -116,26 +97,6 @@ type TrashItem struct {
 	Unproved bool   `json:"unproved"`
 }
 
-// NewTrash lists what can still be undone, newest first.
-func NewTrash(runs []ledger.Run, keep time.Duration) Trash {
-	trash := Trash{schema("trash"), []TrashRun{}}
-	for i := len(runs) - 1; i >= 0; i-- {
-		run := TrashRun{Run: runs[i].ID, Action: runs[i].Action, Time: stamp(runs[i].Time), Items: []TrashItem{}, Error: message(runs[i].Err)}
-		if runs[i].Err == nil {
-			run.Expires = stamp(runs[i].Time.Add(keep))
-		}
-		for _, it := range runs[i].Items {
-			if it.Undo != ledger.Restored {
-				run.Items = append(run.Items, TrashItem{it.Branch, it.Tip, it.Session, it.Unproved})
-			}
-		}
-		if len(run.Items) > 0 || run.Error != "" {
-			trash.Runs = append(trash.Runs, run)
-		}
-	}
-	return trash
-}
-
 // Sync is the result of sync.
 type Sync struct {
 	Schema  string `json:"schema"`
@@ -145,7 +106,10 @@ type Sync struct {
 	Foreign int    `json:"foreign"`
 }
 
-// NewSync reports an exchange with a remote.
-func NewSync(remote string, r ledger.SyncResult) Sync {
-	return Sync{schema("sync"), remote, r.Sent, r.Removed, r.Foreign}
+// UndoCommand returns the command that undoes a run, of a remote's sweep if one is named.
+func UndoCommand(run, remote string) string {
+	if remote == "" {
+		return "git shepherd undo " + run
+	}
+	return "git shepherd undo " + run + " --remote " + display.Quote(remote)
 }

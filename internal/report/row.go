@@ -6,6 +6,8 @@ import "time"
 type Row struct {
 	// Key names this item and no other, as an argument of a command.
 	Key string
+	// Name is a session's ID, or a branch's name.
+	Name string
 	// Label is the shortest text by which a person knows the item.
 	Label     string
 	IsSession bool
@@ -15,4 +17,9 @@ type Row struct {
 	Reason string
 	// Kind is one word for that reason, by which rows are counted.
 	Kind string
+	// Untouchable marks what is protected, or belongs to another clone.
+	Untouchable bool
+	// OnlyStoodIn marks what is kept only because the caller stands in its worktree.
+	OnlyStoodIn bool
+	Evidence    Evidence
 }

@@ -1,25 +1,6 @@
 package report
 
-import (
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/internal/session/update"
-	"github.com/gitshepherd/git-shepherd/sweep"
-)
-
-// Path is the result of path. A checkout that is no session's has no ID.
-type Path struct {
-	Schema string `json:"schema"`
-	Named
-	Port int `json:"port,omitempty"`
-}
-
-// NewPath describes a place to work in.
-func NewPath(m *session.Manager, e sweep.Entry) Path {
-	if e.Session == nil {
-		return Path{Schema: schema("path"), Named: Named{Branch: e.Branch, Worktree: e.Worktree}}
-	}
-	return Path{schema("path"), named(e), m.Provision.Port(e.Session.ID)}
-}
+import "github.com/gitshepherd/git-shepherd/internal/session/update"
 
 // Update is the result of update.
 type Update struct {

@@ -11,17 +11,17 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-// outcome is what a command printed, and whether it exited with 0.
-type outcome struct {
+// printed is what a command printed, and whether it exited with 0.
+type printed struct {
 	text string
 	ok   bool
 }
 
 // execute runs a command in the background, one at a time, and refreshes after it.
-func (b *board) execute(args []string, then func(outcome) tea.Cmd) tea.Cmd {
+func (b *board) execute(args []string, then func(printed) tea.Cmd) tea.Cmd {
 	if b.running != "" {
 		b.notice = &notice{text: "Nothing was done, since `" + b.running + "` is still running."}
 		return nil
@@ -41,11 +41,11 @@ func (b *board) execute(args []string, then func(outcome) tea.Cmd) tea.Cmd {
 
 // capture runs a command away from the terminal. It prints to a file, so that it
 // can outlive the dashboard, and a server that a set-up starts can outlive it.
-func capture(cmd *exec.Cmd) outcome {
+func capture(cmd *exec.Cmd) printed {
 	const most = 1 << 20
 	file, err := os.CreateTemp("", "git-shepherd-ui-")
 	if err != nil {
-		return outcome{text: err.Error()}
+		return printed{text: err.Error()}
 	}
 	_ = os.Remove(file.Name()) // Windows refuses while it is open
 	defer os.Remove(file.Name())
@@ -54,15 +54,15 @@ func capture(cmd *exec.Cmd) outcome {
 	detach(cmd)
 	err = cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
-		return outcome{text: err.Error()}
+		return printed{text: err.Error()}
 	}
 	size, _ := file.Seek(0, io.SeekCurrent)
 	text, _ := io.ReadAll(io.NewSectionReader(file, max(size-most, 0), most))
-	return outcome{strings.TrimSpace(string(text)), err == nil}
+	return printed{text: strings.TrimSpace(string(text)), ok: err == nil}
 }
 
 // report shows a short success in the footer, and anything else in full.
-func (b *board) report(result outcome) tea.Cmd {
+func (b *board) report(result printed) tea.Cmd {
 	if result.ok {
 		clear(b.selected)
 	}
@@ -76,7 +76,7 @@ func (b *board) report(result outcome) tea.Cmd {
 
 func keysOf(rows []*row) (keys []string) {
 	for _, r := range rows {
-		keys = append(keys, r.key)
+		keys = append(keys, r.Key)
 	}
 	return keys
 }
@@ -91,7 +91,8 @@ func (b *board) targetsThat(suits func(*row) bool, otherwise string) []*row {
 }
 
 func (b *board) sessionTargets() []*row {
-	return b.targetsThat(func(r *row) bool { return r.Session != nil }, "That is for sessions, and this is a plain branch.")
+	isSession := func(r *row) bool { return r.IsSession }
+	return b.targetsThat(isSession, "That is for sessions, and this is a plain branch.")
 }
 
 // runOn does nothing without rows: a command that names no session may mean all of them.
@@ -105,7 +106,8 @@ func (b *board) runOn(command string, rows []*row) tea.Cmd {
 func (b *board) start() tea.Cmd {
 	return b.ask("Name the new session: ", func(name string) tea.Cmd {
 		args := []string{"start"}
-		if name = strings.TrimLeft(name, "- "); name != "" {
+		name = strings.TrimLeft(name, "- ")
+		if name != "" {
 			args = append(args, name)
 		}
 		return b.execute(args, b.report)
@@ -130,7 +132,7 @@ func (b *board) reap(rows []*row, preface string) tea.Cmd {
 		return nil
 	}
 	args := slices.Concat([]string{"reap"}, b.PlanFlags, keysOf(rows))
-	return b.execute(append(slices.Clone(args), "--dry-run"), func(plan outcome) tea.Cmd {
+	return b.execute(append(slices.Clone(args), "--dry-run"), func(plan printed) tea.Cmd {
 		if plan.ok {
 			return b.confirm(preface+plan.text, "Reap?", args...)
 		}
@@ -142,7 +144,7 @@ func (b *board) reap(rows []*row, preface string) tea.Cmd {
 }
 
 func reapable(rows []*row) []*row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.State != sweep.Reapable })
+	return slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.State != report.Reapable })
 }
 
 func (b *board) discard() tea.Cmd {
@@ -152,9 +154,10 @@ func (b *board) discard() tea.Cmd {
 	}
 	text := "Discard moves these to the trash, landed or not, with their commits, changes and untracked files:\n"
 	for _, r := range rows {
-		text += "\n  " + safe(r.label)
+		text += "\n  " + safe(r.Label)
 	}
-	return b.confirm(text, "Discard "+display.Count(len(rows), "item")+"?", append([]string{"discard"}, keysOf(rows)...)...)
+	question := "Discard " + display.Count(len(rows), "item") + "?"
+	return b.confirm(text, question, append([]string{"discard"}, keysOf(rows)...)...)
 }
 
 func (b *board) undo() tea.Cmd { return b.execute([]string{"undo"}, b.report) }

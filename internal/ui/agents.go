@@ -8,59 +8,62 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 )
 
 const noAgent = "It has no agent in herdr. N starts a session with one."
 
-// refreshAgents asks herdr apart from the plan, so that neither waits for the other.
+// refreshAgents asks about the agents apart from the plan, so that neither waits for the other.
 func (b *board) refreshAgents() tea.Cmd {
 	if !b.facts.agents.idle() {
 		return nil
 	}
-	f, rows := b.fleet, slices.DeleteFunc(slices.Clone(b.rows), func(r *row) bool { return r.agent == "" })
-	if len(rows) == 0 {
-		b.herdrProblem = nil
+	keys := keysOf(slices.DeleteFunc(slices.Clone(b.rows), func(r *row) bool { return r.Agent == "" }))
+	if len(keys) == 0 {
+		b.agentProblem = nil
 		return nil
 	}
+	snapshot := b.snapshot
 	return b.facts.agents.start(time.Second, func() arrival {
-		seats := make([]*fleet.Seat, len(rows))
-		for i, r := range rows {
-			seats[i] = f.Seat(r.Entry)
-		}
-		found, err := fleet.Statuses(b.ctx, seats)
+		statuses, err := snapshot.AgentStatuses(b.ctx, keys)
 		return func() tea.Cmd {
-			clear(b.facts.statuses)
-			for i, r := range rows {
-				b.facts.statuses[r.key] = found[seats[i]]
-			}
-			b.herdrProblem = err
+			b.facts.statuses = statuses
+			b.agentProblem = err
 			b.arrange()
 			return nil
 		}
 	})
 }
 
-var statusStyles = map[herdr.Status]display.Style{herdr.Working: display.Green, herdr.Blocked: display.Red, herdr.Done: display.Yellow}
+// The statuses of an agent that the dashboard tells apart.
+const (
+	agentWorking = "working"
+	agentBlocked = "blocked"
+	agentDone    = "done"
+)
 
-func (b *board) statusOf(r *row) herdr.Status { return herdr.Status(b.facts.statuses[r.key]) }
+var statusStyles = map[string]display.Style{
+	agentWorking: display.Green,
+	agentBlocked: display.Red,
+	agentDone:    display.Yellow,
+}
+
+func (b *board) statusOf(r *row) string { return b.facts.statuses[r.Key] }
 
 func (b *board) agentStatus(r *row) (string, display.Style) {
-	return string(b.statusOf(r)), statusStyles[b.statusOf(r)]
+	return b.statusOf(r), statusStyles[b.statusOf(r)]
 }
 
 // agentTargets returns the targets that have an agent, and says so if there are none.
 func (b *board) agentTargets() []*row {
-	return b.targetsThat(func(r *row) bool { return r.agent != "" }, noAgent)
+	return b.targetsThat(func(r *row) bool { return r.Agent != "" }, noAgent)
 }
 
 // startAgent offers the kind of agent that was used last.
 func (b *board) startAgent() tea.Cmd {
 	latest := &row{}
 	for _, r := range b.rows {
-		if r.agent != "" && (latest.Session == nil || r.Session.Created.After(latest.Session.Created)) {
+		if r.Agent != "" && (latest.Agent == "" || r.Created.After(latest.Created)) {
 			latest = r
 		}
 	}
@@ -69,7 +72,7 @@ func (b *board) startAgent() tea.Cmd {
 			return []string{"start", "--agent=" + strings.TrimSpace(kind), "--prompt=" + task}
 		})
 	})
-	b.prompt.input.text = cmp.Or(latest.agent, "claude")
+	b.prompt.input.text = cmp.Or(latest.Agent, "claude")
 	return nil
 }
 
@@ -78,9 +81,11 @@ func (b *board) reply() tea.Cmd {
 	if len(rows) == 0 {
 		return nil
 	}
-	command, whom := "reply", rows[0].label
+	command := "reply"
+	whom := rows[0].Label
 	if len(rows) > 1 {
-		command, whom = "broadcast", display.Count(len(rows), "agent")
+		command = "broadcast"
+		whom = display.Count(len(rows), "agent")
 	}
 	return b.compose("To "+whom+": ", func(text string) []string {
 		return append([]string{command, "--prompt=" + text}, keysOf(rows)...)
@@ -90,10 +95,11 @@ func (b *board) reply() tea.Cmd {
 // compose asks for a message, and runs a command with it. One that did not get through is offered again.
 func (b *board) compose(label string, command func(text string) []string) tea.Cmd {
 	b.ask(label, func(text string) tea.Cmd {
-		if b.draft = text; strings.TrimSpace(text) == "" {
+		b.draft = text
+		if strings.TrimSpace(text) == "" {
 			return nil
 		}
-		return b.execute(command(text), func(result outcome) tea.Cmd {
+		return b.execute(command(text), func(result printed) tea.Cmd {
 			if result.ok {
 				b.draft = ""
 			}
@@ -107,9 +113,9 @@ func (b *board) compose(label string, command func(text string) []string) tea.Cm
 // onAgent runs a command that takes one session on the current row, whatever is selected.
 func (b *board) onAgent(command string) tea.Cmd {
 	r := b.current()
-	if r == nil || r.agent == "" {
+	if r == nil || r.Agent == "" {
 		b.status = noAgent
 		return nil
 	}
-	return b.execute([]string{command, r.key}, b.report)
+	return b.execute([]string{command, r.Key}, b.report)
 }

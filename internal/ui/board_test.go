@@ -11,22 +11,25 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/matryer/is"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/ledger"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/app"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 // boardOf has n branches. Its background work is never run.
 func boardOf(n int) *board {
-	b := newBoard(context.Background(), Dashboard{Label: sweep.Entry.Name})
-	b.size, b.judged, b.fleet = size{80, 24}, true, &fleet.Fleet{Manager: &session.Manager{}}
-	entries := make([]sweep.Entry, n)
-	for i := range entries {
-		entries[i] = sweep.Entry{Branch: fmt.Sprintf("機能/a-rather-long-name-for-a-branch-%d", i), Tip: "1", State: sweep.Held, Active: time.Unix(int64(-i), 0)}
+	snapshot := &app.Snapshot{}
+	for i := range n {
+		name := fmt.Sprintf("機能/a-rather-long-name-for-a-branch-%d", i)
+		snapshot.Rows = append(snapshot.Rows, report.BoardRow{
+			Row:    report.Row{Key: "refs/heads/" + name, Label: name, Active: time.Unix(int64(-i), 0)},
+			Branch: name,
+			Tip:    "1",
+			State:  report.Held,
+		})
 	}
-	b.setRows(b.rowsOf(nil, entries))
+	b := newBoard(context.Background(), Dashboard{First: snapshot})
+	b.size = size{width: 80, height: 24}
+	b.judged = true
 	return b
 }
 
@@ -37,7 +40,8 @@ func (b *board) typed(keys string) {
 }
 
 func TestEveryViewFitsItsTerminal(t *testing.T) {
-	for _, area := range []size{{1, 1}, {30, 8}, {80, 24}, {143, 24}, {144, 10}, {250, 70}} {
+	for _, cells := range [][2]int{{1, 1}, {30, 8}, {80, 24}, {143, 24}, {144, 10}, {250, 70}} {
+		area := size{width: cells[0], height: cells[1]}
 		for _, keys := range []string{"", "G", "z", "?", "*D", "/nothing", "n" + strings.Repeat("長", 200)} {
 			b := boardOf(100)
 			b.size = area
@@ -57,18 +61,20 @@ func TestEveryViewFitsItsTerminal(t *testing.T) {
 }
 
 func TestTheCursorKeepsItsRowThroughARefresh(t *testing.T) {
-	is, b := is.New(t), boardOf(10)
+	is := is.New(t)
+	b := boardOf(10)
 	b.typed("jjj")
-	key := b.current().key
+	key := b.current().Key
 	b.setRows(boardOf(10).rows[2:])
-	is.Equal(b.current().key, key)
+	is.Equal(b.current().Key, key)
 	is.Equal(b.cursor.at, 1)
 }
 
 func TestAKeyDoesNotHitTheRowThatReplacedItsOwn(t *testing.T) {
-	is, b := is.New(t), boardOf(3)
+	is := is.New(t)
+	b := boardOf(3)
 	for _, r := range b.rows {
-		r.Session = &ledger.Session{}
+		r.IsSession = true
 	}
 	b.typed("j")
 	b.Update(arrival(func() tea.Cmd { b.setRows([]*row{b.rows[0], b.rows[2]}); return nil }))
@@ -83,7 +89,8 @@ func TestAKeyDoesNotHitTheRowThatReplacedItsOwn(t *testing.T) {
 
 func TestALateQuestionTakesNoKeyThatWasMeantForSomethingElse(t *testing.T) {
 	for keys, running := range map[string]string{"/cop": "", "D": "discard"} {
-		is, b := is.New(t), boardOf(3)
+		is := is.New(t)
+		b := boardOf(3)
 		b.typed(keys)
 		b.confirm("the plan", "Reap?", "reap")
 		b.typed("y")
@@ -92,7 +99,8 @@ func TestALateQuestionTakesNoKeyThatWasMeantForSomethingElse(t *testing.T) {
 }
 
 func TestKeysSpareSelectedRowsThatTheFilterHides(t *testing.T) {
-	is, b := is.New(t), boardOf(3)
+	is := is.New(t)
+	b := boardOf(3)
 	b.typed("*/branch-2")
 	is.Equal(keysOf(b.targets()), keysOf(b.rows[2:]))
 	is.True(strings.HasPrefix(b.summary(), "1 selected"))
@@ -112,20 +120,23 @@ func BenchmarkKeyPress(bench *testing.B) {
 }
 
 func TestThoseThatNeedAPersonComeFirst(t *testing.T) {
-	is, b := is.New(t), boardOf(1)
-	add := func(name string, state sweep.State, status herdr.Status, flags ledger.Flags) {
-		s := &ledger.Session{Lease: ledger.Lease{ID: name, Flags: flags}}
-		b.rows, b.facts.statuses[name] = append(b.rows, &row{Entry: sweep.Entry{Session: s, State: state}, key: name, label: name}), string(status)
+	is := is.New(t)
+	b := boardOf(1)
+	add := func(name, status string, session report.BoardRow) {
+		session.Row = report.Row{Key: name, Label: name, IsSession: true}
+		b.rows = append(b.rows, &row{BoardRow: session})
+		b.facts.statuses[name] = status
 	}
-	add("spent", sweep.Reapable, "", ledger.Flags{})
-	add("ready", sweep.Live, herdr.Done, ledger.Flags{Ready: true, Pull: ledger.PullRequest{Number: 12, State: ledger.PullOpen}})
-	add("held", sweep.Held, "", ledger.Flags{})
-	add("done", sweep.Live, herdr.Done, ledger.Flags{})
-	add("asking", sweep.Live, herdr.Blocked, ledger.Flags{})
+	add("spent", "", report.BoardRow{State: report.Reapable})
+	add("ready", agentDone, report.BoardRow{State: report.Live, Ready: true, PullRequest: 12, PullRequestState: "open"})
+	add("held", "", report.BoardRow{State: report.Held})
+	add("done", agentDone, report.BoardRow{State: report.Live})
+	add("asking", agentBlocked, report.BoardRow{State: report.Live})
 	b.arrange()
 	is.Equal(keysOf(b.shown)[:5], []string{"asking", "done", "held", "ready", "spent"})
 	view := strings.Join(strings.Fields(ansi.Strip(b.View().Content)), " ")
-	is.True(strings.HasPrefix(view, "3 for you") && strings.Contains(view, "ready live done #12 open"))
+	is.True(strings.HasPrefix(view, "3 for you"))
+	is.True(strings.Contains(view, "ready live done #12 open"))
 	b.typed("/#12")
 	is.Equal(keysOf(b.shown), []string{"ready"})
 }

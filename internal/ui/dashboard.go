@@ -7,27 +7,26 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/app"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 // Dashboard shows sessions and branches, live. It has no way of its own to
 // change anything: each key runs the command of the same name.
 type Dashboard struct {
-	// Open is called for each refresh, so that a changed setting shows.
-	Open func(context.Context) (*fleet.Fleet, error)
-	// Label names an entry, and Why explains it, as the commands do.
-	Label func(sweep.Entry) string
-	Why   func(context.Context, *session.Manager, sweep.Entry) (string, error)
-	// Program is this binary, and PlanFlags are the flags that shaped Open's plan.
-	Program   string
+	// First is what is shown until the first plan arrives.
+	First *app.Snapshot
+	// Options shape each plan, and PlanFlags are the same options as a command's flags.
+	Options   app.PlanOptions
 	PlanFlags []string
+	// Explain renders an explanation as the command does.
+	Explain func(*report.Why) string
+	// Program is this binary.
+	Program string
 }
 
-// Run shows the dashboard until the user leaves. It returns the entry that they
-// chose to go to, whose Worktree is empty if there is none.
-func (d Dashboard) Run(ctx context.Context) (sweep.Entry, error) {
+// Run shows the dashboard until the user leaves. It returns the place that they chose to go to, or nil.
+func (d Dashboard) Run(ctx context.Context) (*report.Path, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	b := newBoard(ctx, d)
@@ -40,10 +39,9 @@ func (d Dashboard) Run(ctx context.Context) (sweep.Entry, error) {
 type board struct {
 	Dashboard
 	size
-	ctx   context.Context
-	fleet *fleet.Fleet // of the last refresh
+	ctx      context.Context
+	snapshot *app.Snapshot // of the last refresh
 
-	base     string
 	judged   bool // the plan has arrived
 	rows     []*row
 	shown    []*row // those that match the filter, in order
@@ -64,12 +62,14 @@ type board struct {
 	dropped      string // why a key did nothing
 	draft        string // a message that was not delivered
 	problem      error  // of the last refresh
-	herdrProblem error
-	destination  sweep.Entry
+	agentProblem error  // of the last look at the agents
+	destination  *report.Path
 }
 
 func newBoard(ctx context.Context, d Dashboard) *board {
-	return &board{Dashboard: d, ctx: ctx, selected: map[string]bool{}, facts: newFacts()}
+	b := &board{Dashboard: d, ctx: ctx, selected: map[string]bool{}, facts: newFacts()}
+	b.show(d.First)
+	return b
 }
 
 // arrival applies the result of background work to the board.
@@ -87,12 +87,13 @@ func (b *board) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		b.size = size{msg.Width, msg.Height}
+		b.size = size{width: msg.Width, height: msg.Height}
 	case tick:
 		cmd = nextTick()
 	case arrival:
 		before := b.current()
-		if cmd = msg(); before != nil && b.current() != nil && b.current().key != before.key {
+		cmd = msg()
+		if after := b.current(); before != nil && after != nil && after.Key != before.Key {
 			b.slid = time.Now()
 		}
 	case tea.KeyPressMsg:

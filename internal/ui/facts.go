@@ -5,9 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/app"
 )
 
 // job is background work that repeats, one run at a time.
@@ -24,13 +22,15 @@ func (j *job) start(period time.Duration, work func() arrival) tea.Cmd {
 	if !j.idle() {
 		return nil
 	}
-	j.busy, j.again = true, false
+	j.busy = true
+	j.again = false
 	return func() tea.Msg {
 		began := time.Now()
 		apply := work()
 		due := time.Now().Add(max(period, 10*time.Since(began)))
 		return arrival(func() tea.Cmd {
-			if j.busy = false; !j.again {
+			j.busy = false
+			if !j.again {
 				j.due = due
 			}
 			return apply()
@@ -40,7 +40,10 @@ func (j *job) start(period time.Duration, work func() arrival) tea.Cmd {
 
 func (j *job) idle() bool { return !j.busy && !time.Now().Before(j.due) }
 
-func (j *job) hurry() { j.due, j.again = time.Time{}, true }
+func (j *job) hurry() {
+	j.due = time.Time{}
+	j.again = true
+}
 
 // detail is what is looked up only for the rows on screen. A count of -1 is unknown.
 type detail struct {
@@ -65,43 +68,21 @@ func newFacts() facts {
 	return facts{statuses: map[string]string{}, details: map[string]detail{}, sizes: map[string]measure{}}
 }
 
-// refreshPlan first lists the bare names, which is quick, and from then on makes the whole plan.
 func (b *board) refreshPlan() tea.Cmd {
-	first := b.fleet == nil
 	return b.facts.plan.start(2*time.Second, func() arrival {
-		var survey fleet.Survey
-		f, err := b.Open(b.ctx)
-		if err == nil && first {
-			survey.Plan.Entries, err = f.Sweeper.Entries(b.ctx)
-		} else if err == nil {
-			survey, err = fleet.NewSurvey(b.ctx, f.Manager)
-		}
-		rows := b.rowsOf(f, survey.Plan.Entries)
+		snapshot, err := app.TakeSnapshot(b.ctx, app.SnapshotRequest{
+			Caller:      app.Caller{Dir: b.First.Root},
+			PlanOptions: b.Options,
+		})
 		return func() tea.Cmd {
-			if b.problem = err; err != nil {
-				return nil
-			}
-			b.fleet, b.base, b.judged = f, survey.Plan.Base, !first
-			if b.setRows(rows); first {
-				b.facts.plan.hurry()
+			b.problem = err
+			if err == nil {
+				b.judged = true
+				b.show(snapshot)
 			}
 			return nil
 		}
 	})
-}
-
-func (d Dashboard) rowsOf(f *fleet.Fleet, entries []sweep.Entry) []*row {
-	rows := make([]*row, len(entries))
-	for i, e := range entries {
-		if rows[i] = (&row{Entry: e, key: Key(e), label: d.Label(e)}); !rows[i].ownSession() {
-			continue
-		}
-		rows[i].unready = f.Provision.Unready(e.Session.ID)
-		if record := f.Seat(e).Agent; record != nil {
-			rows[i].agent = record.Kind
-		}
-	}
-	return rows
 }
 
 func (b *board) onScreen() []*row {
@@ -109,22 +90,25 @@ func (b *board) onScreen() []*row {
 	return b.shown[from:to]
 }
 
+// refreshVisible looks up what is missing or out of date about the rows on screen.
 func (b *board) refreshVisible() tea.Cmd {
+	const sizeLasts = 5 * time.Minute
 	if !b.judged {
 		return nil
 	}
 	var stale []detail
-	var unmeasured []sweep.Entry
+	var unmeasured []*row
 	for _, r := range b.onScreen() {
-		if known := b.facts.details[r.key]; known.of != r {
+		if known := b.facts.details[r.Key]; known.of != r {
 			if known.of == nil || known.of.Tip != r.Tip || known.of.BaseTip != r.BaseTip {
 				known = detail{ahead: -1, behind: -1}
 			}
 			known.of = r
 			stale = append(stale, known)
 		}
-		if r.Worktree != "" && r.Worktree != b.fleet.Repo.Root && time.Since(b.facts.sizes[r.Worktree].at) > 5*time.Minute {
-			unmeasured = append(unmeasured, r.Entry)
+		linked := r.Worktree != "" && r.Worktree != b.snapshot.Root
+		if linked && time.Since(b.facts.sizes[r.Worktree].at) > sizeLasts {
+			unmeasured = append(unmeasured, r)
 		}
 	}
 	return tea.Batch(b.readDetails(stale), b.measure(unmeasured))
@@ -134,39 +118,35 @@ func (b *board) readDetails(stale []detail) tea.Cmd {
 	if len(stale) == 0 {
 		return nil
 	}
-	repo := b.fleet.Repo
+	snapshot := b.snapshot
 	return b.facts.visible.start(0, func() arrival {
 		for i := range stale {
 			d := &stale[i]
-			if d.ahead < 0 && d.of.Tip != "" && d.of.BaseTip != "" {
-				d.ahead, d.behind = repo.AheadBehind(b.ctx, d.of.Tip, d.of.BaseTip)
+			if d.ahead < 0 {
+				d.ahead, d.behind = snapshot.AheadBehind(b.ctx, d.of.Key)
 			}
-			// The plan has seen which worktrees are clean.
-			if d.changes = 0; d.of.Has(sweep.CodeChanges) || d.of.Has(sweep.CodeUntracked) {
-				status, _ := repo.Status(b.ctx, d.of.Worktree) // the pane says why not
-				d.changes = len(status.Changed) + len(status.Untracked)
-			}
+			d.changes = snapshot.Uncommitted(b.ctx, d.of.Key)
 		}
 		return func() tea.Cmd {
 			for _, d := range stale {
-				b.facts.details[d.of.key] = d
+				b.facts.details[d.of.Key] = d
 			}
-			b.facts.visible.hurry() // it runs only when something is stale
+			b.facts.visible.hurry() // It runs only when something is stale.
 			return nil
 		}
 	})
 }
 
 // measure takes one worktree at a time, so that each size shows when it is known.
-func (b *board) measure(entries []sweep.Entry) tea.Cmd {
-	if len(entries) == 0 {
+func (b *board) measure(rows []*row) tea.Cmd {
+	if len(rows) == 0 {
 		return nil
 	}
+	snapshot := b.snapshot
 	return b.facts.disk.start(0, func() arrival {
-		path := entries[0].Worktree
-		bytes := session.DiskUse(b.ctx, sweep.Plan{Entries: entries[:1]})[path]
+		bytes := snapshot.DiskUse(b.ctx, rows[0].Key)
 		return func() tea.Cmd {
-			b.facts.sizes[path] = measure{bytes, time.Now()}
+			b.facts.sizes[rows[0].Worktree] = measure{bytes: bytes, at: time.Now()}
 			b.facts.disk.hurry()
 			return nil
 		}

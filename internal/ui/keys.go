@@ -17,31 +17,39 @@ type binding struct {
 }
 
 func (b *board) bindings() []binding {
-	set := func(change func()) func() tea.Cmd { return func() tea.Cmd { change(); return nil } }
+	set := func(change func()) func() tea.Cmd {
+		return func() tea.Cmd {
+			change()
+			return nil
+		}
+	}
+	onSessions := func(command string) func() tea.Cmd {
+		return func() tea.Cmd { return b.runOn(command, b.sessionTargets()) }
+	}
 	return []binding{
-		{"enter", "leave, and go to the worktree", b.goThere},
-		{"/", "filter", b.askFilter},
-		{"space", "select, to act on several", set(b.toggle)},
-		{"*", "select all that are shown", set(b.selectShown)},
-		{"esc", "clear selection, then filter", set(b.backOut)},
-		{"tab", "next pane: why, diff, screen", set(func() { b.pane.tab = (b.pane.tab + 1) % tabCount })},
-		{"z", "give the pane the whole screen", set(func() { b.pane.zoomed = !b.pane.zoomed })},
-		{"J", "scroll the pane down", set(func() { b.pane.scroll += b.layout().pane.height / 2 })},
-		{"K", "scroll the pane up", set(func() { b.pane.scroll -= b.layout().pane.height / 2 })},
-		{"?", "these keys", set(func() { b.notice = &notice{text: b.help()} })},
-		{"q", "quit", b.quit},
-		{"n", "start a session", b.start},
-		{"N", "start a session with an agent", b.startAgent},
-		{"a", "attach: show its pane in herdr", func() tea.Cmd { return b.onAgent("attach") }},
-		{"m", "send the agent a message", b.reply},
-		{"H", "halt the agent's turn", func() tea.Cmd { return b.runOn("halt", b.agentTargets()) }},
-		{"c", "resume an agent that has ended", func() tea.Cmd { return b.onAgent("resume") }},
-		{"U", "update: fetch and rebase", func() tea.Cmd { return b.runOn("update", b.sessionTargets()) }},
-		{"e", "release: the work has ended", func() tea.Cmd { return b.runOn("release", b.sessionTargets()) }},
-		{"r", "reap, after showing the plan", func() tea.Cmd { return b.reap(b.targets(), "") }},
-		{"R", "reap all that is reapable", func() tea.Cmd { return b.reap(reapable(b.shown), "") }},
-		{"D", "discard, after asking", b.discard},
-		{"u", "undo the last reap or discard", b.undo},
+		{key: "enter", help: "leave, and go to the worktree", do: b.goThere},
+		{key: "/", help: "filter", do: b.askFilter},
+		{key: "space", help: "select, to act on several", do: set(b.toggle)},
+		{key: "*", help: "select all that are shown", do: set(b.selectShown)},
+		{key: "esc", help: "clear selection, then filter", do: set(b.backOut)},
+		{key: "tab", help: "next pane: why, diff, screen", do: set(b.pane.nextTab)},
+		{key: "z", help: "give the pane the whole screen", do: set(func() { b.pane.zoomed = !b.pane.zoomed })},
+		{key: "J", help: "scroll the pane down", do: set(func() { b.pane.scroll += b.layout().pane.height / 2 })},
+		{key: "K", help: "scroll the pane up", do: set(func() { b.pane.scroll -= b.layout().pane.height / 2 })},
+		{key: "?", help: "these keys", do: set(func() { b.notice = &notice{text: b.help()} })},
+		{key: "q", help: "quit", do: b.quit},
+		{key: "n", help: "start a session", do: b.start},
+		{key: "N", help: "start a session with an agent", do: b.startAgent},
+		{key: "a", help: "attach: show its pane in herdr", do: func() tea.Cmd { return b.onAgent("attach") }},
+		{key: "m", help: "send the agent a message", do: b.reply},
+		{key: "H", help: "halt the agent's turn", do: func() tea.Cmd { return b.runOn("halt", b.agentTargets()) }},
+		{key: "c", help: "resume an agent that has ended", do: func() tea.Cmd { return b.onAgent("resume") }},
+		{key: "U", help: "update: fetch and rebase", do: onSessions("update")},
+		{key: "e", help: "release: the work has ended", do: onSessions("release")},
+		{key: "r", help: "reap, after showing the plan", do: func() tea.Cmd { return b.reap(b.targets(), "") }},
+		{key: "R", help: "reap all that is reapable", do: func() tea.Cmd { return b.reap(reapable(b.shown), "") }},
+		{key: "D", help: "discard, after asking", do: b.discard},
+		{key: "u", help: "undo the last reap or discard", do: b.undo},
 	}
 }
 
@@ -57,7 +65,8 @@ func (b *board) help() string {
 		lines = lines[:half]
 	}
 	return strings.Join(lines, "\n") + "\n\n" +
-		"!      needs a person\n↑2 ↓5  commits ahead of the base, and behind it\n±      files that are changed or untracked"
+		"!      needs a person\n" +
+		"↑2 ↓5  commits ahead of the base, and behind it\n±      files that are changed or untracked"
 }
 
 // reactionTime is how long a key may still be meant for what the screen showed before.
@@ -67,7 +76,9 @@ func (b *board) press(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
 	step := cmp.Or(map[string]string{"j": "down", "k": "up", "g": "home", "G": "end"}[key], key)
 	justSlid := time.Since(b.slid) < reactionTime
-	b.status, b.steered, b.slid = "", true, time.Time{}
+	b.status = ""
+	b.steered = true
+	b.slid = time.Time{}
 	if b.prompt == nil && b.notice == nil {
 		b.dropped = ""
 	}
@@ -79,7 +90,8 @@ func (b *board) press(msg tea.KeyPressMsg) tea.Cmd {
 	case n != nil && n.scroll.move(step, n.length, b.height-3):
 		return nil
 	case n != nil:
-		if b.notice = nil; key == "y" && n.agreed != nil {
+		b.notice = nil
+		if key == "y" && n.agreed != nil {
 			return n.agreed()
 		}
 		return nil
@@ -105,7 +117,7 @@ type prompt struct {
 }
 
 func (b *board) ask(label string, done func(string) tea.Cmd) tea.Cmd {
-	b.prompt = &prompt{label, &input{}, done}
+	b.prompt = &prompt{label: label, input: &input{}, done: done}
 	return nil
 }
 
@@ -118,11 +130,13 @@ func (b *board) answer(msg tea.Msg, key string) tea.Cmd {
 	p := b.prompt
 	switch key {
 	case "enter":
-		if b.prompt = nil; p.done != nil {
+		b.prompt = nil
+		if p.done != nil {
 			return p.done(p.input.text)
 		}
 	case "esc":
-		b.prompt, p.input.text = nil, ""
+		b.prompt = nil
+		p.input.text = ""
 	default:
 		p.input.edit(msg)
 	}
@@ -137,17 +151,17 @@ func (b *board) toggle() {
 	if r == nil {
 		return
 	}
-	if b.selected[r.key] {
-		delete(b.selected, r.key)
+	if b.selected[r.Key] {
+		delete(b.selected, r.Key)
 	} else {
-		b.selected[r.key] = true
+		b.selected[r.Key] = true
 	}
 	b.cursor.move("down", len(b.shown), 0)
 }
 
 func (b *board) selectShown() {
 	for _, r := range b.shown {
-		b.selected[r.key] = true
+		b.selected[r.Key] = true
 	}
 }
 
@@ -165,7 +179,9 @@ func (b *board) backOut() {
 
 func (b *board) quit() tea.Cmd {
 	if b.running != "" {
-		b.notice = &notice{text: "`" + b.running + "` is still running. Wait for it, or press ctrl+c to leave it to finish alone."}
+		b.notice = &notice{
+			text: "`" + b.running + "` is still running. Wait for it, or press ctrl+c to leave it to finish alone.",
+		}
 		return nil
 	}
 	return tea.Quit
@@ -176,13 +192,9 @@ func (b *board) goThere() tea.Cmd {
 	if r == nil {
 		return nil
 	}
-	m := b.fleet
+	snapshot := b.snapshot
 	return func() tea.Msg {
-		name := r.key
-		if r.Session == nil {
-			name = r.Branch
-		}
-		place, err := m.Place(b.ctx, name)
+		place, err := snapshot.Path(b.ctx, r.Key)
 		return arrival(func() tea.Cmd {
 			if err != nil {
 				b.notice = &notice{text: err.Error()}

@@ -2,17 +2,15 @@ package ui
 
 import (
 	"cmp"
-	"context"
+	"fmt"
 	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 type tab int
@@ -45,75 +43,86 @@ type pane struct {
 	scroll int
 }
 
+func (p *pane) nextTab() { p.tab = (p.tab + 1) % tabCount }
+
+// turnTo empties the pane for another topic.
+func (p *pane) turnTo(wanted topic) {
+	p.topic = wanted
+	p.of = nil
+	p.text = ""
+	p.scroll = 0
+	p.job.hurry()
+}
+
 func (b *board) refreshPane() tea.Cmd {
-	r, p, f := b.current(), &b.pane, b.fleet
+	p := &b.pane
+	r := b.current()
 	if r == nil || !b.judged {
-		p.topic, p.text = topic{}, ""
+		p.topic = topic{}
+		p.text = ""
 		return nil
 	}
-	wanted := topic{r.key, p.tab}
+	wanted := topic{key: r.Key, tab: p.tab}
 	if wanted != p.topic {
-		p.topic, p.of, p.text, p.scroll = wanted, nil, "", 0
-		p.job.hurry()
+		p.turnTo(wanted)
 	}
 	if p.of == r && p.tab != screenTab {
 		return nil
 	}
+	snapshot := b.snapshot
 	return p.job.start(500*time.Millisecond, func() arrival {
-		text, err := b.paneText(f, r, wanted.tab)
+		text, err := b.paneText(snapshot, r, wanted.tab)
 		if err != nil {
 			text = err.Error()
 		}
 		return func() tea.Cmd {
 			if p.topic == wanted {
-				p.of, p.text, p.failed = r, text, err != nil
+				p.of = r
+				p.text = text
+				p.failed = err != nil
 			}
 			return nil
 		}
 	})
 }
 
-func (b *board) paneText(f *fleet.Fleet, r *row, t tab) (string, error) {
+func (b *board) paneText(snapshot *app.Snapshot, r *row, t tab) (string, error) {
 	switch t {
 	case diffTab:
-		return diffOf(b.ctx, f.Repo, r.Entry)
+		change, err := snapshot.Change(b.ctx, r.Key)
+		if err != nil {
+			return "", err
+		}
+		return changeText(change), nil
 	case screenTab:
-		if r.agent == "" {
+		if r.Agent == "" {
 			return noAgent, nil
 		}
-		return f.Seat(r.Entry).Read(b.ctx, 0)
+		return snapshot.Screen(b.ctx, r.Key)
 	}
-	why, err := b.Why(b.ctx, f.Manager, r.Entry)
-	if r.unready != nil {
-		why = r.unready.Error() + "\n\n" + why
+	why, err := snapshot.Why(b.ctx, r.Key)
+	if err != nil {
+		return "", err
 	}
-	return why, err
+	if r.SetUpFailure != "" {
+		return r.SetUpFailure + "\n\n" + b.Explain(why), nil
+	}
+	return b.Explain(why), nil
 }
 
-// diffOf shows an entry's whole change, with what is not committed yet.
-func diffOf(ctx context.Context, repo *git.Repo, e sweep.Entry) (string, error) {
-	const limit = 256 << 10
-	if e.Tip == "" {
-		return "It has no branch here.", nil
+func changeText(change *report.WholeChange) string {
+	if change.Tip == "" {
+		return "It has no branch here."
 	}
-	from := cmp.Or(e.Landed.MergeBase, e.Tip)
-	var patch []byte
-	var cut bool
-	var untracked []string
-	var err error
-	if e.Worktree == "" || !files.Exists(e.Worktree) {
-		patch, cut, err = repo.Patch(ctx, from, e.Tip, nil, limit)
-	} else if patch, cut, err = repo.WorktreePatch(ctx, e.Worktree, from, limit); err == nil {
-		untracked, err = repo.Untracked(ctx, e.Worktree)
+	text := change.Diff
+	if len(change.Untracked) > 0 {
+		text = "Untracked: " + display.Few(change.Untracked, 10) + "\n" + text
 	}
-	text := string(patch)
-	if len(untracked) > 0 {
-		text = "Untracked: " + display.Few(untracked, 10) + "\n" + text
+	if change.Cut {
+		text += fmt.Sprintf("\n… cut here; `git diff %s %s` shows all of the commits' change",
+			report.Short(change.From), report.Short(change.Tip))
 	}
-	if cut {
-		text += "\n… cut here; `git diff " + git.Short(from) + " " + git.Short(e.Tip) + "` shows all of the commits' change"
-	}
-	return cmp.Or(text, "It has no change that "+e.Base+" lacks."), err
+	return cmp.Or(text, "It has no change that "+change.Base+" lacks.")
 }
 
 // view draws a line of tabs, and under it the text.
@@ -151,5 +160,6 @@ func (p *pane) styleOf(line string) display.Style {
 	if p.tab != diffTab || line == "" {
 		return display.Plain
 	}
-	return map[byte]display.Style{'+': display.Green, '-': display.Red, '@': display.Cyan, 'd': display.Bold}[line[0]]
+	styles := map[byte]display.Style{'+': display.Green, '-': display.Red, '@': display.Cyan, 'd': display.Bold}
+	return styles[line[0]]
 }

@@ -47,7 +47,8 @@ func (m *picking) Init() tea.Cmd { return nil }
 
 func (m *picking) applyFilter() {
 	matches := m.filter.matcher()
-	m.shown, m.cursor = nil, cursor{}
+	m.shown = nil
+	m.cursor = cursor{}
 	for i, choice := range m.Choices {
 		if matches(choice.Name) {
 			m.shown = append(m.shown, i)
@@ -57,7 +58,7 @@ func (m *picking) applyFilter() {
 
 func (m *picking) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if resized, ok := msg.(tea.WindowSizeMsg); ok {
-		m.size = size{resized.Width, resized.Height}
+		m.size = size{width: resized.Width, height: resized.Height}
 	}
 	key := ""
 	if pressed, ok := msg.(tea.KeyPressMsg); ok {
@@ -67,7 +68,8 @@ func (m *picking) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case key == "esc" || key == "ctrl+c":
 		return m, tea.Quit
 	case key == "enter":
-		if m.picked = m.chosen(); len(m.picked) > 0 {
+		m.picked = m.chosen()
+		if len(m.picked) > 0 {
 			return m, tea.Quit
 		}
 	case m.cursor.move(key, len(m.shown), m.height-3):
@@ -80,7 +82,8 @@ func (m *picking) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.ticked[i] = tick
 		}
 	default:
-		if m.filter.edit(msg); m.filter.text != before {
+		m.filter.edit(msg)
+		if m.filter.text != before {
 			m.applyFilter()
 		}
 	}
@@ -103,18 +106,31 @@ func (m *picking) View() tea.View {
 	lines := []string{m.filter.view(m.Title+": ", m.width)}
 	from, to := m.cursor.window(len(m.shown), m.height-2)
 	for at := from; at < to; at++ {
-		choice, mark, style := m.Choices[m.shown[at]], "  ", display.Plain
-		if at == m.cursor.at {
-			mark, style = "> ", reverse
-		}
-		if m.Several {
-			mark += map[bool]string{true: "[x] ", false: "[ ] "}[m.ticked[m.shown[at]]]
-		}
-		lines = append(lines, paint(style, fit(fmt.Sprintf("%s%s  %4s  %s", mark, fit(choice.Name, min(m.nameWidth, m.width/2)), choice.Age, choice.Detail), m.width)))
+		lines = append(lines, m.line(at))
 	}
 	help := "type to filter · ↑↓ move · enter pick · esc leave"
 	if m.Several {
-		help = fmt.Sprintf("%d of %d ticked · space tick · ctrl+a all · enter go ahead · esc leave", len(m.chosen()), len(m.Choices))
+		help = fmt.Sprintf("%d of %d ticked · space tick · ctrl+a all · enter go ahead · esc leave",
+			len(m.chosen()), len(m.Choices))
 	}
 	return m.view(append(padded(lines, m.width, m.height-1), paint(display.Faint, fit(help, m.width))))
+}
+
+// line draws the choice at a place among those that are shown.
+func (m *picking) line(at int) string {
+	mark := "  "
+	style := display.Plain
+	if at == m.cursor.at {
+		mark = "> "
+		style = reverse
+	}
+	switch {
+	case m.ticked[m.shown[at]]:
+		mark += "[x] "
+	case m.Several:
+		mark += "[ ] "
+	}
+	choice := m.Choices[m.shown[at]]
+	name := fit(choice.Name, min(m.nameWidth, m.width/2))
+	return paint(style, fit(fmt.Sprintf("%s%s  %4s  %s", mark, name, choice.Age, choice.Detail), m.width))
 }

@@ -7,52 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // row is a session or a branch. It is not changed once made, so background work may read it.
-type row struct {
-	sweep.Entry
-	// key names it to a command, and can mean nothing else.
-	key, label string
-	// unready is why its set-up failed.
-	unready error
-	// agent is the kind of its agent in herdr, if it has one.
-	agent string
-}
-
-// Key returns the name of an entry that no other entry answers to.
-func Key(e sweep.Entry) string {
-	switch {
-	case e.Session == nil:
-		return git.Heads + e.Branch
-	case e.Session.Clone == "":
-		return e.Session.ID
-	}
-	return e.Session.FullID()
-}
-
-func (r *row) ownSession() bool { return r.Session != nil && !r.Session.Foreign }
-
-func (r *row) verdict() string {
-	switch {
-	case r.State == "" || r.Tip == "" || r.Has(sweep.CodeProtected):
-		return ""
-	case r.Empty:
-		return "empty"
-	}
-	return report.Shown(r.Entry).Verdict.String()
-}
+type row struct{ report.BoardRow }
 
 func (r *row) pull() string {
-	if r.Session == nil || r.Session.Flags.Pull.Number == 0 {
+	if r.PullRequest == 0 {
 		return ""
 	}
-	return fmt.Sprintf("#%d %s", r.Session.Flags.Pull.Number, r.Session.Flags.Pull.State)
+	return fmt.Sprintf("#%d %s", r.PullRequest, r.PullRequestState)
 }
 
 // urgency orders the rows. Those up to stuck need a person.
@@ -71,29 +37,39 @@ const (
 
 func (b *board) urgencyOf(r *row) urgency {
 	switch {
-	case r.Has(sweep.CodeProtected) || r.Session != nil && r.Session.Foreign:
+	case r.Untouchable:
 		return untouchable
-	case b.statusOf(r) == herdr.Blocked:
+	case b.statusOf(r) == agentBlocked:
 		return asking
-	case b.statusOf(r) == herdr.Done && !r.Session.Flags.Ready:
+	case b.statusOf(r) == agentDone && !r.Ready:
 		return waiting
-	case r.unready != nil || r.Has(fleet.CodeUsageLimit) || r.Session != nil && r.State == sweep.Held:
+	case r.SetUpFailure != "" || r.Limited || (r.IsSession && r.State == report.Held):
 		return stuck
-	case r.State == sweep.Live:
+	case r.State == report.Live:
 		return working
-	case r.State == sweep.Reapable:
+	case r.State == report.Reapable:
 		return spent
-	case r.Session != nil:
+	case r.IsSession:
 		return resting
 	}
 	return kept
+}
+
+// show puts a snapshot's rows on the board.
+func (b *board) show(snapshot *app.Snapshot) {
+	b.snapshot = snapshot
+	rows := make([]*row, len(snapshot.Rows))
+	for i, shown := range snapshot.Rows {
+		rows[i] = &row{BoardRow: shown}
+	}
+	b.setRows(rows)
 }
 
 func (b *board) setRows(rows []*row) {
 	b.rows = rows
 	present := make(map[string]bool, len(rows))
 	for _, r := range rows {
-		present[r.key] = true
+		present[r.Key] = true
 	}
 	maps.DeleteFunc(b.selected, func(key string, _ bool) bool { return !present[key] })
 	maps.DeleteFunc(b.facts.details, func(key string, _ detail) bool { return !present[key] })
@@ -103,37 +79,54 @@ func (b *board) setRows(rows []*row) {
 // arrange filters and sorts the rows. The cursor stays on its row: a key that is
 // pressed during a refresh must not hit another.
 func (b *board) arrange() {
-	current, matches := b.current(), b.filter.matcher()
-	type ranked struct {
-		*row
-		urgency urgency
-	}
-	var order []ranked
+	current := b.current()
+	matches := b.filter.matcher()
+	var order []rankedRow
 	for _, r := range b.rows {
-		if b.filter.text == "" || matches(strings.Join([]string{r.label, r.Branch, string(r.State), r.verdict(), r.agent, string(b.statusOf(r)), r.pull()}, " ")) {
-			order = append(order, ranked{r, b.urgencyOf(r)})
+		if b.filter.text == "" || matches(b.searchText(r)) {
+			order = append(order, rankedRow{row: r, urgency: b.urgencyOf(r)})
 		}
 	}
-	isBranch := map[bool]int{true: 1}
-	slices.SortStableFunc(order, func(x, y ranked) int {
-		if x.Session != nil && y.Session != nil { // by birth, so that busy sessions do not swap places
-			return cmp.Or(cmp.Compare(x.urgency, y.urgency), y.Session.Created.Compare(x.Session.Created))
-		}
-		return cmp.Or(cmp.Compare(x.urgency, y.urgency), cmp.Compare(isBranch[x.Session == nil], isBranch[y.Session == nil]), y.Active.Compare(x.Active))
-	})
+	slices.SortStableFunc(order, compareRows)
 	b.shown = b.shown[:0]
 	for i, r := range order {
-		if b.shown = append(b.shown, r.row); b.steered && current != nil && r.key == current.key {
+		b.shown = append(b.shown, r.row)
+		if b.steered && current != nil && r.Key == current.Key {
 			b.cursor.at = i
 		}
 	}
 	b.cursor.at = max(min(b.cursor.at, len(b.shown)-1), 0)
 }
 
+// searchText is what the filter looks in.
+func (b *board) searchText(r *row) string {
+	return strings.Join([]string{r.Label, r.Branch, r.State, r.Verdict, r.Agent, b.statusOf(r), r.pull()}, " ")
+}
+
+type rankedRow struct {
+	*row
+	urgency urgency
+}
+
+func compareRows(x, y rankedRow) int {
+	switch {
+	case x.urgency != y.urgency:
+		return cmp.Compare(x.urgency, y.urgency)
+	case x.IsSession && y.IsSession:
+		// Sessions go by birth, so that busy ones do not swap places.
+		return y.Created.Compare(x.Created)
+	case x.IsSession:
+		return -1
+	case y.IsSession:
+		return 1
+	}
+	return y.Active.Compare(x.Active)
+}
+
 // selection returns the selected rows, but for those that the filter hides.
 func (b *board) selection() (rows []*row) {
 	for _, r := range b.shown {
-		if b.selected[r.key] {
+		if b.selected[r.Key] {
 			rows = append(rows, r)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 // column is one of those after the name.
@@ -18,18 +18,23 @@ type column struct {
 	width int
 }
 
-var stateStyles = map[sweep.State]display.Style{sweep.Live: display.Green, sweep.Grace: display.Cyan, sweep.Held: display.Yellow, sweep.Reapable: display.Red}
+var stateStyles = map[string]display.Style{
+	report.Live:     display.Green,
+	report.Grace:    display.Cyan,
+	report.Held:     display.Yellow,
+	report.Reapable: display.Red,
+}
 
 func (b *board) columns() []column {
 	return []column{
-		{title: "STATE", cell: func(r *row) (string, display.Style) { return string(r.State), stateStyles[r.State] }},
+		{title: "STATE", cell: func(r *row) (string, display.Style) { return r.State, stateStyles[r.State] }},
 		{title: "AGENT", cell: b.agentStatus},
 		{title: "↑ ↓", cell: b.aheadBehind},
 		{title: "±", right: true, cell: func(r *row) (string, display.Style) {
-			return nonZero("", b.facts.details[r.key].changes), display.Yellow
+			return nonZero("", b.facts.details[r.Key].changes), display.Yellow
 		}},
 		{title: "PR", cell: func(r *row) (string, display.Style) { return r.pull(), display.Plain }},
-		{title: "VERDICT", cell: func(r *row) (string, display.Style) { return r.verdict(), display.Plain }},
+		{title: "VERDICT", cell: func(r *row) (string, display.Style) { return r.Verdict, display.Plain }},
 		{title: "DISK", right: true, cell: b.diskUse},
 		{title: "AGE", right: true, cell: func(r *row) (string, display.Style) {
 			return strings.TrimPrefix(display.Age(r.Active, time.Now()), "?"), display.Faint
@@ -45,7 +50,7 @@ func nonZero(prefix string, n int) string {
 }
 
 func (b *board) aheadBehind(r *row) (string, display.Style) {
-	d := b.facts.details[r.key]
+	d := b.facts.details[r.Key]
 	return strings.TrimSpace(nonZero("↑", d.ahead) + " " + nonZero("↓", d.behind)), display.Plain
 }
 
@@ -72,7 +77,7 @@ func fitColumns(columns []column, rows []*row, width int) (fitted []column, name
 	}
 	longest := len("NAME")
 	for _, r := range rows {
-		longest = max(longest, widthOf(r.label))
+		longest = max(longest, widthOf(r.Label))
 	}
 	for gap = 2; ; {
 		nameWidth = width - markWidth
@@ -94,7 +99,8 @@ func (b *board) tableView(area size) []string {
 	rows := b.onScreen()
 	columns, nameWidth, gap := fitColumns(b.columns(), rows, area.width)
 	line := func(mark, name string, whole display.Style, cell func(column) (string, display.Style)) string {
-		text, used := fit(mark, markWidth)+fit(name, nameWidth), markWidth+max(nameWidth, 0)
+		text := fit(mark, markWidth) + fit(name, nameWidth)
+		used := markWidth + max(nameWidth, 0)
 		for _, c := range columns {
 			value, style := cell(c)
 			if c.right {
@@ -103,17 +109,20 @@ func (b *board) tableView(area size) []string {
 			if whole != display.Plain {
 				style = display.Plain
 			}
-			text, used = text+fit("", gap)+paint(style, fit(value, c.width)), used+gap+c.width
+			text += fit("", gap) + paint(style, fit(value, c.width))
+			used += gap + c.width
 		}
 		return paint(whole, text+fit("", area.width-used))
 	}
-	lines := []string{line("", "NAME", display.Faint, func(c column) (string, display.Style) { return c.title, display.Plain })}
+	title := func(c column) (string, display.Style) { return c.title, display.Plain }
+	lines := []string{line("", "NAME", display.Faint, title)}
 	for _, r := range rows {
 		style := display.Plain
 		if r == b.current() {
 			style = reverse
 		}
-		lines = append(lines, line(b.marks(r), r.label, style, func(c column) (string, display.Style) { return c.cell(r) }))
+		cell := func(c column) (string, display.Style) { return c.cell(r) }
+		lines = append(lines, line(b.marks(r), r.Label, style, cell))
 	}
 	if len(rows) == 0 && b.filter.text != "" {
 		lines = append(lines, fit("    Nothing matches. Esc clears the filter.", area.width))
@@ -124,7 +133,7 @@ func (b *board) tableView(area size) []string {
 // marks says without colour where the cursor is, what is selected, and what needs a person.
 func (b *board) marks(r *row) string {
 	marks := []byte("   ")
-	for i, on := range []bool{r == b.current(), b.selected[r.key], b.urgencyOf(r) <= stuck} {
+	for i, on := range []bool{r == b.current(), b.selected[r.Key], b.urgencyOf(r) <= stuck} {
 		if on {
 			marks[i] = ">*!"[i]
 		}

@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/sweep"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 // layout divides what lies between the first line and the last.
@@ -19,16 +19,23 @@ type layout struct {
 
 func (b *board) layout() layout {
 	const wide, narrowestTable, widestTable = 144, 92, 110
-	body := size{b.width, max(b.height-2, 0)}
+	body := size{width: b.width, height: max(b.height-2, 0)}
 	switch {
 	case b.pane.zoomed:
 		return layout{pane: body}
 	case b.width >= wide:
 		width := min(max(b.width/2, narrowestTable), widestTable)
-		return layout{size{width, body.height}, size{b.width - width - 2, body.height}, true}
+		return layout{
+			table:      size{width: width, height: body.height},
+			pane:       size{width: b.width - width - 2, height: body.height},
+			sideBySide: true,
+		}
 	}
 	height := min(max(len(b.rows), 2)+1, body.height*3/5)
-	return layout{table: size{b.width, height}, pane: size{b.width, body.height - height}}
+	return layout{
+		table: size{width: b.width, height: height},
+		pane:  size{width: b.width, height: body.height - height},
+	}
 }
 
 func (b *board) View() tea.View {
@@ -39,7 +46,7 @@ func (b *board) View() tea.View {
 	var body []string
 	switch l := b.layout(); {
 	case b.notice != nil:
-		body = b.notice.view(size{b.width, b.height - 2})
+		body = b.notice.view(size{width: b.width, height: b.height - 2})
 	case l.sideBySide:
 		body = b.tableView(l.table)
 		for i, line := range b.pane.view(l.pane) {
@@ -48,20 +55,25 @@ func (b *board) View() tea.View {
 	default:
 		body = append(b.tableView(l.table), b.pane.view(l.pane)...)
 	}
-	return b.view(slices.Concat([]string{paint(display.Bold, fit(b.summary(), b.width))}, body, []string{b.footer()}))
+	header := paint(display.Bold, fit(b.summary(), b.width))
+	return b.view(slices.Concat([]string{header}, body, []string{b.footer()}))
 }
 
 func (b *board) summary() string {
 	if !b.judged {
 		return "git shepherd · reading the repository…"
 	}
-	states, needy := map[sweep.State]int{}, 0
+	states := map[string]int{}
+	needy := 0
 	for _, r := range b.rows {
-		if states[r.State]++; b.urgencyOf(r) <= stuck {
+		states[r.State]++
+		if b.urgencyOf(r) <= stuck {
 			needy++
 		}
 	}
-	parts := []string{fmt.Sprintf("%d live, %d in grace, %d held, %d reapable", states[sweep.Live], states[sweep.Grace], states[sweep.Held], states[sweep.Reapable]), b.base}
+	counts := fmt.Sprintf("%d live, %d in grace, %d held, %d reapable",
+		states[report.Live], states[report.Grace], states[report.Held], states[report.Reapable])
+	parts := []string{counts, b.snapshot.Base}
 	lead := func(when bool, format string, args ...any) {
 		if when {
 			parts = slices.Insert(parts, 0, fmt.Sprintf(format, args...))
@@ -73,6 +85,12 @@ func (b *board) summary() string {
 	lead(selected > 0, "%d selected", selected)
 	return strings.Join(parts, " · ")
 }
+
+// The keys that the footer offers.
+const (
+	usualKeys = "enter go · tab pane · / filter · space select · n new · r reap · ? keys · q quit"
+	agentKeys = "enter go · tab pane · a attach · m message · H halt · N new · ? keys · q quit"
+)
 
 func (b *board) footer() string {
 	switch {
@@ -90,12 +108,12 @@ func (b *board) footer() string {
 		return paint(display.Red, fit("Out of date: "+b.problem.Error(), b.width))
 	case b.status != "":
 		return fit(b.status, b.width)
-	case b.herdrProblem != nil:
-		return paint(display.Red, fit("The agents' status is not known: "+b.herdrProblem.Error(), b.width))
-	case b.current() != nil && b.current().agent != "":
-		return paint(display.Faint, fit("enter go · tab pane · a attach · m message · H halt · N new · ? keys · q quit", b.width))
+	case b.agentProblem != nil:
+		return paint(display.Red, fit("The agents' status is not known: "+b.agentProblem.Error(), b.width))
+	case b.current() != nil && b.current().Agent != "":
+		return paint(display.Faint, fit(agentKeys, b.width))
 	}
-	return paint(display.Faint, fit("enter go · tab pane · / filter · space select · n new · r reap · ? keys · q quit", b.width))
+	return paint(display.Faint, fit(usualKeys, b.width))
 }
 
 // notice is text that covers the table until a key is pressed.

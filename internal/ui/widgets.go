@@ -13,7 +13,11 @@ type cursor struct{ at, top int }
 
 // move follows a key that scrolls, and reports whether it was one.
 func (c *cursor) move(key string, length, page int) bool {
-	step, known := map[string]int{"up": -1, "ctrl+p": -1, "down": 1, "ctrl+n": 1, "pgup": -page, "pgdown": page, "home": -length, "end": length}[key]
+	steps := map[string]int{
+		"up": -1, "ctrl+p": -1, "pgup": -page, "home": -length,
+		"down": 1, "ctrl+n": 1, "pgdown": page, "end": length,
+	}
+	step, known := steps[key]
 	c.at = max(min(c.at+step, length-1), 0)
 	return known
 }

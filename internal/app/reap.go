@@ -1,0 +1,60 @@
+package app
+
+import (
+	"context"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+)
+
+// ReapRequest says what to sweep.
+type ReapRequest struct {
+	Caller
+	PlanOptions
+	// Names limits the sweep to these sessions and branches.
+	Names []string
+	// Remote sweeps that remote's branches, in place of this clone's.
+	Remote string
+	// DryRun reports the same plan, and changes nothing.
+	DryRun bool
+}
+
+// Reap removes the sessions and branches that are spent, as one run that Undo can bring back.
+func Reap(ctx context.Context, request ReapRequest) (*report.Reap, error) {
+	if request.Remote != "" && (request.IncludePushed || request.IncludeUnpushed) {
+		return nil, invalidf("on a remote only proved branches are deleted; leave out %s and %s",
+			display.Option("include-pushed"), display.Option("include-unpushed"))
+	}
+	manager, err := request.openWith(ctx, request.PlanOptions)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := manager.Reap(ctx, request.Remote, request.DryRun, request.Names...)
+	if err != nil {
+		return nil, err
+	}
+	reap := reapOf(outcome)
+	reap.DryRun = request.DryRun
+	reap.Remote = request.Remote
+	return &reap, nil
+}
+
+// DiscardRequest names the attempts to throw away.
+type DiscardRequest struct {
+	Caller
+	PlanOptions
+	Names []string
+}
+
+// Discard removes sessions and branches whatever their verdict, and puts their work in the trash.
+func Discard(ctx context.Context, request DiscardRequest) (*report.Reap, error) {
+	manager, err := request.openWith(ctx, request.PlanOptions)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := manager.Sweeper.Discard(ctx, request.Names...)
+	if err != nil {
+		return nil, err
+	}
+	return new(reapOf(outcome)), nil
+}

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// UndoRequest says what to bring back.
+type UndoRequest struct {
+	Caller
+	// Run names a run of the trash. Empty means the latest.
+	Run string
+	// Only restores just this session or branch.
+	Only string
+	// Remote undoes a sweep of that remote.
+	Remote string
+}
+
+// Undo brings back what a run removed, and overwrites nothing.
+func Undo(ctx context.Context, request UndoRequest) (*report.Undo, error) {
+	manager, err := request.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var restoration sweep.Restoration
+	if request.Remote != "" {
+		restoration, err = manager.Sweeper.UndoRemote(ctx, request.Remote, request.Run, request.Only)
+	} else {
+		restoration, err = manager.Sweeper.Undo(ctx, request.Run, request.Only)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return undoOf(restoration), nil
+}
+
+func undoOf(restoration sweep.Restoration) *report.Undo {
+	undo := &report.Undo{
+		Schema:     report.Schema("undo"),
+		Run:        restoration.Run,
+		RolledBack: restoration.RolledBack,
+		Restored:   []report.Item{},
+		Failed:     []report.Failed{},
+		Warnings:   []string{},
+	}
+	for _, restored := range restoration.Items {
+		for _, name := range restored.Absent {
+			undo.Warnings = append(undo.Warnings, fmt.Sprintf(
+				"%s of session %s did not come back: it was a copy, and the main checkout no longer has it",
+				name, restored.Session))
+		}
+		item := report.Item{
+			Branch:   restored.Branch,
+			Tip:      restored.Tip,
+			Session:  restored.Session,
+			Worktree: restored.Worktree,
+		}
+		if restored.Err != nil {
+			undo.Failed = append(undo.Failed, report.Failed{Item: item, Error: restored.Err.Error()})
+		} else {
+			undo.Restored = append(undo.Restored, item)
+		}
+	}
+	return undo
+}

@@ -1,0 +1,120 @@
+package app
+
+import (
+	"context"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/recall"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/landed"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// WhyRequest names the session or branch to explain.
+type WhyRequest struct {
+	Caller
+	PlanOptions
+	// Name is a session or a branch. Empty means the current session, or else the current branch.
+	Name string
+}
+
+// Why explains one verdict and every hold, with the proof, the remedies, and what the base lacks.
+func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
+	manager, err := request.openWith(ctx, request.PlanOptions)
+	if err != nil {
+		return nil, err
+	}
+	entry, err := manager.Sweeper.Explain(ctx, nameOrCurrent(ctx, manager, request.Name))
+	if err != nil {
+		return nil, err
+	}
+	why, err := whyOf(ctx, manager, entry)
+	if err != nil {
+		return nil, err
+	}
+	return why, addLackingDiff(ctx, manager.Repo, entry, why)
+}
+
+func nameOrCurrent(ctx context.Context, manager *session.Manager, name string) string {
+	if name != "" {
+		return name
+	}
+	if current, err := manager.Find(ctx); err == nil {
+		return current[0].Name()
+	}
+	return manager.Repo.CurrentBranch(ctx)
+}
+
+// whyOf fills all of the explanation but its diff.
+func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*report.Why, error) {
+	result := shownResult(entry)
+	why := &report.Why{
+		Schema:     report.Schema("why"),
+		Item:       itemOf(entry),
+		Base:       entry.BaseTip,
+		BaseRef:    entry.Base,
+		State:      string(entry.State),
+		Empty:      entry.Empty,
+		Evidence:   evidenceOf(result),
+		InWords:    verdictInWords(entry.Landed, entry.Base),
+		RevertedBy: result.RevertedBy,
+		Confirm:    result.Confirm(),
+		Differing:  orEmpty(result.Differing),
+		Holds:      holdsOf(entry),
+	}
+	if entry.Session != nil {
+		why.Name = entry.Session.Name
+	}
+	why.Ask, why.LastAnswer = recall.Gist(ctx, manager, entry)
+	if result.Witness != "" {
+		subject, date, err := manager.Repo.Describe(ctx, result.Witness)
+		if err != nil {
+			return nil, err
+		}
+		why.WitnessSubject = subject
+		why.WitnessDate = timestamp(date)
+	}
+	return why, nil
+}
+
+// Limits on the diff that why shows.
+const (
+	maxDiffSize  = 1 << 20
+	maxDiffPaths = 500
+)
+
+// addLackingDiff adds the part of the branch's change that the base does not have.
+func addLackingDiff(ctx context.Context, repo *git.Repo, entry sweep.Entry, why *report.Why) error {
+	result := shownResult(entry)
+	lacksSomething := result.Verdict == landed.NotLanded || result.Verdict == landed.Reverted
+	if !lacksSomething || result.MergeBase == "" {
+		return nil
+	}
+	from := result.MergeBase
+	if result.Verdict == landed.NotLanded {
+		part, stranded, err := landed.Stranded(ctx, repo.CommonDir, entry.BaseTip, entry.Tip)
+		if err != nil {
+			return err
+		}
+		if stranded > 0 {
+			from = part.Tip
+			why.LandedUpTo = part.Tip
+		}
+	}
+	why.Diff, why.DiffCut = patchOf(ctx, repo, from, entry.Tip, result.Differing)
+	return context.Cause(ctx)
+}
+
+// patchOf returns the diff of some paths between two commits, and reports whether it was cut short.
+func patchOf(ctx context.Context, repo *git.Repo, from, to string, paths []string) (text string, cut bool) {
+	if len(paths) == 0 {
+		return "", false
+	}
+	patch, cut, err := repo.Patch(ctx, from, to, paths[:min(len(paths), maxDiffPaths)], maxDiffSize)
+	if err != nil {
+		// A partial clone may lack the files. The rest of the explanation still stands.
+		return "The diff cannot be made: " + err.Error() + "\n", true
+	}
+	return string(patch), cut || len(paths) > maxDiffPaths
+}

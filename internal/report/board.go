@@ -1,0 +1,37 @@
+package report
+
+import "time"
+
+// BoardRow is a session or a branch on the dashboard.
+type BoardRow struct {
+	Row
+	Branch   string
+	Tip      string
+	BaseTip  string
+	Worktree string
+	// State is empty until the plan has been made.
+	State string
+	// Verdict is empty where it would say nothing, and "empty" for a session that made no commit.
+	Verdict string
+
+	// The rest are for sessions.
+	Created time.Time
+	// Agent is the kind of the session's agent, if it has one in a pane.
+	Agent            string
+	Ready            bool
+	Limited          bool
+	PullRequest      int
+	PullRequestState string
+	SetUpFailure     string
+}
+
+// WholeChange is all that a session or a branch has changed since it left its base.
+type WholeChange struct {
+	Base string
+	From string
+	// Tip is empty if there is no branch.
+	Tip       string
+	Diff      string
+	Cut       bool
+	Untracked []string
+}
