@@ -28,65 +28,34 @@ type SyncResult struct {
 	Foreign int // other clones' leases now known here
 }
 
-func (l *Ledger) remote(ctx context.Context, name string) (*git.Remote, error) {
-	config, err := l.repo.Config(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return l.repo.Remote(config, name)
-}
-
-// The stars let a fetch succeed on a remote that has no ledger yet.
-func leaseRefspecs(remote string) []string {
-	return []string{"+" + cloneRefs + "*:" + cloneRefs + "*", "+" + releasedRef + "*:" + remoteRefs(remote) + "released*"}
-}
-
-// Fetch brings in a remote's leases, released marks and trash records, and sends nothing.
-func (l *Ledger) Fetch(ctx context.Context, remoteName string) error {
-	remote, err := l.remote(ctx, remoteName)
-	if err != nil {
-		return err
-	}
-	leases, trash := leaseRefspecs(remote.Name), "+"+trashRefs+"*:"+runRefs(remote.Name)+"*"
-	// All remotes' leases share one mirror, which only the one that is synced with may prune.
-	if remote.SyncsElsewhere() {
-		unpruned := *remote
-		unpruned.KeepStale = true
-		if err := unpruned.Fetch(ctx, false, leases[0]); err != nil {
-			return err
-		}
-		leases = leases[1:]
-	}
-	if err := remote.Fetch(ctx, false, append(leases, trash)...); err != nil {
-		return err
-	}
-	_, _, err = l.mergeReleases(ctx, remote.Name)
-	return err
-}
-
 // Sync exchanges leases and released marks with a remote. It sends only this
 // clone's leases, and overwrites nothing on either side.
 func (l *Ledger) Sync(ctx context.Context, remoteName string, options SyncOptions) (SyncResult, error) {
+	const maxTries = 8
 	remote, err := l.remote(ctx, remoteName)
 	if err != nil {
 		return SyncResult{}, err
 	}
 	remote.Unattended = options.Unattended
+
 	var result SyncResult
 	for try := 1; ; try++ {
 		err := l.syncOnce(ctx, remote, options.Keep, &result)
-		if !errors.Is(err, git.ErrRemoteMoved) && !git.LostRace(err) || try == 8 {
+		lostRace := errors.Is(err, git.ErrRemoteMoved) || errors.Is(err, git.ErrLostRace)
+		if !lostRace || try == maxTries {
 			return result, err
 		}
+		// A random pause keeps two clones from colliding again.
 		time.Sleep(rand.N(time.Duration(try) * 40 * time.Millisecond))
 	}
 }
 
+// syncOnce fetches the remote's ledger, and pushes what it lacks. It adds what it did to result.
 func (l *Ledger) syncOnce(ctx context.Context, remote *git.Remote, keep time.Duration, result *SyncResult) error {
-	if err := remote.Fetch(ctx, false, leaseRefspecs(remote.Name)...); err != nil {
+	if err := l.fetchRecords(ctx, remote, leasesRefspec, marksRefspec(remote.Name)); err != nil {
 		return err
 	}
-	theirCommit, theirs, err := l.mergeReleases(ctx, remote.Name)
+	remoteCommit, remoteMarks, err := l.mergeReleases(ctx, remote.Name)
 	if err != nil {
 		return err
 	}
@@ -99,52 +68,41 @@ func (l *Ledger) syncOnce(ctx context.Context, remote *git.Remote, keep time.Dur
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(staying, func(s Session) bool { return s.Err != nil }) {
-		opened := map[string]bool{}
-		for _, s := range staying {
-			opened[s.Opened] = true
-		}
-		maps.DeleteFunc(marks, func(commit string, _ file) bool { return !opened[commit] })
-	}
-	if !maps.EqualFunc(marks, theirs, func(a, b file) bool { return a.id == b.id }) {
-		commit, err := l.commit(ctx, marks.spec("sync released marks", theirCommit))
+
+	dropOrphanedMarks(marks, staying)
+	sameMark := func(a, b file) bool { return a.id == b.id }
+	if !maps.EqualFunc(marks, remoteMarks, sameMark) {
+		commit, err := l.commit(ctx, marks.spec("sync released marks", remoteCommit))
 		if err != nil {
 			return err
 		}
-		updates = append(updates, git.RefUpdate{Name: releasedRef, Old: theirCommit, New: commit})
+		updates = append(updates, git.RefUpdate{Name: releasedRef, Old: remoteCommit, New: commit})
 	}
-	result.Foreign = len(slices.DeleteFunc(staying, func(s Session) bool { return !s.Foreign }))
+
+	foreign := slices.DeleteFunc(staying, func(s Session) bool { return !s.Foreign })
+	result.Foreign = len(foreign)
 	return l.send(ctx, remote, updates, result)
 }
 
-func (l *Ledger) send(ctx context.Context, remote *git.Remote, updates []git.RefUpdate, result *SyncResult) error {
-	var failure error
-	var mirror []git.RefUpdate
-	for i, err := range remote.Push(ctx, updates...) {
-		switch u := updates[i]; {
-		case err != nil && (failure == nil || errors.Is(failure, git.ErrRemoteMoved)):
-			failure = fmt.Errorf("send %s: %w", u.Name, err)
-		case err != nil, u.Name == releasedRef:
-		case u.New == "":
-			mirror, result.Removed = append(mirror, u), result.Removed+1
-		default:
-			result.Sent++
+// dropOrphanedMarks removes the marks that belong to none of the sessions.
+func dropOrphanedMarks(marks notes, sessions []Session) {
+	opened := map[string]bool{}
+	for _, session := range sessions {
+		if session.Err != nil {
+			return // any mark could belong to a lease that cannot be read
 		}
+		opened[session.Opened] = true
 	}
-	if failure != nil {
-		return failure
-	}
-	return l.repo.UpdateRefs(ctx, "sync", mirror...)
+	maps.DeleteFunc(marks, func(commit string, _ file) bool { return !opened[commit] })
 }
 
-// leaseUpdates returns what the remote's leases need, and the sessions that it will then have.
+// leaseUpdates returns the updates that the remote's leases need, and the sessions that it will then have.
 func (l *Ledger) leaseUpdates(ctx context.Context, keep time.Duration) ([]git.RefUpdate, []Session, error) {
 	clone, err := l.clone()
 	if err != nil {
 		return nil, nil, err
 	}
-	ours := cloneRefs + clone + "/"
-	mirrored, err := l.repo.Refs(ctx, cloneRefs)
+	onRemote, err := l.repo.Refs(ctx, cloneRefs)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -152,71 +110,62 @@ func (l *Ledger) leaseUpdates(ctx context.Context, keep time.Duration) ([]git.Re
 	if err != nil {
 		return nil, nil, err
 	}
+
+	ourPrefix := cloneRefs + clone + "/"
 	var updates []git.RefUpdate
 	var staying []Session
-	alive := map[string]bool{}
-	for _, s := range sessions {
-		expired := s.Err == nil && keep > 0 && l.Now().Sub(s.Renewed) > keep
-		switch there := mirrored.Get(ours + s.ID).ID; {
-		case expired && mirrored.Get(s.Ref).ID != "":
-			updates = append(updates, git.RefUpdate{Name: s.Ref, Old: s.Commit})
-		case expired:
-		case s.Foreign:
-			staying = append(staying, s)
-		default:
-			staying, alive[s.ID] = append(staying, s), true
-			if s.Err == nil && there != s.Commit {
-				updates = append(updates, git.RefUpdate{Name: ours + s.ID, Old: there, New: s.Commit})
+	ourIDs := map[string]bool{}
+	for _, session := range sessions {
+		expired := session.Err == nil && keep > 0 && l.Now().Sub(session.Renewed) > keep
+		if expired {
+			// This removes another clone's lease. The loop below removes this clone's own.
+			if onRemote.Get(session.Ref).ID != "" {
+				updates = append(updates, git.RefUpdate{Name: session.Ref, Old: session.Commit})
 			}
+			continue
+		}
+		staying = append(staying, session)
+		if session.Foreign {
+			continue
+		}
+		ourIDs[session.ID] = true
+		name := ourPrefix + session.ID
+		sent := onRemote.Get(name).ID
+		if session.Err == nil && sent != session.Commit {
+			updates = append(updates, git.RefUpdate{Name: name, Old: sent, New: session.Commit})
 		}
 	}
-	for _, ref := range mirrored.Under(ours) {
-		if !alive[path.Base(ref.Name)] {
+	for _, ref := range onRemote.Under(ourPrefix) {
+		if !ourIDs[path.Base(ref.Name)] {
 			updates = append(updates, git.RefUpdate{Name: ref.Name, Old: ref.ID})
 		}
 	}
 	return updates, staying, nil
 }
 
-// mergeReleases adds the fetched marks to this clone's, and returns the fetched ones.
-func (l *Ledger) mergeReleases(ctx context.Context, remote string) (string, notes, error) {
-	commit, theirs, err := l.notesAt(ctx, remoteRefs(remote)+"released")
-	if err != nil || len(theirs) == 0 {
-		return commit, theirs, err
-	}
-	objects := l.repo.Objects(ctx)
-	defer objects.Close()
-	return commit, theirs, l.editNotes(ctx, releasedRef, "merge released marks", func(ours notes) (changed bool, err error) {
-		for opened, their := range theirs {
-			our, both := ours[opened]
-			take := !both
-			if both && our.id != their.id {
-				if take, err = supersedes(objects, their.id, our.id); err != nil {
-					return false, err
-				}
+// send pushes the updates, counts them in result, and drops the removed leases from this clone's mirror.
+func (l *Ledger) send(ctx context.Context, remote *git.Remote, updates []git.RefUpdate, result *SyncResult) error {
+	var failure error
+	var removed []git.RefUpdate
+	for i, err := range remote.Push(ctx, updates...) {
+		update := updates[i]
+		switch {
+		case err != nil:
+			// A lost race is tried again, so any other failure is the one to report.
+			if failure == nil || errors.Is(failure, git.ErrRemoteMoved) {
+				failure = fmt.Errorf("send %s: %w", update.Name, err)
 			}
-			if take {
-				ours[opened], changed = their, true
-			}
+		case update.Name == releasedRef:
+			// Only leases are counted.
+		case update.New == "":
+			removed = append(removed, update)
+			result.Removed++
+		default:
+			result.Sent++
 		}
-		return changed, nil
-	})
-}
-
-// supersedes orders two marks on one lease the same way in every clone. An
-// unreadable one wins, since it holds the session; then the later one does.
-func supersedes(objects *git.ObjectReader, a, b string) (bool, error) {
-	blobs, err := objects.Read(maxRecordSize, a, b)
-	if err != nil {
-		return false, err
 	}
-	var first, second releaseRecord
-	unreadable := decodeObject(blobs[0], maxRecordSize, &first) != nil
-	if unreadable != (decodeObject(blobs[1], maxRecordSize, &second) != nil) {
-		return unreadable, nil
+	if failure != nil {
+		return failure
 	}
-	if !first.Time.Equal(second.Time) {
-		return first.Time.After(second.Time), nil
-	}
-	return a > b, nil
+	return l.repo.UpdateRefs(ctx, "sync", removed...)
 }

@@ -50,7 +50,7 @@ func (s *Sweeper) fetchRemote(ctx context.Context, name string) (*remoteFacts, e
 	if f.remote, err = s.repo.Remote(f.config, name); err != nil {
 		return nil, err
 	}
-	if err := f.remote.CheckApart(); err != nil {
+	if err := f.remote.RefuseMirror(); err != nil {
 		return nil, err
 	}
 	s.progress("fetching %s", name)

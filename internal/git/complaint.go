@@ -26,6 +26,8 @@ var (
 	// ErrFolderPruned is the failure to write in a folder that git had just made,
 	// and that `git gc` removed while it was still empty. The same command may be run again.
 	ErrFolderPruned = errors.New("git gc removed a folder that was about to be used")
+	// ErrDenied is the failure to log in to a remote, or of a login that lacks the right.
+	ErrDenied = errors.New("the remote denied access")
 
 	// errWorktreeHalfMade is the failure to read a worktree's git folder that another git is still writing.
 	errWorktreeHalfMade = errors.New("a worktree is being made")
@@ -47,6 +49,10 @@ var phrases = map[error][]string{
 		"unable to create temporary file: No such file",
 		"' for writing: No such file",
 		"could not create directory of '",
+	},
+	ErrDenied: {
+		"Authentication failed", "returned error: 401", "returned error: 403", "could not read Username",
+		"could not read Password", "Permission denied (", "Could not read from remote repository",
 	},
 	errWorktreeHalfMade: {"worktrees/"},
 	errNotFetched:       {"promisor remote"},

@@ -1,117 +1,173 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
-// Outcomes of a push that certainly left the ref as it was.
+// Failures of a push that certainly left the ref as it was. After any other, the ref may have changed.
 var (
 	ErrRemoteMoved = errors.New("it changed on the remote in the meantime")
 	ErrRefused     = errors.New("the remote refused it")
 )
 
-// pushBatch keeps a push's arguments far below every system's limit.
-const pushBatch = 400
+// errNoAnswer is the failure of a push whose report did not come.
+var errNoAnswer = errors.New("the remote did not say whether it made the change")
 
-// maxVetoes is how many refused pushes in a row show that the remote will take none of the updates.
-const maxVetoes = 30
+const (
+	// largestPush keeps a push's arguments far below every system's limit.
+	largestPush = 400
+	// maxFailedPushes is how many pushes in a row may change nothing, before smaller ones are no longer tried.
+	maxFailedPushes = 30
+)
 
 // Push applies updates on the remote, and returns an error for each. A deletion
 // or a creation goes ahead only if the ref is still at Old; any other update
 // must be a fast-forward. One refusal does not stop the rest.
+//
+// A forge refuses a whole push for one protected branch, or for having too many
+// refs, and each has its own words for it. So Push reads no reason: it tries
+// whatever failed again in smaller pushes, until each ref has its own answer.
 func (rm *Remote) Push(ctx context.Context, updates ...RefUpdate) []error {
-	var errs []error
-	vetoesLeft := maxVetoes
-	for batch := range slices.Chunk(updates, pushBatch) {
-		errs = append(errs, rm.pushBatch(ctx, batch, &vetoesLeft)...)
+	all := make([]*pushedRef, len(updates))
+	for i, update := range updates {
+		all[i] = &pushedRef{RefUpdate: update}
+	}
+	p := &pusher{remote: rm, size: largestPush}
+	p.pushAll(ctx, all)
+
+	errs := make([]error, len(all))
+	for i, ref := range all {
+		errs[i] = ref.err
 	}
 	return errs
 }
 
-func (rm *Remote) pushBatch(ctx context.Context, updates []RefUpdate, vetoesLeft *int) []error {
-	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--no-atomic", "--recurse-submodules=no"}
-	var refspecs []string
-	for _, u := range updates {
-		if u.New == "" || u.Old == "" {
-			args = append(args, "--force-with-lease="+u.Name+":"+u.Old)
-		}
-		refspecs = append(refspecs, u.New+":"+u.Name)
-	}
-	out, err := rm.command(slices.Concat(args, []string{"--", rm.Name}, refspecs)...).Config("remote." + rm.Name + ".mirror=false").Output(ctx)
-	refusals := parsePush(string(out))
-	errs := make([]error, len(updates))
-	var vetoed []int
-	for i, u := range updates {
-		refusal, answered := refusals[u.Name]
-		switch {
-		case !answered && err == nil:
-			errs[i] = errors.New("git push did not report on it")
-		case !answered:
-			errs[i] = rm.unreachable("push to", err)
-		case refusal == "":
-		case strings.HasPrefix(refusal, "[rejected]") || strings.Contains(refusal, "failed to update ref") || strings.Contains(refusal, "cannot lock") || strings.Contains(refusal, "incorrect old value") || strings.Contains(refusal, "already exists"):
-			errs[i] = fmt.Errorf("%w %s", ErrRemoteMoved, refusal)
-		default:
-			errs[i] = fmt.Errorf("%w: %s%s", ErrRefused, refusal, remoteSaid(Stderr(err)))
-			if strings.Contains(refusal, "pre-receive hook declined") {
-				vetoed = append(vetoed, i)
-			}
-		}
-	}
-	if *vetoesLeft--; len(vetoed) == 0 {
-		*vetoesLeft = maxVetoes
-	}
-	rm.retryHalves(ctx, updates, vetoed, errs, vetoesLeft)
-	return errs
+// pushedRef is an update, and what has become of it so far.
+type pushedRef struct {
+	RefUpdate
+	tried bool
+	err   error
 }
 
-// retryHalves finds the refs that a pre-receive hook objects to: it can only refuse a whole push.
-func (rm *Remote) retryHalves(ctx context.Context, updates []RefUpdate, vetoed []int, errs []error, vetoesLeft *int) {
-	if len(vetoed) < 2 {
+// worthRetrying reports that the update failed, and might pass in a smaller push.
+func (r *pushedRef) worthRetrying() bool {
+	return errors.Is(r.err, ErrRefused) || errors.Is(r.err, errNoAnswer)
+}
+
+// pusher is the state of one call to Push.
+type pusher struct {
+	remote *Remote
+	// size is the most refs to put in one push. It shrinks when the remote turns out to have a limit.
+	size int
+	// failedPushes counts the pushes since one last changed a ref.
+	failedPushes int
+	// unreachable is set once the remote cannot even be listed.
+	unreachable error
+}
+
+// pushAll sends refs in as many pushes as their number needs.
+func (p *pusher) pushAll(ctx context.Context, refs []*pushedRef) {
+	for len(refs) > 0 {
+		count := min(p.size, len(refs))
+		p.pushAndRetry(ctx, refs[:count])
+		refs = refs[count:]
+	}
+}
+
+// pushAndRetry sends refs in one push, and then those that failed in smaller pushes.
+func (p *pusher) pushAndRetry(ctx context.Context, refs []*pushedRef) {
+	isRetry := refs[0].tried
+	if isRetry && (p.unreachable != nil || p.failedPushes >= maxFailedPushes) {
 		return
 	}
-	for half := range slices.Chunk(vetoed, (len(vetoed)+1)/2) {
-		if *vetoesLeft <= 0 {
-			return
+	p.pushOnce(ctx, refs)
+
+	failed := slices.DeleteFunc(slices.Clone(refs), func(ref *pushedRef) bool { return !ref.worthRetrying() })
+	if len(failed) == 0 || len(refs) == 1 {
+		return
+	}
+	half := (len(failed) + 1) / 2
+	p.pushAll(ctx, failed[:half])
+	p.pushAll(ctx, failed[half:])
+
+	// Refs that fail together and pass apart have met a limit.
+	allPassed := !slices.ContainsFunc(failed, func(ref *pushedRef) bool { return ref.err != nil })
+	if allPassed && len(failed) == len(refs) {
+		p.size = min(p.size, half)
+	}
+}
+
+// pushOnce runs one git push, and records its answer for each ref.
+func (p *pusher) pushOnce(ctx context.Context, refs []*pushedRef) {
+	if p.unreachable != nil {
+		for _, ref := range refs {
+			ref.err = p.unreachable
 		}
-		retry := make([]RefUpdate, len(half))
-		for i, place := range half {
-			retry[i] = updates[place]
+		return
+	}
+
+	out, err := p.remote.pushCommand(refs).Output(ctx)
+	answers := parsePush(string(out))
+	var uncertain []*pushedRef
+	for _, ref := range refs {
+		failure := p.remote.pushFailure(answers[ref.Name], err)
+		// An earlier push that got no answer may have gone through, whatever this one says.
+		if failure == nil || !errors.Is(ref.err, errNoAnswer) {
+			ref.err = failure
 		}
-		for i, err := range rm.pushBatch(ctx, retry, vetoesLeft) {
-			errs[half[i]] = err
+		ref.tried = true
+		if errors.Is(ref.err, errNoAnswer) {
+			uncertain = append(uncertain, ref)
+		}
+	}
+	p.lookUp(ctx, uncertain)
+
+	p.failedPushes++
+	if slices.ContainsFunc(refs, func(ref *pushedRef) bool { return ref.err == nil }) {
+		p.failedPushes = 0
+	}
+}
+
+// lookUp asks the remote where refs are whose push got no answer. Those that are as wanted have succeeded.
+func (p *pusher) lookUp(ctx context.Context, refs []*pushedRef) {
+	if len(refs) == 0 {
+		return
+	}
+	names := make([]string, len(refs))
+	for i, ref := range refs {
+		names[i] = ref.Name
+	}
+	listed, err := p.remote.List(ctx, names...)
+	if err != nil {
+		p.unreachable = err
+		return
+	}
+	for _, ref := range refs {
+		if listed.Get(ref.Name).ID == ref.New {
+			ref.err = nil
 		}
 	}
 }
 
-// parsePush maps each ref in `push --porcelain` output to why it was refused, or to "".
-func parsePush(out string) map[string]string {
-	refusals := map[string]string{}
-	for line := range strings.SplitSeq(out, "\n") {
-		fields := strings.SplitN(line, "\t", 3)
-		if len(fields) != 3 {
-			continue
-		}
-		_, ref, _ := strings.Cut(fields[1], ":")
-		if fields[0] == "!" {
-			refusals[ref] = cmp.Or(strings.TrimSpace(fields[2]), "[rejected]")
-		} else if _, seen := refusals[ref]; !seen {
-			refusals[ref] = ""
-		}
+func (rm *Remote) pushCommand(refs []*pushedRef) *Cmd {
+	args := []string{
+		"push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--no-atomic",
+		"--recurse-submodules=no",
 	}
-	return refusals
-}
-
-func remoteSaid(stderr string) string {
-	for line := range strings.Lines(stderr) {
-		if said, ok := strings.CutPrefix(line, "remote: "); ok && strings.TrimSpace(said) != "" {
-			return ": " + strings.TrimSpace(said)
+	var refspecs []string
+	for _, ref := range refs {
+		//safety:false a remote deletion is pinned
+		deletesOrCreates := ref.New == "" || ref.Old == ""
+		// A lease also forces, so an update that should be a fast-forward must not have one.
+		//safety:true sync never forces
+		if deletesOrCreates {
+			args = append(args, fmt.Sprintf("--force-with-lease=%s:%s", ref.Name, ref.Old))
 		}
+		refspecs = append(refspecs, ref.New+":"+ref.Name)
 	}
-	return ""
+	args = slices.Concat(args, []string{"--", rm.Name}, refspecs)
+	return rm.command(args...).Config(rm.setting("mirror") + "=false")
 }

@@ -13,13 +13,12 @@ type Remote struct {
 	Name string
 	// Unattended makes a prompt for credentials or a host key a failure.
 	Unattended bool
-	// KeepStale stops Fetch from pruning.
-	KeepStale bool
-	repo      *Repo
-	config    *Config
+
+	repo   *Repo
+	config *Config
 }
 
-// Remote returns the remote of that name, or an error that lists the ones there are.
+// Remote returns the remote of that name, or an error that lists the remotes there are.
 func (r *Repo) Remote(config *Config, name string) (*Remote, error) {
 	remotes := config.Remotes()
 	switch {
@@ -31,57 +30,53 @@ func (r *Repo) Remote(config *Config, name string) (*Remote, error) {
 	return nil, fmt.Errorf("there is no remote named %q; use one of: %s", name, strings.Join(remotes, ", "))
 }
 
+// command prepares a git that may use the network, and that starts no gc.
 func (rm *Remote) command(args ...string) *Cmd {
 	cmd := rm.repo.Porcelain(args...).Config("gc.auto=0", "maintenance.auto=false")
 	if rm.Unattended {
-		cmd.detached = true
-		cmd.Env("GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never").
-			Config("credential.interactive=false")
+		forbidPrompts(cmd)
 	}
 	return cmd
 }
 
-func (rm *Remote) unreachable(action string, err error) error {
+// forbidPrompts takes away every way that git, ssh and credential managers have to ask a person.
+func forbidPrompts(cmd *Cmd) {
+	cmd.detached = true
+	cmd.Env("GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never")
+	cmd.Env("GCM_INTERACTIVE=never").Config("credential.interactive=false")
+}
+
+// explain adds the action and the next step to a failure to reach the remote. It returns nil for nil.
+func (rm *Remote) explain(action string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s %s: %w; check the network and your credentials with `git ls-remote %s`", action, rm.Name, err, rm.Name)
+	return fmt.Errorf("%s %s: %w; check the network and your credentials with `git ls-remote %s`",
+		action, rm.Name, err, rm.Name)
 }
 
-// tracking returns the configured refspecs that write remote-tracking branches.
-// Pruning by any other would delete the user's own branches, tags or notes.
-func (rm *Remote) tracking() ([]string, error) {
-	var wanted, excluded []string
-	for _, refspec := range rm.config.All("remote." + rm.Name + ".fetch") {
-		if strings.HasPrefix(refspec, "^") {
-			excluded = append(excluded, refspec)
-		} else if strings.Contains(refspec, ":"+Remotes) {
-			wanted = append(wanted, refspec)
-		}
-	}
-	if len(wanted) == 0 {
-		return nil, fmt.Errorf("%s has no remote-tracking branches to refresh; fetch it yourself, or %s", rm.Name, rm.trackAdvice())
-	}
-	return append(wanted, excluded...), nil
-}
+// setting returns the key of one of the remote's settings.
+func (rm *Remote) setting(name string) string { return "remote." + rm.Name + "." + name }
 
-func (rm *Remote) trackAdvice() string {
+// usualRefspecCommand returns the command that gives the remote ordinary remote-tracking branches.
+func (rm *Remote) usualRefspecCommand() string {
 	return fmt.Sprintf("`git config --replace-all remote.%s.fetch '+refs/heads/*:refs/remotes/%[1]s/*'`", rm.Name)
 }
 
-// CheckApart refuses a remote whose branches are mapped onto this repository's
-// own: git would then repeat here whatever a push does there.
-func (rm *Remote) CheckApart() error {
-	for _, refspec := range rm.config.All("remote." + rm.Name + ".fetch") {
+// RefuseMirror fails for a remote whose branches are mapped onto this repository's
+// own, because git would repeat here whatever a push does there.
+func (rm *Remote) RefuseMirror() error {
+	for _, refspec := range rm.config.All(rm.setting("fetch")) {
 		if strings.Contains(refspec, ":"+Heads) || strings.HasSuffix(refspec, ":refs/*") {
-			return fmt.Errorf("this repository mirrors the branches of %s, so git would change its own too; use another clone, or %s", rm.Name, rm.trackAdvice())
+			return fmt.Errorf("this repository mirrors the branches of %s, so git would change its own too; "+
+				"use another clone, or %s", rm.Name, rm.usualRefspecCommand())
 		}
 	}
 	return nil
 }
 
 // PushesElsewhere reports that pushes may go to another repository than the one that is fetched.
-func (rm *Remote) PushesElsewhere() bool { return rm.config.Get("remote."+rm.Name+".pushurl") != "" }
+func (rm *Remote) PushesElsewhere() bool { return rm.config.Get(rm.setting("pushurl")) != "" }
 
 // SyncsElsewhere reports that the ledger is shared through another remote than this one.
 func (rm *Remote) SyncsElsewhere() bool {
@@ -89,34 +84,36 @@ func (rm *Remote) SyncsElsewhere() bool {
 	return shared != "" && shared != rm.Name
 }
 
-// Fetch fetches refspecs, or the remote-tracking branches, and prunes what the
-// remote no longer has. With deepen it also completes a shallow history.
-func (rm *Remote) Fetch(ctx context.Context, deepen bool, refspecs ...string) (err error) {
-	if len(refspecs) == 0 {
-		if refspecs, err = rm.tracking(); err != nil {
-			return err
-		}
-	}
-	args := []string{"fetch", "--quiet", "--prune", "--refmap=", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}
-	if rm.KeepStale {
-		args = append(args, "--no-prune")
-	}
-	if shallow, _ := rm.repo.Shallow(); deepen && len(shallow) > 0 {
-		args = append(args, "--unshallow")
-	}
-	// pruneTags would delete the user's local tags.
-	cmd := rm.command(slices.Concat(args, []string{"--", rm.Name}, refspecs)...).
-		Config("fetch.pruneTags=false", "remote."+rm.Name+".pruneTags=false")
-	return rm.unreachable("fetch from", cmd.Run(ctx))
+// IsPartial reports that this is a partial clone of the remote, whose fetches leave some objects out.
+func (rm *Remote) IsPartial() bool {
+	promisor, _ := rm.config.Bool(rm.setting("promisor"), false)
+	hasFilter := rm.config.Get(rm.setting("partialCloneFilter")) != ""
+	return promisor || hasFilter || rm.config.Get("extensions.partialClone") == rm.Name
 }
 
-// Head asks the remote for its default branch. It is "" if the remote names none.
-func (rm *Remote) Head(ctx context.Context) (string, error) {
-	out, err := rm.command("ls-remote", "--symref", "--", rm.Name, "HEAD").Line(ctx)
+// URL returns the address that git fetches from, after any insteadOf rule.
+// It may have a password in it, so it must never be shown.
+func (rm *Remote) URL(ctx context.Context) (string, error) {
+	return rm.command("remote", "get-url", "--", rm.Name).Line(ctx)
+}
+
+// Credential asks git's credential helpers for the login to an HTTP address. It
+// never prompts, and returns empty strings if no helper has a login.
+func (rm *Remote) Credential(ctx context.Context, url string) (user, password string) {
+	cmd := rm.repo.Porcelain("credential", "fill").StdinLines([]string{"url=" + url, ""})
+	forbidPrompts(cmd)
+	out, err := cmd.Line(ctx)
+	if err != nil {
+		return "", ""
+	}
 	for line := range strings.SplitSeq(out, "\n") {
-		if rest, ok := strings.CutPrefix(line, "ref: "+Heads); ok && strings.HasSuffix(rest, "\tHEAD") {
-			return strings.TrimSuffix(rest, "\tHEAD"), nil
+		key, value, _ := strings.Cut(line, "=")
+		switch key {
+		case "username":
+			user = value
+		case "password":
+			password = value
 		}
 	}
-	return "", rm.unreachable("ask", err)
+	return user, password
 }

@@ -101,8 +101,8 @@ var rules = []rule{
 	{"a remote's young branch stays", "sweep/remote_plan.go", "«f.now.Sub(last) < policy.Grace»", "false", "internal/test/e2e RemoteSweep$"},
 	{"a remote's stack stays", "sweep/remote_plan.go", "«n >= 0» &&", "false", "internal/test/e2e RemoteSweep$"},
 	{"the remote gets the record first", "sweep/remote_reap.go", "; «err != nil» {\n\t\tif errors.Is", "false", "internal/test/e2e RemoteRefusals/the_trash"},
-	{"a remote deletion is pinned", "internal/git/push.go", `if «u.New == "" || u.Old == ""»`, "false", "internal/test/e2e RemoteRefusals/a_branch_moves"},
-	{"a fetch prunes only tracking branches", "internal/git/remote.go", `else if «strings.Contains(refspec, ":"+Remotes)»`, "true", "internal/test/e2e FetchPrunesOnly"},
-	{"sync never forces", "internal/git/push.go", "refspecs, «u.New»+", `"+"[:min(len(u.New), 1)]+u.New`, "internal/test/e2e SyncNeverForces"},
+	{"a remote deletion is pinned", "internal/git/push.go", `:= «ref.New == "" || ref.Old == ""»`, "false", "internal/test/e2e RemoteRefusals/a_branch_moves"},
+	{"a fetch prunes only tracking branches", "internal/git/remote_fetch.go", `case «strings.Contains(refspec, ":"+Remotes)»`, "true", "internal/test/e2e FetchPrunesOnly"},
+	{"sync never forces", "internal/git/push.go", "if «deletesOrCreates» {", "true", "internal/test/e2e SyncNeverForces"},
 	{"a push spares a live lease", "internal/hooks/prepush.go", "if «i < 0» ||", "true", "internal/test/e2e PrePushGuards"},
 }

@@ -1,0 +1,80 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// pushAnswer is what `git push --porcelain` says of one ref. The zero value means that it said nothing.
+type pushAnswer struct {
+	accepted bool
+	// summary is git's account of a failure, such as "[remote rejected] (pre-receive hook declined)".
+	summary string
+}
+
+// parsePush reads the answer for each ref. With several push URLs, one failure outweighs any success.
+func parsePush(out string) map[string]pushAnswer {
+	answers := map[string]pushAnswer{}
+	for line := range strings.SplitSeq(out, "\n") {
+		fields := strings.SplitN(line, "\t", 3)
+		if len(fields) != 3 {
+			continue
+		}
+		flag, refspec, summary := fields[0], fields[1], fields[2]
+		_, ref, _ := strings.Cut(refspec, ":")
+		_, seen := answers[ref]
+		switch {
+		case flag == "!":
+			answers[ref] = pushAnswer{summary: strings.TrimSpace(summary)}
+		case !seen:
+			answers[ref] = pushAnswer{accepted: true}
+		}
+	}
+	return answers
+}
+
+// movedPhrases are how a remote says that another push got to the ref first.
+var movedPhrases = []string{"failed to update ref", "cannot lock", "incorrect old value", "already exists"}
+
+// pushFailure turns the answer for a ref, and the error of the whole push, into that ref's error.
+func (rm *Remote) pushFailure(answer pushAnswer, pushErr error) error {
+	says := func(phrase string) bool { return strings.Contains(answer.summary, phrase) }
+	rejectedHere := strings.HasPrefix(answer.summary, "[rejected]")
+	rejectedThere := strings.HasPrefix(answer.summary, "[remote rejected]")
+	switch {
+	case answer.accepted:
+		return nil
+	case rejectedHere, rejectedThere && slices.ContainsFunc(movedPhrases, says):
+		return fmt.Errorf("%w %s", ErrRemoteMoved, answer.summary)
+	case rejectedThere:
+		reason := strings.Trim(strings.TrimPrefix(answer.summary, "[remote rejected]"), " ()")
+		return fmt.Errorf("%w (%s)%s", ErrRefused, reason, remoteMessage(pushErr))
+	case errors.Is(pushErr, ErrDenied):
+		return fmt.Errorf("push to %s: %w; it needs credentials that may write there", rm.Name, pushErr)
+	case answer.summary != "" || pushErr == nil:
+		// Git's "[remote failure]" is no refusal: it means that no report came.
+		return fmt.Errorf("%w%s", errNoAnswer, remoteMessage(pushErr))
+	}
+	return fmt.Errorf("%w: %w", errNoAnswer, rm.explain("push to", pushErr))
+}
+
+// remoteMessage returns what the remote printed during a failed push, after a colon, or "".
+// Forges frame their reason with blank lines, rules and "error:", which are left out.
+func remoteMessage(pushErr error) string {
+	const mostLines = 6
+	var said []string
+	for line := range strings.Lines(Stderr(pushErr)) {
+		text, fromRemote := strings.CutPrefix(line, "remote:")
+		text = strings.TrimPrefix(strings.TrimSpace(text), "error:")
+		text = strings.Trim(text, " \t-=*")
+		if fromRemote && text != "" && !slices.Contains(said, text) {
+			said = append(said, text)
+		}
+	}
+	if len(said) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(said[:min(len(said), mostLines)], "; ")
+}
