@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -166,4 +167,33 @@ func numberBetween(least, most int) kind[int] {
 			return number, nil
 		},
 	}
+}
+
+// limit gives nil where there is no limit, since 0 is one.
+var limit = kind[*int]{
+	name: "number",
+	parse: func(values []string, _ Config) (*int, error) {
+		if len(values) == 0 {
+			return nil, nil
+		}
+		number, err := strconv.Atoi(last(values))
+		if err != nil || number < 0 {
+			return nil, fmt.Errorf(" is %q; set it to a number, such as 50", last(values))
+		}
+		return &number, nil
+	},
+}
+
+// requestSource gives a known source's name, or a command after "!", as in git's aliases.
+var requestSource = kind[string]{
+	name: "gh, glab, gitea, forgejo or !COMMAND",
+	parse: func(values []string, _ Config) (string, error) {
+		value := strings.TrimSpace(last(values))
+		isCommand := strings.HasPrefix(value, "!") && value != "!"
+		if isCommand || slices.Contains([]string{"", "gh", "glab", "gitea", "forgejo"}, value) {
+			return value, nil
+		}
+		// The value is not quoted: a command that lacks its "!" may have a token in it.
+		return "", errors.New(" names no source; set it to gh, glab, gitea, forgejo, or a command that starts with !")
+	},
 }

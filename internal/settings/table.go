@@ -60,6 +60,25 @@ var (
 		Meaning: "The remote to [share leases](sync.md) with. `true` is the only remote, or else origin",
 	})
 
+	Forge = define(requestSource, Row{
+		Key:     "shepherd.forge",
+		Meaning: "The [source of pull requests](forges.md). Without it, only git is asked",
+	})
+	ForgeServer = define(text, Row{
+		Key:     "shepherd.forgeServer",
+		Meaning: "The forge's web address, where the remote's URL does not give it",
+	})
+	Only = define(patternWords, Row{
+		Key:     "shepherd.only",
+		Team:    true,
+		Meaning: "The only branches that [a sweep of a remote](ci.md#3-start-small) may delete",
+	})
+	Max = define(limit, Row{
+		Key:     "shepherd.max",
+		Team:    true,
+		Meaning: "The most branches that one sweep of a remote may delete",
+	})
+
 	Setup = define(commands, Row{
 		Key:     "shepherd.setup",
 		Meaning: "What [sets a new worktree up](worktrees.md#set-up-and-teardown)",
