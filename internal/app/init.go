@@ -10,6 +10,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -62,7 +63,7 @@ func (r InitRequest) saveBase(ctx context.Context, manager *session.Manager, don
 	if len(r.Bases) == 0 {
 		return nil
 	}
-	return manager.Repo.SetConfig(ctx, "shepherd.base", r.base())
+	return manager.Repo.SetConfig(ctx, settings.Base.Key, r.base())
 }
 
 func (r InitRequest) installHooks(ctx context.Context, manager *session.Manager, done *report.Init) error {
@@ -96,10 +97,12 @@ func (r InitRequest) offerAdoption(ctx context.Context, manager *session.Manager
 
 func (r InitRequest) measure(ctx context.Context, _ *session.Manager, done *report.Init) error {
 	var err error
-	if done.Sweep, err = r.savings(ctx, false); err != nil {
+	done.Sweep, err = r.savings(ctx, false)
+	if err != nil {
 		return err
 	}
-	if done.SweepWithHistory, err = r.savings(ctx, true); err != nil {
+	done.SweepWithHistory, err = r.savings(ctx, true)
+	if err != nil {
 		return err
 	}
 	r.Guide.Measured(done)
@@ -151,5 +154,5 @@ func (r InitRequest) offerHistory(ctx context.Context, manager *session.Manager,
 		done.History = true
 	}
 	done.HistorySaved = true
-	return manager.Repo.SetConfig(ctx, "shepherd.history", strconv.FormatBool(done.History))
+	return manager.Repo.SetConfig(ctx, settings.History.Key, strconv.FormatBool(done.History))
 }

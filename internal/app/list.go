@@ -101,7 +101,8 @@ func listOf(survey fleet.Survey, sizes diskUse) report.List {
 	}
 	for _, entry := range plan.Entries {
 		if entry.Session == nil {
-			list.Branches = append(list.Branches, report.ListedBranch{Branch: entry.Branch, Standing: standingOf(entry)})
+			branch := report.ListedBranch{Branch: entry.Branch, Standing: standingOf(entry)}
+			list.Branches = append(list.Branches, branch)
 		} else {
 			list.Sessions = append(list.Sessions, listedSessionOf(survey, entry, sizes))
 		}

@@ -16,19 +16,66 @@ func (p *program) commands() (all []*cli.Command) {
 		all = append(all, commands...)
 	}
 	group("Work in sessions",
-		p.startCommand(), p.resumeCommand(), p.releaseCommand(), p.adoptCommand(), p.renameCommand(), p.readyCommand(),
-		p.uiCommand(), p.switchCommand(), p.pathCommand(), p.execCommand(), p.updateCommand(), p.setupCommand())
+		p.startCommand(),
+		p.resumeCommand(),
+		p.releaseCommand(),
+		p.adoptCommand(),
+		p.renameCommand(),
+		p.readyCommand(),
+		p.uiCommand(),
+		p.switchCommand(),
+		p.pathCommand(),
+		p.execCommand(),
+		p.updateCommand(),
+		p.setupCommand(),
+	)
 	group("Clean up",
-		p.listCommand(), p.landedCommand(), p.whyCommand(), p.reapCommand(), p.discardCommand(), p.undoCommand(), p.trashCommand(),
-		p.teardownCommand())
+		p.listCommand(),
+		p.landedCommand(),
+		p.whyCommand(),
+		p.reapCommand(),
+		p.discardCommand(),
+		p.undoCommand(),
+		p.trashCommand(),
+		p.teardownCommand(),
+	)
 	group("Run agents in herdr's panes",
-		p.attachCommand(), p.readCommand(), p.replyCommand(), p.broadcastCommand(), p.haltCommand(), p.retryCommand(), p.relaunchCommand(),
-		p.previewCommand(), p.leftoversCommand(), p.archiveCommand(), p.downCommand(), p.upCommand())
-	group("Go from plan to merge", p.planCommand(), p.trainCommand(), p.watchCommand(), p.eventsCommand())
-	group("Work with agents", p.recallCommand(), p.mcpCommand(), p.hostCommand(), p.claudeHookCommand())
+		p.attachCommand(),
+		p.readCommand(),
+		p.replyCommand(),
+		p.broadcastCommand(),
+		p.haltCommand(),
+		p.retryCommand(),
+		p.relaunchCommand(),
+		p.previewCommand(),
+		p.leftoversCommand(),
+		p.archiveCommand(),
+		p.downCommand(),
+		p.upCommand(),
+	)
+	group("Go from plan to merge",
+		p.planCommand(),
+		p.trainCommand(),
+		p.watchCommand(),
+		p.eventsCommand(),
+	)
+	group("Work with agents",
+		p.recallCommand(),
+		p.mcpCommand(),
+		p.hostCommand(),
+		p.claudeHookCommand(),
+	)
 	group("Set up and share",
-		p.initCommand(), p.hooksCommand(), p.hookCommand(), p.syncCommand(), p.doctorCommand(), p.shellInitCommand(), p.completeCommand(),
-		p.manCommand(), p.versionCommand())
+		p.initCommand(),
+		p.hooksCommand(),
+		p.hookCommand(),
+		p.syncCommand(),
+		p.doctorCommand(),
+		p.shellInitCommand(),
+		p.completeCommand(),
+		p.manCommand(),
+		p.versionCommand(),
+	)
 	return all
 }
 

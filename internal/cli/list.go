@@ -88,7 +88,8 @@ func (p *program) printList(c *cli.Context, list *report.List) {
 	lines := linesByState(list)
 	unadopted := group{title: "Worktrees with no lease, which no sweep touches", style: display.Bold}
 	for _, tree := range list.Unadopted {
-		unadopted.rows = append(unadopted.rows, row(cmp.Or(tree.Branch, "(detached)"), "", sizeOf(tree.Size), tree.Path))
+		name := cmp.Or(tree.Branch, "(detached)")
+		unadopted.rows = append(unadopted.rows, row(name, "", sizeOf(tree.Size), tree.Path))
 	}
 	p.printGroups(c.Bool("full"),
 		groupOf("Live", display.Green, lines[report.Live]),

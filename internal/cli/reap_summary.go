@@ -39,7 +39,8 @@ func jobSummary(reap *report.Reap) string {
 	fmt.Fprintf(&text, "## git shepherd: %s\n\n%s %d, kept %d, failed %d.\n",
 		asText(reap.Remote), verb, len(reap.Reaped), len(reap.Kept), len(reap.Failed))
 	if reap.Run != "" {
-		fmt.Fprintf(&text, "\nUndo from any clone:\n\n    %s\n", display.Safe(report.UndoCommand(reap.Run, reap.Remote)))
+		fmt.Fprintf(&text, "\nUndo from any clone:\n\n    %s\n",
+			display.Safe(report.UndoCommand(reap.Run, reap.Remote)))
 	}
 	var failed, reaped, kept []summaryRow
 	for _, failure := range reap.Failed {

@@ -75,7 +75,15 @@ type occupant struct {
 }
 
 func occupantOf(p herdr.Pane) occupant {
-	return occupant{p.WorkspaceID, p.TabID, p.Kind, conversationIn(p), p.Status, p.Dir, p.Focused}
+	return occupant{
+		WorkspaceID: p.WorkspaceID,
+		TabID:       p.TabID,
+		Agent:       p.Kind,
+		SessionID:   conversationIn(p),
+		Status:      p.Status,
+		Dir:         p.Dir,
+		Focused:     p.Focused,
+	}
 }
 
 // conversationIn is empty unless herdr's integration for the agent is installed.
@@ -92,7 +100,13 @@ type agentView struct {
 	occupant
 }
 
-func viewAgent(a herdr.Agent) agentView { return agentView{a.ID, a.Name, occupantOf(a.Pane)} }
+func viewAgent(a herdr.Agent) agentView {
+	return agentView{
+		PaneID:   a.ID,
+		Name:     a.Name,
+		occupant: occupantOf(a.Pane),
+	}
+}
 
 type paneView struct {
 	ID    string `json:"id"`
@@ -100,7 +114,13 @@ type paneView struct {
 	occupant
 }
 
-func viewPane(p herdr.Pane) paneView { return paneView{p.ID, p.Label, occupantOf(p)} }
+func viewPane(p herdr.Pane) paneView {
+	return paneView{
+		ID:       p.ID,
+		Label:    p.Label,
+		occupant: occupantOf(p),
+	}
+}
 
 type tabView struct {
 	ID          string       `json:"id"`
@@ -113,7 +133,15 @@ type tabView struct {
 }
 
 func viewTab(t herdr.Tab) tabView {
-	return tabView{t.ID, t.WorkspaceID, t.Label, t.Number, t.Focused, t.PaneCount, t.Status}
+	return tabView{
+		ID:          t.ID,
+		WorkspaceID: t.WorkspaceID,
+		Label:       t.Label,
+		Number:      t.Number,
+		Focused:     t.Focused,
+		PaneCount:   t.PaneCount,
+		Status:      t.Status,
+	}
 }
 
 type workspaceView struct {
@@ -128,7 +156,14 @@ type workspaceView struct {
 }
 
 func viewWorkspace(w herdr.Workspace) workspaceView {
-	view := workspaceView{w.ID, w.Label, "", w.TabCount, w.PaneCount, w.Focused, w.Status}
+	view := workspaceView{
+		ID:        w.ID,
+		Label:     w.Label,
+		TabCount:  w.TabCount,
+		PaneCount: w.PaneCount,
+		Focused:   w.Focused,
+		Status:    w.Status,
+	}
 	if w.Checkout != nil {
 		view.Dir = w.Checkout.Path
 	}

@@ -8,19 +8,25 @@ import (
 
 // inRepo is the arguments that every shepherd tool takes.
 type inRepo struct {
-	Dir  string `json:"cwd,omitempty" jsonschema:"a folder of the repository; where the server was started unless given"`
+	Dir string `json:"cwd,omitempty" jsonschema:"a folder of the repository; the server's own unless given"`
+
 	Base string `json:"base,omitempty" jsonschema:"the ref that work lands on; the default branch unless given"`
 }
 
 // planning is the arguments that shape a sweep's plan.
 type planning struct {
 	inRepo
-	Fetch           bool     `json:"fetch,omitempty" jsonschema:"first fetch the base's remote, and prune"`
-	Grace           string   `json:"grace,omitempty" jsonschema:"how long a silent session is left alone, such as 90m or 2d"`
-	History         *bool    `json:"history,omitempty" jsonschema:"also reap landed branches whose files the base has changed since"`
-	IncludePushed   bool     `json:"includePushed,omitempty" jsonschema:"also reap unlanded branches that a remote has in full"`
-	IncludeUnpushed bool     `json:"includeUnpushed,omitempty" jsonschema:"also reap landed branches that were never pushed"`
-	Protect         []string `json:"protect,omitempty" jsonschema:"also hold the branches that match these patterns"`
+	Fetch bool `json:"fetch,omitempty" jsonschema:"first fetch the base's remote, and prune"`
+
+	Grace string `json:"grace,omitempty" jsonschema:"how long a silent session is left alone, such as 90m or 2d"`
+
+	History *bool `json:"history,omitempty" jsonschema:"also reap landed work whose files have changed since"`
+
+	IncludePushed bool `json:"includePushed,omitempty" jsonschema:"also reap unlanded work that is all pushed"`
+
+	IncludeUnpushed bool `json:"includeUnpushed,omitempty" jsonschema:"also reap landed work that was not pushed"`
+
+	Protect []string `json:"protect,omitempty" jsonschema:"also hold the branches that match these patterns"`
 }
 
 // asCaller is the part of a request that says who asks. The hints that the use case gives become the reply's notes.

@@ -50,7 +50,8 @@ func capture(cmd *exec.Cmd) printed {
 	_ = os.Remove(file.Name()) // Windows refuses while it is open
 	defer os.Remove(file.Name())
 	defer file.Close()
-	cmd.Stdout, cmd.Stderr = file, file
+	cmd.Stdout = file
+	cmd.Stderr = file
 	detach(cmd)
 	err = cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {

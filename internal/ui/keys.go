@@ -58,7 +58,8 @@ func (b *board) help() string {
 	for _, key := range b.bindings() {
 		lines = append(lines, fmt.Sprintf("%-6s %s", key.key, key.help))
 	}
-	if half := (len(lines) + 1) / 2; b.width >= 78 {
+	if b.width >= 78 {
+		half := (len(lines) + 1) / 2
 		for i, right := range lines[half:] {
 			lines[i] = fit(lines[i], 40) + right
 		}

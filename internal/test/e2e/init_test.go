@@ -47,7 +47,7 @@ func TestInitAsksAPerson(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), livedIn(t)
 	c := openConsole(t, r, 200, 24, "git", "shepherd", "init")
-	c.shows("Adopt them").press("\r").shows("Use --history from now on?").press("y\r")
+	c.shows("Adopt them").press("n\r").shows("Use --history from now on?").press("\r")
 	is.Equal(c.exitCode(), 0)
 	is.Equal(len(testrepo.JSON[report.List](r, "list").Unadopted), 1)
 	is.Equal(r.Git("config", "shepherd.history"), "true")
