@@ -72,11 +72,30 @@ func (l *Ledger) Update(ctx context.Context, id, action string, change func(*Lea
 
 // Renew records a sign of life.
 func (l *Ledger) Renew(ctx context.Context, id string) (Session, error) {
+	return l.RenewWith(ctx, id, func(*Lease) {})
+}
+
+// RenewWith is Renew for a sign of life that changes the lease in another way too,
+// as a push does. Change may run several times, each on the latest lease.
+func (l *Ledger) RenewWith(ctx context.Context, id string, change func(*Lease)) (Session, error) {
 	return l.Update(ctx, id, "renew", func(lease *Lease) bool {
-		before := lease.Renewed
+		before := *lease
+		change(lease)
 		lease.Renewed = l.now()
-		return !before.Equal(lease.Renewed)
+		return *lease != before
 	})
+}
+
+// Follow makes a lease name the branch that its worktree has switched to. Events reports that as "switched".
+func (l *Ledger) Follow(ctx context.Context, id, branch string) (Session, error) {
+	session, _, err := l.Announce(ctx, id, "switched", branch, func(lease *Lease) bool {
+		if lease.Branch == branch {
+			return false
+		}
+		lease.Branch = branch
+		return true
+	})
+	return session, err
 }
 
 // Retake opens the lease again, for holder or for nobody. An earlier released mark no longer applies.

@@ -10,20 +10,31 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// readActivity finds when each subject last moved, for those where it matters.
-// The sessions' reflogs have been read already, with that outcome.
+// readActivity finds when each subject was last at work. The sessions' reflogs
+// have been read already, and sessionsErr is the error of that.
+//
+// A plain branch's reflog matters only if the branch is an ancestor of the base,
+// where it tells a new branch from a merged one.
 func (s *Sweeper) readActivity(ctx context.Context, subjects []*subject, sessionsErr error) {
-	ancestors := slices.DeleteFunc(slices.Clone(subjects), func(sub *subject) bool { return sub.Session != nil || !sub.isAncestor() })
+	ancestors := filter(subjects, func(sub *subject) bool { return !sub.isSession() && sub.isAncestor() })
 	err := cmp.Or(sessionsErr, s.readReflogs(ctx, ancestors))
 	for _, sub := range subjects {
-		if sub.Session == nil && !sub.isAncestor() {
+		if !sub.isSession() && !sub.isAncestor() {
 			sub.Active = sub.Landed.TipTime
 			continue
 		}
 		if err != nil {
 			sub.found = append(sub.found, failedCheck("its reflog", err))
 		}
-		sub.date(s.repo)
+		sub.moved = sub.lastMove(s.repo)
+		//safety:false the grace runs from the reflog
+		if sub.moved.After(sub.Active) {
+			sub.Active = sub.moved
+		}
+		if sub.isSession() {
+			sub.Empty = sub.hasNoWork()
+			sub.Released = sub.releaseApplies()
+		}
 	}
 }
 
@@ -43,11 +54,50 @@ func (s *Sweeper) readReflogs(ctx context.Context, subjects []*subject) error {
 		return fmt.Errorf("read reflogs: %w", err)
 	}
 	for _, sub := range subjects {
-		if sub.reflog = logs[git.Heads+sub.Branch]; sub.linked() {
+		sub.reflog = logs[git.Heads+sub.Branch]
+		if sub.linked() {
 			sub.headLog = logs[sub.tree.HeadRef()]
 		}
 	}
 	return nil
+}
+
+// lastMove returns when the branch or the worktree's HEAD last changed.
+func (sub *subject) lastMove(repo *git.Repo) time.Time {
+	var moved time.Time
+	for _, entry := range slices.Concat(sub.reflog, sub.headLog) {
+		moved = latest(moved, entry.Time)
+	}
+	hasLease := sub.isSession() && !sub.adopting
+	if moved.IsZero() && !hasLease {
+		return repo.RefWritten(git.Heads + sub.Branch)
+	}
+	return moved
+}
+
+// hasNoWork reports that a session is at its start point, or has only followed its base.
+func (sub *subject) hasNoWork() bool {
+	if sub.Tip == "" {
+		return false
+	}
+	followedBase := sub.Landed.Witness == sub.Tip && git.OnlyMoved(sub.reflog, sub.Session.Start)
+	return sub.Tip == sub.Session.Start || followedBase
+}
+
+// releaseApplies reports that a session was released, and has not moved since.
+func (sub *subject) releaseApplies() bool {
+	mark := sub.Session.Released
+	switch {
+	case mark == nil:
+		return false
+	case sub.Tip == "":
+		return true
+	case mark.Tip == "":
+		// Another clone made the mark, and could not see the branch.
+		return !sub.moved.After(mark.Time)
+	}
+	//safety:true a move ends a release
+	return mark.Tip == sub.Tip
 }
 
 func latest(a, b time.Time) time.Time {
@@ -55,23 +105,4 @@ func latest(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-// date works out what follows from the reflogs.
-func (sub *subject) date(repo *git.Repo) {
-	for _, entry := range slices.Concat(sub.reflog, sub.headLog) {
-		sub.moved = latest(sub.moved, entry.Time)
-	}
-	if sub.moved.IsZero() && (sub.Session == nil || sub.adopting) {
-		sub.moved = repo.RefWritten(git.Heads + sub.Branch)
-	}
-	sub.Active = latest(sub.Active, sub.moved)
-	if sub.Session == nil {
-		return
-	}
-	followsBase := sub.Landed.Witness == sub.Tip && git.OnlyMoved(sub.reflog, sub.Session.Start)
-	sub.Empty = sub.Tip != "" && (sub.Tip == sub.Session.Start || followsBase)
-	if mark := sub.Session.Released; mark != nil {
-		sub.Released = mark.Tip == sub.Tip || sub.Tip == "" || mark.Tip == "" && !sub.moved.After(mark.Time)
-	}
 }

@@ -34,71 +34,78 @@ func (s *Sweeper) Adopt(ctx context.Context, unlock bool, paths ...string) (adop
 		if err != nil {
 			return err
 		}
-		trees, err := f.worktreesAt(paths, unlock)
+		trees, err := f.worktreesToAdopt(paths, unlock)
 		if err != nil {
 			return err
 		}
 		if f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base); err != nil {
 			return err
 		}
-		if err := s.foresee(ctx, f, slices.DeleteFunc(f.unadopted(), func(w git.Worktree) bool { return !slices.Contains(trees, w) })); err != nil {
+		unleased := filter(f.unadopted(), func(tree git.Worktree) bool { return slices.Contains(trees, tree) })
+		if err := s.draftAdoptions(ctx, f, unleased); err != nil {
 			return err
 		}
 		for _, tree := range trees {
-			sub := f.subjects[slices.IndexFunc(f.subjects, func(sub *subject) bool { return sub.Worktree == tree.Path })]
-			adoption := Adoption{Fresh: sub.adopting}
-			if sub.adopting {
-				adoption.Err = s.writeAdoption(ctx, sub)
-			}
-			if adoption.Entry = sub.Entry; adoption.Err == nil && unlock && tree.Locked {
-				adoption.Err = s.unlock(ctx, tree)
-				adoption.Unlocked = adoption.Err == nil
-			}
-			adoptions = append(adoptions, adoption)
+			i := slices.IndexFunc(f.subjects, func(sub *subject) bool { return sub.Worktree == tree.Path })
+			adoptions = append(adoptions, s.adoptOne(ctx, f.subjects[i], unlock))
 		}
 		return nil
 	})
 	return adoptions, err
 }
 
-func (f *facts) worktreesAt(paths []string, andLocked bool) ([]git.Worktree, error) {
+func (s *Sweeper) adoptOne(ctx context.Context, sub *subject, unlock bool) Adoption {
+	adoption := Adoption{Entry: sub.Entry, Fresh: sub.adopting}
+	if sub.adopting {
+		adoption.Err = s.writeAdoption(ctx, sub)
+	}
+	if adoption.Err == nil && unlock && sub.tree.Locked {
+		adoption.Err = s.unlock(ctx, *sub.tree)
+		adoption.Unlocked = adoption.Err == nil
+	}
+	return adoption
+}
+
+// worktreesToAdopt returns the worktrees at paths. With no paths it returns those
+// that have no lease and, if andLocked is set, those that are locked.
+func (f *facts) worktreesToAdopt(paths []string, andLocked bool) ([]git.Worktree, error) {
 	var trees []git.Worktree
+	add := func(tree git.Worktree) {
+		if !slices.Contains(trees, tree) {
+			trees = append(trees, tree)
+		}
+	}
 	if len(paths) == 0 {
 		trees = f.unadopted()
 		for _, tree := range f.worktrees {
-			if andLocked && tree.Locked && !slices.Contains(trees, tree) {
-				trees = append(trees, tree)
+			if andLocked && tree.Locked {
+				add(tree)
 			}
 		}
 	}
 	for _, path := range paths {
-		var innermost git.Worktree
-		for _, tree := range f.worktrees {
-			if files.Within(files.RealPath(path), tree.Path) && len(tree.Path) > len(innermost.Path) {
-				innermost = tree
-			}
-		}
-		if innermost.Path == "" || innermost.Main {
+		tree := f.innermostWorktree(files.RealPath(path))
+		if tree.Path == "" || tree.Main {
 			return nil, fmt.Errorf("%s is not a linked worktree of this repository; see `git worktree list`", path)
 		}
-		if !slices.Contains(trees, innermost) {
-			trees = append(trees, innermost)
-		}
+		add(tree)
 	}
 	return trees, nil
 }
 
-func (s *Sweeper) unlock(ctx context.Context, tree git.Worktree) error {
-	if _, dead := deadLocker(tree.LockReason); !dead {
-		return fmt.Errorf("its lock names no process that has ended; if you are sure, `git worktree unlock %s`", quote(tree.Path))
+func (f *facts) innermostWorktree(path string) git.Worktree {
+	var innermost git.Worktree
+	for _, tree := range f.worktrees {
+		if files.Within(path, tree.Path) && len(tree.Path) > len(innermost.Path) {
+			innermost = tree
+		}
 	}
-	return s.repo.Git("worktree", "unlock", "--", tree.Path).Run(ctx)
+	return innermost
 }
 
-// foreseeAdoptions plans with the leases that the adopt patterns call for, so
-// that a dry run, which writes none, sees what a real sweep does.
-func (s *Sweeper) foreseeAdoptions(ctx context.Context, f *facts) error {
-	home, _ := os.UserHomeDir()
+// matchingAdoptPatterns lists the worktrees without a lease whose path or branch Policy.Adopt matches.
+func (s *Sweeper) matchingAdoptPatterns(f *facts) []git.Worktree {
+	home, _ := os.UserHomeDir() // without one, a pattern under ~ matches nothing useful
 	var patterns []string
 	for _, pattern := range s.Policy.Adopt {
 		if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
@@ -106,47 +113,55 @@ func (s *Sweeper) foreseeAdoptions(ctx context.Context, f *facts) error {
 		}
 		patterns = append(patterns, pattern)
 	}
-	return s.foresee(ctx, f, slices.DeleteFunc(f.unadopted(), func(tree git.Worktree) bool {
-		relative, _ := filepath.Rel(s.repo.Root, tree.Path)
-		return !slices.ContainsFunc([]string{tree.Path, relative, tree.Branch}, func(name string) bool {
-			_, matched := firstMatch(patterns, filepath.ToSlash(name))
-			return matched && name != ""
-		})
-	}))
+	matches := func(name string) bool {
+		_, matched := firstMatch(patterns, filepath.ToSlash(name))
+		return matched && name != ""
+	}
+	return filter(f.unadopted(), func(tree git.Worktree) bool {
+		relative, _ := filepath.Rel(s.repo.Root, tree.Path) // "" if there is no such path
+		return matches(tree.Path) || matches(relative) || matches(tree.Branch)
+	})
 }
 
-// foresee adds a subject for each of the worktrees, in place of its plain branch.
-func (s *Sweeper) foresee(ctx context.Context, f *facts, trees []git.Worktree) error {
+// draftAdoptions adds a session for each of the worktrees, in place of its plain
+// branch. It writes no lease, so a dry run sees what a real sweep does.
+func (s *Sweeper) draftAdoptions(ctx context.Context, f *facts, trees []git.Worktree) error {
 	if len(trees) == 0 {
 		return nil
 	}
-	ids, err := s.Ledger.IDs(ctx, git.SessionPrefix(f.config))
+	drafts, err := s.Ledger.Drafts(ctx, git.SessionPrefix(f.config))
 	if err != nil {
 		return err
 	}
-	sessions := slices.Clone(f.sessions)
 	var added []*subject
 	for _, tree := range trees {
-		lease := ledger.Lease{ID: ids.Next(tree.Path), Name: ledger.FreeName(sessions, filepath.Base(tree.Path)), Branch: tree.Branch, Base: f.base.Ref}
-		sessions = append(sessions, ledger.Session{Lease: lease})
-		added = append(added, &subject{
-			Entry: Entry{Session: &ledger.Session{Lease: lease}, Branch: tree.Branch, Tip: f.refs.Get(git.Heads + tree.Branch).ID, Worktree: tree.Path},
-			tree:  &tree, adopting: true,
-		})
+		// The path is the seed, so that every command shows the ID that the lease will have.
+		lease := drafts.New(ledger.Draft{Name: filepath.Base(tree.Path), Base: f.base.Pin(), Seed: tree.Path})
+		lease.Branch = tree.Branch
+		entry := Entry{
+			Session:  &ledger.Session{Lease: lease},
+			Branch:   tree.Branch,
+			Tip:      f.refs.Get(git.Heads + tree.Branch).ID,
+			Worktree: tree.Path,
+		}
+		added = append(added, &subject{Entry: entry, tree: &tree, adopting: true})
 	}
 	if err := s.readReflogs(ctx, added); err != nil {
 		return err
 	}
 	for _, sub := range added {
-		sub.date(s.repo)
-		sub.Session.Created, sub.Session.Renewed = sub.moved.UTC().Truncate(time.Second), sub.moved.UTC().Truncate(time.Second)
+		sub.Active = sub.lastMove(s.repo)
+		sub.Session.Created = sub.Active.UTC().Truncate(time.Second)
+		sub.Session.Renewed = sub.Session.Created
 		if sub.Session.Start, err = s.startOf(ctx, sub, f.base.ID); err != nil {
 			return err
 		}
 	}
-	f.subjects = slices.Concat(added, slices.DeleteFunc(f.subjects, func(sub *subject) bool {
-		return sub.Session == nil && slices.ContainsFunc(trees, func(tree git.Worktree) bool { return tree.Branch == sub.Branch })
-	}))
+	others := filter(f.subjects, func(sub *subject) bool {
+		replaced := slices.ContainsFunc(trees, func(tree git.Worktree) bool { return tree.Branch == sub.Branch })
+		return sub.isSession() || !replaced
+	})
+	f.subjects = append(added, others...)
 	return nil
 }
 
@@ -158,6 +173,7 @@ func (s *Sweeper) startOf(ctx context.Context, sub *subject, base string) (strin
 	}
 	start, err := s.repo.MergeBase(ctx, base, head)
 	if start == head && slices.ContainsFunc(sub.reflog, git.ReflogEntry.MadeCommit) {
+		// The base has its commits, so only the reflog knows where they began.
 		start = sub.reflog[len(sub.reflog)-1].ID
 	}
 	return start, err
@@ -165,25 +181,29 @@ func (s *Sweeper) startOf(ctx context.Context, sub *subject, base string) (strin
 
 func (s *Sweeper) writeAdoptions(ctx context.Context, f *facts) error {
 	for _, sub := range f.subjects {
-		if sub.adopting {
-			if err := s.writeAdoption(ctx, sub); err != nil {
-				return fmt.Errorf("adopt %s: %w", sub.Worktree, err)
-			}
+		if !sub.adopting {
+			continue
+		}
+		if err := s.writeAdoption(ctx, sub); err != nil {
+			return fmt.Errorf("adopt %s: %w", sub.Worktree, err)
 		}
 	}
 	return nil
 }
 
-// writeAdoption writes the lease last: a mark without one means nothing.
+// writeAdoption marks the worktree first: a mark without a lease means nothing.
 func (s *Sweeper) writeAdoption(ctx context.Context, sub *subject) error {
 	if sub.tree.AdminDir == "" {
 		return errors.New("its git folder cannot be found; run `git worktree repair`")
 	}
-	id := sub.Session.ID
-	if err := errors.Join(s.Ledger.SetLocal(id, ledger.Local{Worktree: sub.Worktree}), git.Mark(sub.tree.AdminDir, id)); err != nil {
+	if err := git.Mark(sub.tree.AdminDir, sub.Session.ID); err != nil {
 		return err
 	}
-	session, err := s.Ledger.Create(ctx, sub.Session.Lease, false)
-	*sub.Session, sub.tree.Session = session, id
-	return err
+	session, err := s.Ledger.Begin(ctx, sub.Session.Lease, ledger.Local{Worktree: sub.Worktree}, false)
+	if err != nil {
+		return err
+	}
+	*sub.Session = session
+	sub.tree.Session = session.ID
+	return nil
 }

@@ -1,34 +1,35 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 )
 
 // Code names a kind of hold. Codes are stable; later releases may add more.
+// [Codes] says what each means.
 type Code string
 
 // These make an entry Live.
 const (
-	CodeHolder      Code = "holder"       // the lease's holder runs
-	CodeProcess     Code = "process"      // a process works in the worktree
-	CodeRemoteLease Code = "remote-lease" // a lease whose holder cannot be seen from here is recent
+	CodeHolder      Code = "holder"
+	CodeProcess     Code = "process"
+	CodeRemoteLease Code = "remote-lease"
+	CodePaneInUse   Code = "pane-in-use"
 )
 
 // CodeGrace puts an entry in Grace.
 const CodeGrace Code = "grace"
 
-// These hold an entry for what it is.
+// These hold a branch for what it is to others.
 const (
-	CodeProtected  Code = "protected"   // the default branch, a base, or protected by a setting
-	CodeOtherClone Code = "other-clone" // only its own clone reaps it
-	CodeUnreadable Code = "unreadable"  // its record is corrupt or too new
-	CodeRestored   Code = "restored"    // undo brought it back
-	CodeLeased     Code = "leased"      // a kept lease names the branch
-	CodeCheckedOut Code = "checked-out" // a kept worktree uses the branch
-	CodeUpstream   Code = "upstream"    // a kept branch has it as its upstream
-	CodeStacked    Code = "stacked"     // a kept branch on the remote is built on it
-	CodeMainline   Code = "mainline"    // on a remote, it marks a commit of the base's first-parent line
-	CodeFailed     Code = "check-failed"
+	CodeProtected  Code = "protected"
+	CodeLeased     Code = "leased"
+	CodeCheckedOut Code = "checked-out"
+	CodeUpstream   Code = "upstream"
+	CodeStacked    Code = "stacked"
+	CodeMainline   Code = "mainline"
+	CodeRestored   Code = "restored"
 )
 
 // These hold an entry for its commits.
@@ -37,9 +38,9 @@ const (
 	CodeReverted     Code = "reverted"
 	CodeChangedSince Code = "changed-since"
 	CodeNotLanded    Code = "not-landed"
-	CodeUnpushed     Code = "unpushed"    // its commits are on no remote
-	CodeOnlyPushed   Code = "only-pushed" // a remote has its commits, but they have not landed
-	CodeNoCommits    Code = "no-commits"  // an unattended sweep leaves a branch that never had one
+	CodeUnpushed     Code = "unpushed"
+	CodeOnlyPushed   Code = "only-pushed"
+	CodeNoCommits    Code = "no-commits"
 )
 
 // These hold a session for its worktree.
@@ -55,33 +56,274 @@ const (
 	CodeTooLarge   Code = "ignored-too-large"
 	CodeHalfMade   Code = "half-made"
 	CodeBrokenLink Code = "broken-worktree"
+	CodeNoTeardown Code = "teardown-not-run"
+	CodeTeardown   Code = "teardown-failed"
 )
 
-func stateOf(holds []Hold) State {
-	state := Reapable
-	for _, hold := range holds {
-		switch {
-		case hold.Code == CodeHolder || hold.Code == CodeProcess || hold.Code == CodeRemoteLease:
-			return Live
-		case hold.Code == CodeGrace:
-			state = Grace
-		case state == Reapable:
-			state = Held
-		}
-	}
-	return state
+// These hold an unlanded session that has more to come.
+const (
+	CodeMerging    Code = "merging"
+	CodeTrain      Code = "train"
+	CodeStopped    Code = "stopped"
+	CodeUsageLimit Code = "usage-limit"
+	CodeReady      Code = "ready"
+	CodePlanning   Code = "planning"
+)
+
+// These hold an entry that this sweep cannot judge.
+const (
+	CodeOtherClone Code = "other-clone"
+	CodeUnreadable Code = "unreadable"
+	CodeFailed     Code = "check-failed"
+)
+
+// Topic is the part of an entry that a hold is about.
+type Topic string
+
+// The topics of holds.
+const (
+	AboutLease    Topic = "lease"
+	AboutBranch   Topic = "branch"
+	AboutCommits  Topic = "commits"
+	AboutWorktree Topic = "worktree"
+	AboutProgress Topic = "progress"
+)
+
+// CodeInfo describes a kind of hold.
+type CodeInfo struct {
+	Code Code
+	// State is the state that the hold gives an entry.
+	State State
+	Topic Topic
+	// Discardable reports that Discard overrides the hold: the trash can take all that it stands for.
+	Discardable bool
+	// Meaning says why an entry is kept, as a sentence in Markdown with no full stop.
+	Meaning string
 }
 
-// discardable reports that Discard may override a hold: the trash can take all that it stands for.
-func (c Code) discardable() bool {
-	switch c {
-	case CodeGrace, CodeRestored, CodeUnknown, CodeReverted, CodeChangedSince, CodeNotLanded, CodeUnpushed,
-		CodeOnlyPushed, CodeNoCommits, CodeChanges, CodeUntracked, CodeDetached, CodeHalfMade:
-		return true
+// codes is the one table of holds. It drives the states, Discard, and the reference in docs/sweep.md.
+var codes = []CodeInfo{
+	{
+		Code: CodeHolder, State: Live, Topic: AboutLease,
+		Meaning: "Its holder runs, or it is still starting",
+	},
+	{
+		Code: CodeProcess, State: Live, Topic: AboutWorktree,
+		Meaning: "A process works in its worktree",
+	},
+	{
+		Code: CodeRemoteLease, State: Live, Topic: AboutLease,
+		Meaning: "A recent lease has a holder that cannot be seen from here",
+	},
+	{
+		Code: CodePaneInUse, State: Live, Topic: AboutLease,
+		Meaning: "Its pane is in use, so `archive` must not close the pane",
+	},
+	{
+		Code: CodeGrace, State: Grace, Topic: AboutLease, Discardable: true,
+		Meaning: "It is in its grace",
+	},
+	{
+		Code: CodeProtected, State: Held, Topic: AboutBranch,
+		Meaning: "It is a base or the default branch, or a setting protects it",
+	},
+	{
+		Code: CodeLeased, State: Held, Topic: AboutBranch,
+		Meaning: "A kept lease names it",
+	},
+	{
+		Code: CodeCheckedOut, State: Held, Topic: AboutBranch,
+		Meaning: "A kept worktree has it checked out, or is rebasing or bisecting it",
+	},
+	{
+		Code: CodeUpstream, State: Held, Topic: AboutBranch,
+		Meaning: "It is a kept branch's upstream, or a session's base",
+	},
+	{
+		Code: CodeStacked, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, an unlanded branch is built on it",
+	},
+	{
+		Code: CodeMainline, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, it marks a commit of the base's first-parent line",
+	},
+	{
+		Code: CodeRestored, State: Held, Topic: AboutBranch, Discardable: true,
+		Meaning: "`undo` brought it back. This lasts until it moves or `reap` names it",
+	},
+	{
+		Code: CodeUnknown, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "Whether it has landed cannot be judged",
+	},
+	{
+		Code: CodeReverted, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "It landed, and the base took it back",
+	},
+	{
+		Code: CodeChangedSince, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "It landed, and the base has changed its files again",
+	},
+	{
+		Code: CodeNotLanded, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "Its changes are not in the base",
+	},
+	{
+		Code: CodeUnpushed, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "Its commits are on no remote",
+	},
+	{
+		Code: CodeOnlyPushed, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "A remote has its commits, but they have not landed",
+	},
+	{
+		Code: CodeNoCommits, State: Held, Topic: AboutCommits, Discardable: true,
+		Meaning: "It never had a commit, and the sweep is a hook's",
+	},
+	{
+		Code: CodeCurrent, State: Held, Topic: AboutWorktree,
+		Meaning: "You are standing in its worktree",
+	},
+	{
+		Code: CodeChanges, State: Held, Topic: AboutWorktree, Discardable: true,
+		Meaning: "It has uncommitted changes, even if `git status` hides them",
+	},
+	{
+		Code: CodeUntracked, State: Held, Topic: AboutWorktree, Discardable: true,
+		Meaning: "It has untracked files, even if `git status` hides them",
+	},
+	{
+		Code: CodeLocked, State: Held, Topic: AboutWorktree,
+		Meaning: "Its worktree is locked",
+	},
+	{
+		Code: CodeOperation, State: Held, Topic: AboutWorktree,
+		Meaning: "A rebase, merge or bisect is in progress, or the worktree has refs of its own",
+	},
+	{
+		Code: CodeDetached, State: Held, Topic: AboutWorktree, Discardable: true,
+		Meaning: "Only its worktree's HEAD reaches some commits",
+	},
+	{
+		Code: CodeNested, State: Held, Topic: AboutWorktree,
+		Meaning: "Another repository, worktree or mount is inside, even in an ignored folder",
+	},
+	{
+		Code: CodeSubmodule, State: Held, Topic: AboutWorktree,
+		Meaning: "A submodule has changes, stashes or commits that were made there",
+	},
+	{
+		Code: CodeTooLarge, State: Held, Topic: AboutWorktree,
+		Meaning: "The ignored files to be saved come to more than 100 MiB",
+	},
+	{
+		Code: CodeHalfMade, State: Held, Topic: AboutWorktree, Discardable: true,
+		Meaning: "Its start was cut short",
+	},
+	{
+		Code: CodeBrokenLink, State: Held, Topic: AboutWorktree,
+		Meaning: "Its folder is no longer linked to the repository",
+	},
+	{
+		Code: CodeNoTeardown, State: Held, Topic: AboutWorktree,
+		Meaning: "It needs a teardown, and the sweep is that of a Go program that runs none",
+	},
+	{
+		Code: CodeTeardown, State: Held, Topic: AboutWorktree, Discardable: true,
+		Meaning: "Its teardown failed. `discard` runs the teardown again",
+	},
+	{
+		Code: CodeMerging, State: Held, Topic: AboutProgress, Discardable: true,
+		Meaning: "A train is merging it",
+	},
+	{
+		Code: CodeTrain, State: Held, Topic: AboutProgress, Discardable: true,
+		Meaning: "It runs a train, or waits in one",
+	},
+	{
+		Code: CodeStopped, State: Held, Topic: AboutProgress, Discardable: true,
+		Meaning: "`down` stopped its agent",
+	},
+	{
+		Code: CodeUsageLimit, State: Held, Topic: AboutProgress, Discardable: true,
+		Meaning: "A usage limit halted its agent",
+	},
+	{
+		Code: CodeReady, State: Held, Topic: AboutProgress, Discardable: true,
+		Meaning: "It is ready to merge",
+	},
+	{
+		Code: CodePlanning, State: Held, Topic: AboutProgress, Discardable: true,
+		Meaning: "It is in a plan gate",
+	},
+	{
+		Code: CodeOtherClone, State: Held, Topic: AboutLease,
+		Meaning: "Only its own clone reaps it",
+	},
+	{
+		Code: CodeUnreadable, State: Held, Topic: AboutLease,
+		Meaning: "One of its records is corrupt or too new",
+	},
+	{
+		Code: CodeFailed, State: Held, Topic: AboutLease,
+		Meaning: "A check could not be made",
+	},
+}
+
+// Codes describes every hold that git-shepherd gives.
+func Codes() []CodeInfo { return slices.Clone(codes) }
+
+// Info describes a code. A code of the caller's own gives the state Held, and has no topic or meaning.
+func (c Code) Info() CodeInfo {
+	if row := c.row(); row < len(codes) {
+		return codes[row]
 	}
-	return false
+	return CodeInfo{Code: c, State: Held}
+}
+
+// row returns a code's place in the table. Other codes come after all of those.
+func (c Code) row() int {
+	for i := range codes {
+		if codes[i].Code == c {
+			return i
+		}
+	}
+	return len(codes)
+}
+
+func compareCodes(a, b Hold) int {
+	return cmp.Or(a.Code.row()-b.Code.row(), cmp.Compare(a.Code, b.Code))
+}
+
+// statesInOrder lists the states, each before those that it outranks.
+var statesInOrder = []State{Live, Grace, Held, Reapable}
+
+func compareStates(a, b Hold) int {
+	return slices.Index(statesInOrder, a.Code.Info().State) - slices.Index(statesInOrder, b.Code.Info().State)
+}
+
+func stateOf(holds []Hold) State {
+	if len(holds) == 0 {
+		return Reapable
+	}
+	return slices.MinFunc(holds, compareStates).Code.Info().State
+}
+
+// despiteDiscard returns the holds that Discard does not override.
+func despiteDiscard(holds []Hold) []Hold {
+	return slices.DeleteFunc(holds, func(hold Hold) bool {
+		//safety:true discard overrides only what can be saved
+		return hold.Code.Info().Discardable
+	})
+}
+
+func hasCode(holds []Hold, code Code) bool {
+	return slices.ContainsFunc(holds, func(hold Hold) bool { return hold.Code == code })
 }
 
 func failedCheck(what string, err error) Hold {
-	return Hold{CodeFailed, fmt.Sprintf("cannot check %s: %v", what, err), "mend that, and run it again"}
+	return Hold{
+		Code:   CodeFailed,
+		Detail: fmt.Sprintf("cannot check %s: %v", what, err),
+		Remedy: "mend that, and run it again",
+	}
 }

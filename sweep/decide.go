@@ -5,161 +5,165 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
+// action is the kind of a sweep, as its trash record names it.
+type action string
+
+const (
+	reaping    action = "reap"
+	discarding action = "discard"
+)
+
+// decision has a list of holds for each of the facts' subjects, in their order.
+type decision [][]Hold
+
 // decide is the plan: a pure function from facts to each subject's holds.
-func (f *facts) decide(policy Policy, discard bool) [][]Hold {
+func (f *facts) decide(policy Policy, act action) decision {
 	restored := restoredItems(f.runs)
-	holds := make([][]Hold, len(f.subjects))
+	holds := make(decision, len(f.subjects))
 	for i, sub := range f.subjects {
-		if sub.foreign() {
+		switch {
+		case sub.foreign():
 			holds[i] = foreignHolds(*sub.Session, f.now, policy.Grace)
-		} else if sub.considered {
+		case sub.considered:
 			holds[i] = f.ownHolds(sub, policy, restored)
 		}
-		if discard {
-			holds[i] = slices.DeleteFunc(holds[i], func(h Hold) bool { return h.Code.discardable() })
+		if act == discarding {
+			holds[i] = despiteDiscard(holds[i])
 		} else {
 			holds[i] = append(holds[i], sub.extra...)
 		}
 	}
-	f.spreadHolds(holds, policy)
+	f.holdNeededBranches(holds, policy)
 	for _, list := range holds {
-		rank := map[State]int{Live: 0, Grace: 1, Held: 2}
-		slices.SortStableFunc(list, func(a, b Hold) int { return rank[stateOf([]Hold{a})] - rank[stateOf([]Hold{b})] })
+		slices.SortStableFunc(list, compareStates)
 	}
 	return holds
 }
 
-func (f *facts) ownHolds(sub *subject, policy Policy, restored map[[2]string]bool) []Hold {
+// ownHolds returns the holds of a subject of this clone that depend on no other subject.
+func (f *facts) ownHolds(sub *subject, policy Policy, restored restoredSet) []Hold {
 	holds := f.protected.holds(sub.Branch)
+	protected := len(holds) > 0
+	if protected && sub.linked() {
+		holds[0].Remedy = "switch the session's worktree to another branch, and it is judged by that"
+	}
 	switch {
-	case sub.Session != nil:
-		if len(holds) > 0 && sub.linked() {
-			holds[0].Remedy = "switch the session's worktree to another branch, and it is judged by that"
-		}
-		holds = append(holds, f.leaseHolds(sub, policy)...)
-		if sub.looseHead && policy.Unattended {
-			holds = append(holds, Hold{CodeOnlyPushed, "its detached HEAD is not in " + sub.Base, "merge it, or `git shepherd reap " + sub.Name() + "`"})
-		}
-	case len(holds) > 0 || !f.neverCommitted(sub):
-	case f.now.Sub(sub.Active) < policy.Grace:
-		holds = append(holds, Hold{CodeGrace, "new, with no commit yet; " + graceLeft(sub.Active, f.now, policy.Grace), "wait, or `git shepherd reap --grace 0 " + quote(sub.Branch) + "`"})
-	case policy.Unattended:
-		holds = append(holds, Hold{CodeNoCommits, "it never had a commit", "`git shepherd reap` takes it"})
+	case sub.isSession():
+		holds = slices.Concat(holds, f.leaseHolds(sub, policy), headHolds(sub, policy))
+	case !protected && f.neverCommitted(sub):
+		holds = f.newBranchHolds(sub, policy)
 	}
 	return slices.Concat(holds, sub.found, f.commitHolds(sub, policy), restoredHolds(restored, sub))
+}
+
+// headHolds keeps an unattended sweep from a detached HEAD that only a remote-tracking branch has.
+func headHolds(sub *subject, policy Policy) []Hold {
+	//safety:false a hook leaves a pushed HEAD
+	if sub.unprovedHead && policy.Unattended {
+		return []Hold{{
+			Code:   CodeOnlyPushed,
+			Detail: "its detached HEAD is not in " + sub.Base,
+			Remedy: "merge it, or `git shepherd reap " + sub.Name() + "`",
+		}}
+	}
+	return nil
+}
+
+// newBranchHolds keeps a branch that has no commit yet, and so only looks merged.
+func (f *facts) newBranchHolds(sub *subject, policy Policy) []Hold {
+	switch {
+	//safety:false a new branch has a grace
+	case f.now.Sub(sub.Active) < policy.Grace:
+		return []Hold{{
+			Code:   CodeGrace,
+			Detail: "new, with no commit yet; " + graceLeft(sub.Active, f.now, policy.Grace),
+			Remedy: "wait, or `git shepherd reap --grace 0 " + quote(sub.Branch) + "`",
+		}}
+	//safety:false a hook leaves a branch with no commit
+	case policy.Unattended:
+		return []Hold{{Code: CodeNoCommits, Detail: "it never had a commit", Remedy: "`git shepherd reap` takes it"}}
+	}
+	return nil
 }
 
 func graceLeft(since, now time.Time, grace time.Duration) string {
 	return roughly(since.Add(grace).Sub(now)) + " of grace left"
 }
 
+// leaseHolds keeps a session whose holder runs, or may only have crashed.
 func (f *facts) leaseHolds(sub *subject, policy Policy) []Hold {
 	session := sub.Session
+	//safety:false an unreadable lease holds
 	if session.Err != nil {
 		return []Hold{unreadableHold(*session)}
 	}
+	holder := session.Holder
 	release := "when it is finished, `git shepherd release " + session.ID + "`"
 	// A time in the future is recent too.
-	recent := !sub.Released && f.now.Sub(sub.Active) < policy.Grace
+	//safety:false a session has a grace
+	inGrace := !sub.Released && f.now.Sub(sub.Active) < policy.Grace
 	switch {
-	case session.Holder != nil && sub.holder == proc.Running:
-		return []Hold{{CodeHolder, fmt.Sprintf("its holder, pid %d, is running", session.Holder.PID), "wait for it to end"}}
-	case session.Holder != nil && sub.holder == proc.Unknown && recent:
-		return []Hold{{CodeRemoteLease, fmt.Sprintf("its holder, pid %d on %s, cannot be seen from here", session.Holder.PID, session.Holder.Host), release}}
-	case recent && session.Released != nil:
-		return []Hold{{CodeGrace, "it has moved since its release; " + graceLeft(sub.Active, f.now, policy.Grace), release}}
-	case recent:
-		return []Hold{{CodeGrace, "not released; " + graceLeft(sub.Active, f.now, policy.Grace), release}}
+	//safety:false a running holder is live
+	case holder != nil && sub.holder == proc.Running:
+		return []Hold{{
+			Code:   CodeHolder,
+			Detail: fmt.Sprintf("its holder, pid %d, is running", holder.PID),
+			Remedy: "wait for it to end",
+		}}
+	//safety:false an unseen holder is live
+	case holder != nil && sub.holder == proc.Unknown && inGrace:
+		return []Hold{{
+			Code:   CodeRemoteLease,
+			Detail: fmt.Sprintf("its holder, pid %d on %s, cannot be seen from here", holder.PID, holder.Host),
+			Remedy: release,
+		}}
+	case inGrace:
+		why := "not released; "
+		if session.Released != nil {
+			why = "it has moved since its release; "
+		}
+		return []Hold{{Code: CodeGrace, Detail: why + graceLeft(sub.Active, f.now, policy.Grace), Remedy: release}}
 	}
 	return nil
 }
 
 func unreadableHold(session ledger.Session) Hold {
-	return Hold{CodeUnreadable, session.Err.Error(), "upgrade git-shepherd; or, to drop the lease and keep its work, `git update-ref -d " + quote(session.Ref) + "`"}
+	return Hold{
+		Code:   CodeUnreadable,
+		Detail: session.Err.Error(),
+		Remedy: "upgrade git-shepherd; or, to drop the lease and keep its work, " +
+			"`git update-ref -d " + quote(session.Ref) + "`",
+	}
 }
 
 // LiveElsewhere reports whether another clone's lease still counts as live: it
 // is neither released nor silent for the grace. One that cannot be read counts.
 func LiveElsewhere(session ledger.Session, now time.Time, grace time.Duration) bool {
-	return session.Foreign && (session.Err != nil || session.Released == nil && now.Sub(session.Renewed) < grace)
+	recent := session.Released == nil && now.Sub(session.Renewed) < grace
+	//safety:false another clone's lease is live
+	return session.Foreign && (session.Err != nil || recent)
 }
 
+// foreignHolds keeps another clone's session, which is never reaped here.
 func foreignHolds(session ledger.Session, now time.Time, grace time.Duration) []Hold {
 	if session.Err != nil {
 		return []Hold{unreadableHold(session)}
 	}
-	other := Hold{CodeOtherClone, "it belongs to a clone on " + session.Host, "reap it there; here it expires by itself"}
+	var holds []Hold
 	if LiveElsewhere(session, now, grace) {
-		return []Hold{{CodeRemoteLease, "leased by a clone on " + session.Host, "release it there, or `git shepherd release --force " + session.ID + "`"}, other}
+		holds = append(holds, Hold{
+			Code:   CodeRemoteLease,
+			Detail: "leased by a clone on " + session.Host,
+			Remedy: "release it there, or `git shepherd release --force " + session.ID + "`",
+		})
 	}
-	return []Hold{other}
-}
-
-// spreadHolds holds every branch that something kept depends on.
-func (f *facts) spreadHolds(holds [][]Hold, policy Policy) {
-	byBranch := map[string][]int{}
-	var kept []int
-	for i, sub := range f.subjects {
-		if !sub.foreign() && sub.Tip != "" {
-			byBranch[sub.Branch] = append(byBranch[sub.Branch], i)
-		}
-		if !sub.considered || len(holds[i]) > 0 {
-			kept = append(kept, i)
-		}
-	}
-	hold := func(by int, branch string, reason Hold) {
-		for _, i := range byBranch[branch] {
-			if i == by || !f.subjects[i].considered || slices.ContainsFunc(holds[i], func(h Hold) bool { return h.Code == reason.Code }) {
-				continue
-			}
-			if holds[i] = append(holds[i], reason); len(holds[i]) == 1 {
-				kept = append(kept, i)
-			}
-		}
-	}
-	// A session's own base outlasts it: the proof that lets it go rests on that branch.
-	for _, session := range f.sessions {
-		if session.BasePinned && !session.Foreign {
-			hold(-1, git.BaseAt(f.config, f.refs, session.Base).Branch, Hold{CodeUpstream, "it is the base of session " + session.ID, "reap that session first, with its worktree on another branch"})
-		}
-	}
-	unadopted := f.unadopted()
-	for _, tree := range f.worktrees {
-		if tree.Main || slices.Contains(unadopted, tree) {
-			for _, branch := range tree.Branches() {
-				hold(-1, branch, checkedOutHold(tree, false))
-			}
-		}
-	}
-	for n := 0; n < len(kept); n++ {
-		f.eachNeed(f.subjects[kept[n]], policy, func(branch string, reason Hold) { hold(kept[n], branch, reason) })
-	}
-}
-
-// eachNeed visits the branches that a kept subject depends on.
-func (f *facts) eachNeed(sub *subject, policy Policy, visit func(string, Hold)) {
-	if session := sub.Session; session != nil && (!session.Foreign || LiveElsewhere(*session, f.now, policy.Grace)) {
-		visit(sub.Branch, Hold{CodeLeased, fmt.Sprintf("the lease of session %s, on %s, names it", session.ID, session.Host), "finish that session first"})
-	}
-	if sub.linked() {
-		for _, branch := range sub.tree.Branches() {
-			visit(branch, checkedOutHold(*sub.tree, true))
-		}
-	}
-	if remote, upstream := f.config.Upstream(sub.Branch); remote == "." && !sub.foreign() {
-		visit(upstream, Hold{CodeUpstream, "it is the upstream of " + sub.Branch, "finish that branch, or `git branch --unset-upstream " + quote(sub.Branch) + "`"})
-	}
-}
-
-func checkedOutHold(tree git.Worktree, leased bool) Hold {
-	remedy := "switch that worktree to another branch"
-	if !tree.Main && !leased {
-		remedy += ", or let it be swept too: `git shepherd adopt " + quote(tree.Path) + "`"
-	}
-	return Hold{CodeCheckedOut, "checked out in " + tree.Path, remedy}
+	return append(holds, Hold{
+		Code:   CodeOtherClone,
+		Detail: "it belongs to a clone on " + session.Host,
+		Remedy: "reap it there; here it expires by itself",
+	})
 }

@@ -1,13 +1,8 @@
 package sweep
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -69,9 +64,10 @@ func (e Entry) Name() string {
 }
 
 // Has reports whether the entry has a hold with the code.
-func (e Entry) Has(code Code) bool {
-	return slices.ContainsFunc(e.Holds, func(h Hold) bool { return h.Code == code })
-}
+func (e Entry) Has(code Code) bool { return hasCode(e.Holds, code) }
+
+// Unlanded reports that a judged entry has no work that reached its base.
+func (e Entry) Unlanded() bool { return e.Empty || !e.Landed.Verdict.Proved() }
 
 func (e Entry) foreign() bool { return e.Session != nil && e.Session.Foreign }
 
@@ -84,55 +80,12 @@ type Plan struct {
 	Unadopted []Worktree
 	// MoreWithHistory counts the further entries that Policy.History would reap.
 	MoreWithHistory int
+	// Warnings name the settings that protect other branches than their writer probably meant.
+	Warnings []error
 }
 
 // Worktree is a linked worktree.
 type Worktree struct {
 	Path   string
 	Branch string // empty when detached
-}
-
-// ErrUnknownName is returned for a name that is no session's ID, name or branch, and no branch.
-var ErrUnknownName = errors.New("no session or branch is named")
-
-// Find returns the entry that a session's ID or name, or a branch's name, stands
-// for. This clone's entries come before those of other clones.
-func Find(entries []Entry, name string) (Entry, error) {
-	i, err := find(len(entries), func(i int) *Entry { return &entries[i] }, name)
-	if err != nil {
-		return Entry{}, err
-	}
-	return entries[i], nil
-}
-
-func find(n int, at func(int) *Entry, name string) (int, error) {
-	branch := strings.TrimPrefix(name, git.Heads)
-	for _, foreign := range []bool{false, true} {
-		var found []int
-		var names []string
-		for i := range n {
-			e := at(i)
-			if name == "" || e.foreign() != foreign {
-				continue
-			}
-			if e.Branch == branch || e.Session != nil && (e.Session.ID == name || e.Session.Name == name || e.Session.FullID() == name) {
-				found = append(found, i)
-				names = append(names, uniqueName(e))
-			}
-		}
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			return 0, fmt.Errorf("%q could mean %s; use one of those", name, strings.Join(names, " or "))
-		}
-	}
-	return 0, fmt.Errorf("%w %q; see `git shepherd list`", ErrUnknownName, name)
-}
-
-func uniqueName(e *Entry) string {
-	if e.Session != nil {
-		return e.Session.FullID()
-	}
-	return git.Heads + e.Branch
 }

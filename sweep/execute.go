@@ -82,7 +82,7 @@ func (x *execution) writeRecord(ctx context.Context) error {
 			// No branch need keep a base that is only a commit.
 			item.Unproved = !x.discard && (!sub.Landed.Verdict.Proved() || x.facts.baseOf(sub, x.Policy).Branch == "")
 		}
-		if sub.looseHead && !x.discard {
+		if sub.unprovedHead && !x.discard {
 			item.Head, item.Unproved = sub.tree.Head, true
 		}
 		if session := sub.Session; session != nil {

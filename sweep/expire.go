@@ -13,7 +13,14 @@ import (
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-func (s *Sweeper) expired(since time.Time) bool { return s.Ledger.Now().Sub(since) > s.Policy.Keep }
+// expired reports that something from that time has been kept for long enough.
+func (s *Sweeper) expired(since time.Time) bool {
+	//safety:false a zero policy never expires the trash
+	if s.Policy.Keep <= 0 && !s.Policy.KeepNothing {
+		return false
+	}
+	return s.Ledger.Now().Sub(since) > s.Policy.Keep
+}
 
 // expire drops what has had its time: trash from before this sweep, other clones' silent leases, and their marks.
 func (s *Sweeper) expire(ctx context.Context, f *facts) error {

@@ -8,36 +8,56 @@ import (
 // Plan returns what Reap, given the same names, would do. It changes nothing.
 // With names it covers just those entries, and counts all others as kept.
 func (s *Sweeper) Plan(ctx context.Context, names ...string) (Plan, error) {
-	f, holds, err := s.plan(ctx, names, false)
+	f, holds, err := s.plan(ctx, names, reaping)
 	if err != nil {
 		return Plan{}, err
 	}
-	return s.describe(f, holds, false), nil
-}
-
-func (s *Sweeper) describe(f *facts, holds [][]Hold, discard bool) Plan {
-	plan := Plan{Base: f.base.Name(), Entries: f.entries(holds)}
-	for _, tree := range f.unadopted() {
-		plan.Unadopted = append(plan.Unadopted, Worktree{tree.Path, tree.Branch})
-	}
-	if !s.Policy.History && !discard {
-		plan.MoreWithHistory = len(f.going(f.decide(s.withHistory(), false))) - len(f.going(holds))
-	}
-	return plan
+	return s.describe(f, holds, reaping), nil
 }
 
 // Explain returns one entry of the whole plan, with its worktree searched in full.
 func (s *Sweeper) Explain(ctx context.Context, name string) (Entry, error) {
-	f, err := s.gather(ctx, nil)
+	f, err := s.gather(ctx, nil, reaping)
 	if err != nil {
 		return Entry{}, err
 	}
-	i, err := find(len(f.subjects), func(i int) *Entry { return &f.subjects[i].Entry }, name)
+	i, err := indexOf(entriesOf(f.subjects), name)
 	if err != nil {
 		return Entry{}, err
 	}
-	s.searchAll(ctx, append(f.going(f.decide(s.Policy, false)), f.subjects[i]))
-	return f.entries(f.decide(s.Policy, false))[i], nil
+	going := f.going(f.decide(s.Policy, reaping))
+	s.searchAll(ctx, append(going, f.subjects[i]))
+	return f.entries(f.decide(s.Policy, reaping))[i], nil
+}
+
+// plan gathers the facts, and decides. Every command that lists or removes comes through here.
+func (s *Sweeper) plan(ctx context.Context, names []string, act action) (*facts, decision, error) {
+	f, err := s.gather(ctx, names, act)
+	if err != nil {
+		return nil, nil, err
+	}
+	// Searching a worktree means walking all of it, so it is done only where it
+	// could matter: for what would go now, and for what MoreWithHistory counts.
+	if slices.ContainsFunc(f.subjects, (*subject).linked) {
+		widest := s.withHistory()
+		if s.Policy.Unattended {
+			widest = s.Policy
+		}
+		s.searchAll(ctx, f.going(f.decide(widest, act)))
+	}
+	return f, f.decide(s.Policy, act), context.Cause(ctx)
+}
+
+func (s *Sweeper) describe(f *facts, holds decision, act action) Plan {
+	plan := Plan{Base: f.base.Name(), Entries: f.entries(holds), Warnings: f.protected.faults}
+	for _, tree := range f.unadopted() {
+		plan.Unadopted = append(plan.Unadopted, Worktree{Path: tree.Path, Branch: tree.Branch})
+	}
+	if !s.Policy.History && act == reaping {
+		withHistory := f.decide(s.withHistory(), reaping)
+		plan.MoreWithHistory = len(f.going(withHistory)) - len(f.going(holds))
+	}
+	return plan
 }
 
 func (s *Sweeper) withHistory() Policy {
@@ -46,20 +66,8 @@ func (s *Sweeper) withHistory() Policy {
 	return policy
 }
 
-func (s *Sweeper) plan(ctx context.Context, names []string, discard bool) (*facts, [][]Hold, error) {
-	f, err := s.gather(ctx, names)
-	if err != nil {
-		return nil, nil, err
-	}
-	// Searching a worktree means walking all of it, so it is done only where it could matter.
-	if slices.ContainsFunc(f.subjects, (*subject).linked) {
-		s.searchAll(ctx, f.going(f.decide(s.withHistory(), discard)))
-	}
-	return f, f.decide(s.Policy, discard), context.Cause(ctx)
-}
-
 // going lists the subjects that nothing holds.
-func (f *facts) going(holds [][]Hold) []*subject {
+func (f *facts) going(holds decision) []*subject {
 	var going []*subject
 	for i, sub := range f.subjects {
 		if sub.considered && len(holds[i]) == 0 {
@@ -69,12 +77,14 @@ func (f *facts) going(holds [][]Hold) []*subject {
 	return going
 }
 
-func (f *facts) entries(holds [][]Hold) []Entry {
+// entries returns the considered subjects as callers see them.
+func (f *facts) entries(holds decision) []Entry {
 	var entries []Entry
 	for i, sub := range f.subjects {
 		if sub.considered {
 			entry := sub.Entry
-			entry.Holds, entry.State = holds[i], stateOf(holds[i])
+			entry.Holds = holds[i]
+			entry.State = stateOf(holds[i])
 			entries = append(entries, entry)
 		}
 	}

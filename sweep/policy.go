@@ -1,15 +1,13 @@
 package sweep
 
 import (
-	"fmt"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
 
@@ -19,8 +17,10 @@ type Policy struct {
 	Base string
 	// Grace is how long a silent session is left alone.
 	Grace time.Duration
-	// Keep is how long the trash keeps a run.
+	// Keep is how long the trash keeps a run. Zero means for ever, unless KeepNothing is set.
 	Keep time.Duration
+	// KeepNothing is shepherd.keep=0: while Keep is zero, each Reap expires the runs before it.
+	KeepNothing bool
 	// History lets the verdict "changed-since" count as "landed".
 	History bool
 	// IncludePushed reaps a branch that is no session's once a remote has all its commits.
@@ -29,10 +29,11 @@ type Policy struct {
 	IncludeUnpushed bool
 	// Unattended is for sweeps that nobody asked for. It leaves work that is only
 	// pushed and branches that never had a commit, and does not wait for the lock.
-	// For speed, what it holds for its verdict may have an earlier sweep's verdict,
-	// and an Unpushed that is too high.
+	// For speed, it looks no further into an entry that must stay anyway. Such an entry
+	// may lack the holds of its worktree, and have an earlier sweep's verdict.
+	// Its Unpushed, and the plan's MoreWithHistory, may be too high.
 	Unattended bool
-	// Protect holds branches by pattern, on top of the built-in patterns.
+	// Protect holds branches by pattern, on top of the built-in patterns and the repository's settings.
 	Protect []string
 	// Disposable names ignored folders that can be rebuilt, on top of the built-in names.
 	Disposable []string
@@ -40,7 +41,9 @@ type Policy struct {
 	Adopt []string
 }
 
-var alwaysProtected = []string{"main", "master", "trunk", "develop", "dev", "staging", "production", "gh-pages", "release/*"}
+var alwaysProtected = []string{
+	"main", "master", "trunk", "develop", "dev", "staging", "production", "gh-pages", "release/*",
+}
 
 // Names such as build and dist are left out: people also keep their own files there.
 var alwaysDisposable = []string{
@@ -48,78 +51,35 @@ var alwaysDisposable = []string{
 	".gradle", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".zig-cache",
 }
 
-func readPolicy(config *git.Config) (Policy, error) {
-	policy := Policy{
-		Grace: 24 * time.Hour, Keep: 30 * 24 * time.Hour,
-		Protect: splitPatterns(config.All("shepherd.protect")), Adopt: config.All("shepherd.adopt"),
+func readPolicy(config *git.Config) (policy Policy, err error) {
+	if policy.Grace, err = settings.Grace.Read(config); err != nil {
+		return Policy{}, err
 	}
-	for _, name := range splitPatterns(config.All("shepherd.disposable")) {
+	if policy.Keep, err = settings.Keep.Read(config); err != nil {
+		return Policy{}, err
+	}
+	policy.KeepNothing = policy.Keep == 0
+	if policy.History, err = settings.History.Read(config); err != nil {
+		return Policy{}, err
+	}
+	if policy.Protect, err = settings.Protect.Read(config); err != nil {
+		return Policy{}, err
+	}
+	if policy.Adopt, err = settings.Adopt.Read(config); err != nil {
+		return Policy{}, err
+	}
+	folders, err := settings.Disposable.Read(config)
+	if err != nil {
+		return Policy{}, err
+	}
+	for _, name := range folders {
 		policy.Disposable = append(policy.Disposable, strings.TrimSuffix(name, "/"))
 	}
-	var err error
-	for key, into := range map[string]*time.Duration{"shepherd.grace": &policy.Grace, "shepherd.keep": &policy.Keep} {
-		if len(config.All(key)) > 0 {
-			if *into, err = ParseDuration(config.Get(key)); err != nil {
-				return Policy{}, fmt.Errorf("%s: %w, set with `git config %s`", key, err, key)
-			}
-		}
-	}
-	for key, patterns := range map[string][]string{"shepherd.protect": policy.Protect, "shepherd.disposable": policy.Disposable, "shepherd.adopt": policy.Adopt} {
-		if err := checkPatterns(key, patterns); err != nil {
-			return Policy{}, err
-		}
-	}
-	policy.History, err = config.Bool("shepherd.history", false)
-	return policy, err
+	return policy, nil
 }
-
-var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?)(ms|s|m|h|d|w)`)
 
 // ParseDuration reads a length of time such as "0", "90m", "24h", "30d" or "1w2d".
-func ParseDuration(text string) (time.Duration, error) {
-	const day, longest = 24 * time.Hour, 100 * 365 * 24 * time.Hour
-	units := map[string]time.Duration{"ms": time.Millisecond, "s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
-	rest := strings.TrimSpace(text)
-	if rest == "0" {
-		return 0, nil
-	}
-	var total float64
-	for {
-		part := durationPart.FindStringSubmatch(rest)
-		if part == nil {
-			return 0, fmt.Errorf("%q is not a length of time; use one such as 0, 90m, 24h or 30d", text)
-		}
-		count, _ := strconv.ParseFloat(part[1], 64)
-		if total += count * float64(units[part[2]]); total > float64(longest) {
-			return 0, fmt.Errorf("%q is over the limit of 100 years; use a shorter time", text)
-		}
-		if rest = rest[len(part[0]):]; rest == "" {
-			return time.Duration(total), nil
-		}
-	}
-}
-
-// splitPatterns accepts several patterns in one value. A comma is legal in a
-// branch's name, so a value with commas counts both whole and in parts.
-func splitPatterns(values []string) []string {
-	var patterns []string
-	for _, word := range strings.Fields(strings.Join(values, " ")) {
-		patterns = append(patterns, word)
-		if strings.Contains(word, ",") {
-			patterns = append(patterns, strings.FieldsFunc(word, func(c rune) bool { return c == ',' })...)
-		}
-	}
-	return patterns
-}
-
-func checkPatterns(source string, patterns []string) error {
-	for _, pattern := range patterns {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return fmt.Errorf("%s: %q is not a valid pattern; close its bracket, or remove it", source, pattern)
-		}
-	}
-	return nil
-}
+func ParseDuration(text string) (time.Duration, error) { return settings.ParseDuration(text) }
 
 // firstMatch returns the first pattern that matches name. A star also matches slashes.
 func firstMatch(patterns []string, name string) (string, bool) {
@@ -139,6 +99,7 @@ func firstMatch(patterns []string, name string) (string, bool) {
 
 // leastVerdict is the worst verdict that counts as landed.
 func (p Policy) leastVerdict() landed.Verdict {
+	//safety:true changed-since needs --history
 	if p.History {
 		return landed.ChangedSince
 	}

@@ -1,81 +1,138 @@
 package sweep
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-func startingHolds(sub *subject) []Hold {
-	switch starter := sub.local.Starting; {
-	case starter == nil:
-		return nil
-	case proc.Identity(*starter).State() == proc.Running:
-		return []Hold{{CodeHolder, fmt.Sprintf("pid %d is still starting it", starter.PID), "wait for that to end"}}
-	case sub.tree == nil:
-		return nil // it has no files, so the usual rules can decide
+// readLiveness looks at each session's holder and at whether its folder is
+// there, and returns the holds that processes give each subject.
+func (s *Sweeper) readLiveness(ctx context.Context, subjects []*subject) [][]Hold {
+	folders := make([]string, len(subjects))
+	for i, sub := range subjects {
+		if sub.linked() {
+			folders[i] = sub.Worktree
+			sub.FolderMissing = !files.Exists(sub.Worktree)
+		}
 	}
-	return []Hold{{CodeHalfMade, "its start was cut short", "`git shepherd doctor --fix` finishes it"}}
-}
-
-// processHolds scans once, and returns the holds of each of the folders that is not "".
-func (s *Sweeper) processHolds(folders []string) [][]Hold {
-	holds := make([][]Hold, len(folders))
-	if !slices.ContainsFunc(folders, func(folder string) bool { return folder != "" }) {
-		return holds
-	}
-	processes, err := proc.Scan(func(dir string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(dir, folder) })
-	}, git.OwnCall)
-	for i, folder := range folders {
-		if err != nil && folder != "" {
-			holds[i] = []Hold{failedCheck("for processes in its worktree", err)}
-			if errors.Is(err, errors.ErrUnsupported) {
-				holds[i][0].Remedy = "when nothing runs there, `git worktree remove " + quote(folder) + "`, and reap again"
-			}
+	holds := s.processHolds(ctx, folders)
+	for i, sub := range subjects {
+		if !sub.isSession() {
+			continue
 		}
-		var working []string
-		standing := false
-		for _, p := range processes {
-			if !files.Within(p.Dir, folder) {
-				continue
-			}
-			if standing = standing || p.Own; !p.Own && (s.Idle == nil || !s.Idle(p.PID)) {
-				working = append(working, fmt.Sprintf("%s (pid %d)", p.Name, p.PID))
-			}
+		if sub.Session.Holder != nil {
+			sub.holder = proc.Identity(*sub.Session.Holder).State()
 		}
-		if len(working) > 0 {
-			holds[i] = append(holds[i], Hold{CodeProcess, "running in its worktree: " + some(working), "end that, or move it out of the worktree"})
-		}
-		if standing {
-			holds[i] = append(holds[i], Hold{CodeCurrent, "you are standing in its worktree", "change to another folder"})
-		}
+		holds[i] = append(holds[i], startingHolds(sub)...)
 	}
 	return holds
 }
 
-var lockPID = regexp.MustCompile(`(?i)\bpid\W{0,3}(\d+)`)
-
-// deadLocker returns the pid that a lock's reason names, if that process is gone.
-func deadLocker(reason string) (int, bool) {
-	match := lockPID.FindStringSubmatch(reason)
-	if match == nil {
-		return 0, false
-	}
-	pid, err := strconv.Atoi(match[1])
-	return pid, err == nil && proc.Absent(pid)
+func holderRuns(session *ledger.Session) bool {
+	return session.Holder != nil && proc.Identity(*session.Holder).State() == proc.Running
 }
 
-func lockHold(tree git.Worktree) Hold {
-	if pid, dead := deadLocker(tree.LockReason); dead {
-		return Hold{CodeLocked, fmt.Sprintf("locked by pid %d, which has ended", pid), "`git shepherd adopt --unlock " + quote(tree.Path) + "`"}
+// startingHolds keeps a session whose start has not ended.
+func startingHolds(sub *subject) []Hold {
+	starter := sub.local.Starting
+	switch {
+	case starter == nil:
+		return nil
+	case proc.Identity(*starter).State() == proc.Running:
+		return []Hold{{
+			Code:   CodeHolder,
+			Detail: fmt.Sprintf("pid %d is still starting it", starter.PID),
+			Remedy: "wait for that to end",
+		}}
+	case sub.tree == nil:
+		return nil // it has no files, so the usual rules can decide
 	}
-	return Hold{CodeLocked, strings.TrimSuffix("its worktree is locked: "+tree.LockReason, ": "), "`git worktree unlock " + quote(tree.Path) + "`"}
+	return []Hold{{
+		Code:   CodeHalfMade,
+		Detail: "its start was cut short",
+		Remedy: "`git shepherd doctor --fix` finishes it",
+	}}
+}
+
+// processHolds scans once, and returns the holds of each of the folders that is not "".
+func (s *Sweeper) processHolds(ctx context.Context, folders []string) [][]Hold {
+	holds := make([][]Hold, len(folders))
+	wanted := filter(folders, func(folder string) bool { return folder != "" })
+	if len(wanted) == 0 {
+		return holds
+	}
+	processes, err := s.busyProcesses(ctx, wanted)
+	for i, folder := range folders {
+		if folder == "" {
+			continue
+		}
+		if err != nil {
+			holds[i] = []Hold{failedScan(folder, err)}
+		}
+		inside := filter(processes, func(p proc.Process) bool { return files.Within(p.Dir, folder) })
+		holds[i] = append(holds[i], holdsOfProcesses(inside)...)
+	}
+	return holds
+}
+
+// busyProcesses lists the processes that work in any of the folders, but for those that a rule calls idle.
+func (s *Sweeper) busyProcesses(ctx context.Context, folders []string) ([]proc.Process, error) {
+	inAnyFolder := func(dir string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(dir, folder) })
+	}
+	processes, err := proc.Scan(inAnyFolder, git.OwnCall)
+	var others []int
+	for _, p := range processes {
+		if !p.Own {
+			others = append(others, p.PID)
+		}
+	}
+	idle := s.idleAmong(ctx, others)
+	return filter(processes, func(p proc.Process) bool { return p.Own || !slices.Contains(idle, p.PID) }), err
+}
+
+func failedScan(folder string, err error) Hold {
+	hold := failedCheck("for processes in its worktree", err)
+	if errors.Is(err, errors.ErrUnsupported) {
+		hold.Remedy = "when nothing runs there, `git worktree remove " + quote(folder) + "`, and reap again"
+	}
+	return hold
+}
+
+// holdsOfProcesses takes the processes in one worktree. Those that are Own led to this command.
+func holdsOfProcesses(processes []proc.Process) []Hold {
+	var working []string
+	standing := false
+	for _, p := range processes {
+		if p.Own {
+			standing = true
+		} else {
+			working = append(working, fmt.Sprintf("%s (pid %d)", p.Name, p.PID))
+		}
+	}
+	var holds []Hold
+	//safety:false a process makes it live
+	if len(working) > 0 {
+		holds = append(holds, Hold{
+			Code:   CodeProcess,
+			Detail: "running in its worktree: " + some(working),
+			Remedy: "end that, or move it out of the worktree",
+		})
+	}
+	//safety:false standing in it holds it
+	if standing {
+		holds = append(holds, Hold{
+			Code:   CodeCurrent,
+			Detail: "you are standing in its worktree",
+			Remedy: "change to another folder",
+		})
+	}
+	return holds
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Outcome is what a sweep did.
@@ -29,7 +30,7 @@ type Failure struct {
 
 // Outcome returns what executing the plan would do if nothing failed.
 func (p Plan) Outcome() Outcome {
-	outcome := Outcome{Base: p.Base, MoreWithHistory: p.MoreWithHistory}
+	outcome := Outcome{Base: p.Base, MoreWithHistory: p.MoreWithHistory, Warnings: slices.Clone(p.Warnings)}
 	for _, entry := range p.Entries {
 		if entry.State == Reapable {
 			outcome.Reaped = append(outcome.Reaped, entry)
@@ -43,7 +44,7 @@ func (p Plan) Outcome() Outcome {
 // Reap removes what Plan calls Reapable, renews live leases, and expires old
 // trash. One entry's failure does not stop the rest.
 func (s *Sweeper) Reap(ctx context.Context, names ...string) (Outcome, error) {
-	return s.sweep(ctx, names, false)
+	return s.sweep(ctx, names, reaping)
 }
 
 // Discard removes the named entries whatever their verdict, and puts their
@@ -53,29 +54,29 @@ func (s *Sweeper) Discard(ctx context.Context, names ...string) (Outcome, error)
 	if len(names) == 0 {
 		return Outcome{}, errors.New("name the sessions or branches to discard")
 	}
-	return s.sweep(ctx, names, true)
+	return s.sweep(ctx, names, discarding)
 }
 
-func (s *Sweeper) sweep(ctx context.Context, names []string, discard bool) (outcome Outcome, err error) {
+func (s *Sweeper) sweep(ctx context.Context, names []string, act action) (outcome Outcome, err error) {
 	err = s.Exclusively(ctx, func() error {
-		f, holds, err := s.plan(ctx, names, discard)
+		f, holds, err := s.plan(ctx, names, act)
 		if err != nil {
 			return err
 		}
 		if err := s.writeAdoptions(ctx, f); err != nil {
 			return err
 		}
-		outcome = s.describe(f, holds, discard).Outcome()
-		x := execution{Sweeper: s, facts: f, going: f.going(holds), discard: discard}
+		outcome = s.describe(f, holds, act).Outcome()
+		x := execution{Sweeper: s, facts: f, going: f.going(holds), discard: act == discarding}
 		if err := x.run(ctx, &outcome); err != nil {
 			return err
 		}
-		if !discard && ctx.Err() == nil {
-			outcome.warn("renew leases", s.tendLeases(ctx, f, holds))
+		if act == reaping && ctx.Err() == nil {
+			outcome.warn("renew leases", s.tendLeases(ctx, f, f.keptSessions(holds)))
 			outcome.warn("expire the trash", s.expire(ctx, f))
 		}
-		if s.Chores != nil && ctx.Err() == nil {
-			outcome.warn("tidy up", s.Chores(ctx))
+		if ctx.Err() == nil {
+			outcome.warn("tidy up", s.afterSweep(ctx, outcome.Reaped))
 		}
 		return nil
 	})

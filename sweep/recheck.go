@@ -10,11 +10,8 @@ import (
 )
 
 func (x *execution) removeWorktrees(ctx context.Context) {
-	for i, sub := range x.going {
-		if x.BeforeRemove != nil {
-			x.errs[i] = x.BeforeRemove(ctx, sub.Entry)
-		}
-	}
+	x.errs = x.prepareRemoval(ctx, entriesOf(x.going))
+	included := x.includedFiles(ctx)
 	worktrees, listErr := x.repo.Worktrees(ctx)
 	folders := make([]string, len(x.going))
 	for i, sub := range x.going {
@@ -22,7 +19,7 @@ func (x *execution) removeWorktrees(ctx context.Context) {
 			folders[i] = sub.Worktree
 		}
 	}
-	busy := x.processHolds(folders)
+	busy := x.processHolds(ctx, folders)
 	inParallel(len(x.going), func(i int) {
 		sub := x.going[i]
 		if x.errs[i] = errors.Join(x.errs[i], listErr, heldBy(busy[i])); x.errs[i] != nil || sub.Session == nil {
@@ -31,7 +28,7 @@ func (x *execution) removeWorktrees(ctx context.Context) {
 		if holder := sub.Session.Holder; holder != nil && proc.Identity(*holder).State() == proc.Running {
 			x.errs[i] = errors.New("its holder is running")
 		} else if sub.linked() {
-			x.errs[i] = x.removeWorktree(ctx, sub, worktrees)
+			x.errs[i] = x.removeWorktree(ctx, sub, worktrees, included)
 		}
 	})
 	// A process that entered a folder since the scan has been carried aside with it.
@@ -40,7 +37,7 @@ func (x *execution) removeWorktrees(ctx context.Context) {
 			folders[i] = asidePath(sub, x.record.ID)
 		}
 	}
-	for i, holds := range x.processHolds(folders) {
+	for i, holds := range x.processHolds(ctx, folders) {
 		x.errs[i] = errors.Join(x.errs[i], heldBy(holds))
 	}
 }
@@ -52,7 +49,7 @@ func heldBy(holds []Hold) error {
 	return errors.New(holds[0].Detail)
 }
 
-func (x *execution) removeWorktree(ctx context.Context, planned *subject, worktrees []git.Worktree) error {
+func (x *execution) removeWorktree(ctx context.Context, planned *subject, worktrees []git.Worktree, included func(string) bool) error {
 	if !slices.Contains(worktrees, *planned.tree) {
 		return errStirred
 	}
@@ -61,9 +58,9 @@ func (x *execution) removeWorktree(ctx context.Context, planned *subject, worktr
 		return err
 	}
 	now := *planned
-	holds := append(x.glance(ctx, &now), x.search(ctx, &now)...)
+	holds := append(x.inspect(ctx, &now), x.search(ctx, &now, included)...)
 	if x.discard {
-		holds = slices.DeleteFunc(holds, func(h Hold) bool { return h.Code.discardable() })
+		holds = despiteDiscard(holds)
 	}
 	if err := heldBy(holds); err != nil {
 		return err
@@ -87,8 +84,8 @@ func (x *execution) recheckBranches(ctx context.Context) {
 	worktrees, listErr := x.repo.Worktrees(ctx)
 	needed := map[string]Hold{}
 	for _, tree := range worktrees {
-		for _, branch := range tree.Branches() {
-			needed[branch] = checkedOutHold(tree, true)
+		for _, need := range worktreeNeeds(tree, false) {
+			needed[need.branch] = need.hold
 		}
 	}
 	for again := true; again; {
@@ -105,11 +102,12 @@ func (x *execution) recheckBranches(ctx context.Context) {
 			default:
 				continue
 			}
-			x.facts.eachNeed(sub, x.Policy, func(branch string, reason Hold) {
-				if _, known := needed[branch]; !known {
-					needed[branch], again = reason, true
+			for _, need := range x.facts.needsOf(sub, x.Policy) {
+				if _, known := needed[need.branch]; !known {
+					needed[need.branch] = need.hold
+					again = true
 				}
-			})
+			}
 		}
 	}
 }

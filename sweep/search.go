@@ -27,11 +27,12 @@ func (s *Sweeper) searchAll(ctx context.Context, subjects []*subject) {
 	if len(pending) > 0 {
 		s.progress("searching %s", count(len(pending), "worktree"))
 	}
-	inParallel(len(pending), func(i int) { pending[i].found = append(pending[i].found, s.search(ctx, pending[i])...) })
+	included := s.includedFiles(ctx)
+	inParallel(len(pending), func(i int) { pending[i].found = append(pending[i].found, s.search(ctx, pending[i], included)...) })
 }
 
 // search walks a whole worktree for what git status cannot see, and lists what the trash must take.
-func (s *Sweeper) search(ctx context.Context, sub *subject) []Hold {
+func (s *Sweeper) search(ctx context.Context, sub *subject, included func(string) bool) []Hold {
 	var holds []Hold
 	if refs, err := s.repo.PrivateRefs(ctx, *sub.tree); err != nil {
 		holds = append(holds, failedCheck("its worktree's refs", err))
@@ -43,7 +44,7 @@ func (s *Sweeper) search(ctx context.Context, sub *subject) []Hold {
 	}
 	w := walker{ctx: ctx, root: sub.Worktree, policy: s.Policy, adminDir: sub.tree.AdminDir, ignored: map[string]bool{}, submodules: sub.contents.submodules}
 	w.isCopy = func(name string) bool {
-		return s.Included != nil && s.Included(name) && sameFile(filepath.Join(sub.Worktree, name), filepath.Join(s.repo.Root, name))
+		return included(name) && sameFile(filepath.Join(sub.Worktree, name), filepath.Join(s.repo.Root, name))
 	}
 	for _, ignored := range sub.contents.status.Ignored {
 		w.ignored[strings.TrimSuffix(ignored, "/")] = true

@@ -11,8 +11,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/proc"
-	"github.com/gitshepherd/git-shepherd/ledger"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
 // contents is what a look into a worktree found.
@@ -31,24 +30,6 @@ type contents struct {
 	copies []string
 }
 
-// leasedWorktree finds a session's worktree by the mark in its git folder, which
-// follows a move, and which a later worktree at the same path does not have.
-func leasedWorktree(worktrees []git.Worktree, session *ledger.Session, local ledger.Local) *git.Worktree {
-	for i := range worktrees {
-		if worktrees[i].Session == session.ID {
-			return &worktrees[i]
-		}
-	}
-	for i := range worktrees {
-		tree := &worktrees[i]
-		unmarkedYet := local.Starting != nil && tree.Session == "" && tree.Branch == session.Branch
-		if tree.Path == local.Worktree && (tree.Main || unmarkedYet) {
-			return tree
-		}
-	}
-	return nil
-}
-
 func inParallel(n int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 16))
@@ -58,35 +39,33 @@ func inParallel(n int, do func(i int)) {
 	_ = group.Wait() // do returns nothing
 }
 
-// glanceAt returns the holds that each subject's processes and worktree give.
-func (s *Sweeper) glanceAt(ctx context.Context, subjects []*subject) [][]Hold {
-	var sessions []int
-	folders := make([]string, len(subjects))
-	for i, sub := range subjects {
-		if sub.Session != nil {
-			sessions = append(sessions, i)
-		}
-		if sub.linked() {
-			folders[i] = sub.Worktree
-		}
-	}
-	holds := s.processHolds(folders)
-	inParallel(len(sessions), func(n int) {
-		i := sessions[n]
-		sub := subjects[i]
-		if sub.Session.Holder != nil {
-			sub.holder = proc.Identity(*sub.Session.Holder).State()
-		}
-		holds[i] = append(holds[i], startingHolds(sub)...)
-		if sub.linked() {
-			holds[i] = append(holds[i], s.glance(ctx, sub)...)
+// inspectAll returns the holds that each subject's worktree gives.
+func (s *Sweeper) inspectAll(ctx context.Context, f *facts, subjects []*subject) [][]Hold {
+	holds := make([][]Hold, len(subjects))
+	inParallel(len(subjects), func(i int) {
+		if sub := subjects[i]; sub.linked() {
+			holds[i] = append(s.inspect(ctx, sub), s.teardownHolds(f, sub)...)
 		}
 	})
 	return holds
 }
 
-// glance makes the checks of a worktree that are about as quick as git status.
-func (s *Sweeper) glance(ctx context.Context, sub *subject) []Hold {
+// teardownHolds keeps a worktree whose teardown this sweep has no rule to run.
+func (s *Sweeper) teardownHolds(f *facts, sub *subject) []Hold {
+	needed := len(settings.Teardown.Value(f.config)) > 0 && !sub.FolderMissing
+	//safety:false a session whose teardown nobody will run is held
+	if needed && len(s.teardownRules()) == 0 {
+		return []Hold{{
+			Code:   CodeNoTeardown,
+			Detail: settings.Teardown.Key + " is set, and this program does not run it",
+			Remedy: "`git shepherd reap " + sub.Name() + "`",
+		}}
+	}
+	return nil
+}
+
+// inspect makes the checks of a worktree that are about as quick as git status.
+func (s *Sweeper) inspect(ctx context.Context, sub *subject) []Hold {
 	tree, discard := sub.tree, "give it up with `git shepherd discard "+sub.Session.ID+"`"
 	sub.contents = contents{missing: !files.Exists(tree.Path)}
 	var holds []Hold

@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -22,23 +21,14 @@ func (f *Fleet) startHere(ctx context.Context, request session.StartRequest) (en
 		if err != nil {
 			return err
 		}
-		sessions, err := f.Ledger.Sessions(ctx)
+		drafts, err := f.Ledger.Drafts(ctx, git.SessionPrefix(config))
 		if err != nil {
 			return err
 		}
-		ids, err := f.Ledger.IDs(ctx, git.SessionPrefix(config))
-		if err != nil {
-			return err
-		}
-		lease := ledger.Lease{ID: ids.Next(""), Name: ledger.FreeName(sessions, session.Slug(request.Name)), Base: base.Ref, Holder: holder}
-		if err := f.Ledger.SetLocal(lease.ID, ledger.Local{Worktree: f.Repo.Root}); err != nil {
-			return err
-		}
-		created, err := f.Ledger.Create(context.WithoutCancel(ctx), lease, false)
-		if entry = (sweep.Entry{Session: &created, Worktree: f.Repo.Root}); err != nil {
-			return errors.Join(err, os.RemoveAll(f.Ledger.LocalDir(lease.ID)))
-		}
-		return nil
+		lease := drafts.New(request.Draft(base, holder))
+		created, err := f.Ledger.Begin(ctx, lease, ledger.Local{Worktree: f.Repo.Root}, false)
+		entry = sweep.Entry{Session: &created, Worktree: f.Repo.Root}
+		return err
 	})
 	return entry, func(ctx context.Context) error { return f.abandonHere(ctx, entry.Session.ID) }, err
 }

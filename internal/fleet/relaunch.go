@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -135,15 +134,11 @@ func (s *Seat) checkDiscard(ctx context.Context, branchStays bool) error {
 	if err != nil {
 		return err
 	}
-	firm := []sweep.Code{
-		sweep.CodeCurrent, sweep.CodeLocked, sweep.CodeOperation, sweep.CodeNested, sweep.CodeSubmodule,
-		sweep.CodeTooLarge, sweep.CodeBrokenLink, sweep.CodeFailed,
-	}
-	if !branchStays {
-		firm = append(firm, sweep.CodeProtected, sweep.CodeLeased, sweep.CodeCheckedOut, sweep.CodeUpstream)
-	}
 	for _, hold := range entry.Holds {
-		if slices.Contains(firm, hold.Code) {
+		info := hold.Code.Info()
+		// What makes it live ends with its pane, or is for checkWorktree to find.
+		passes := info.Discardable || info.State == sweep.Live || (branchStays && info.Topic == sweep.AboutBranch)
+		if !passes {
 			return inUse{hold.Detail, hold.Remedy}
 		}
 	}

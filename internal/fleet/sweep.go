@@ -3,79 +3,87 @@ package fleet
 import (
 	"context"
 	"errors"
-	"sync"
-	"time"
+	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// The holds that this package adds to a sweep.
+// These holds are the sweep's own.
 const (
-	CodeStopped    sweep.Code = "stopped"
-	CodeUsageLimit sweep.Code = "usage-limit"
-	CodeReady      sweep.Code = "ready"
-	CodePlanning   sweep.Code = "planning"
+	CodeStopped    = sweep.CodeStopped
+	CodeUsageLimit = sweep.CodeUsageLimit
+	CodeReady      = sweep.CodeReady
+	CodePlanning   = sweep.CodePlanning
+	CodePaneInUse  = sweep.CodePaneInUse
 )
 
-// CodePaneInUse is why an archive leaves a session whose pane it must not close.
-const CodePaneInUse sweep.Code = "pane-in-use"
-
 // Unlanded reports that a judged session has no work that reached its base.
-func Unlanded(e sweep.Entry) bool { return e.Empty || !e.Landed.Verdict.Proved() }
+func Unlanded(e sweep.Entry) bool { return e.Unlanded() }
 
-// Attach adds the agents' rules to a repository's sweep. Planning never calls herdr.
+// Attach adds the agents' rule to a repository's sweep.
 func Attach(m *session.Manager) {
-	f, sweeper := &Fleet{Manager: m}, m.Sweeper
-	holds, beforeRemove, chores := sweeper.Holds, sweeper.BeforeRemove, sweeper.Chores
-	sweeper.Policy.Disposable = append(sweeper.Policy.Disposable, uploadsFolder)
+	f := &Fleet{Manager: m}
 	m.Provision.MoreEnv = f.tempEnv
-	sweeper.Idle = (&shells{fleet: f}).idle
-	sweeper.Holds = func(e sweep.Entry) []sweep.Hold {
-		if holds == nil {
-			return f.holds(e)
-		}
-		return append(holds(e), f.holds(e)...)
-	}
-	sweeper.BeforeRemove = func(ctx context.Context, e sweep.Entry) error {
-		if err := f.vacate(ctx, e); err != nil || beforeRemove == nil {
-			return err
-		}
-		return beforeRemove(ctx, e)
-	}
-	sweeper.Chores = func(ctx context.Context) error {
-		if chores == nil {
-			return f.Tidy(ctx)
-		}
-		return errors.Join(f.Tidy(ctx), chores(ctx))
-	}
+	m.Sweeper.Policy.Disposable = append(m.Sweeper.Policy.Disposable, uploadsFolder)
+	m.Sweeper.Rules = append(m.Sweeper.Rules, sweepRule{fleet: f})
 }
 
-func (f *Fleet) holds(e sweep.Entry) []sweep.Hold {
-	if e.Session == nil {
-		return nil
-	}
-	s := f.Seat(e)
-	if s.Err != nil {
-		return []sweep.Hold{{Code: sweep.CodeUnreadable, Detail: s.Err.Error(), Remedy: "mend or remove that file"}}
-	}
-	if !Unlanded(e) {
-		return nil
-	}
-	var holds []sweep.Hold
-	add := func(applies bool, code sweep.Code, detail, remedy string) {
-		if applies {
-			holds = append(holds, sweep.Hold{Code: code, Detail: detail, Remedy: remedy + ", or `git shepherd archive " + s.ID() + "`"})
+// sweepRule is what a sweep must know of agents and their panes. Planning never asks a pane.
+type sweepRule struct {
+	sweep.BaseRule
+	fleet *Fleet
+}
+
+// Holds keeps a session whose agent's record cannot be read, or whose transcript
+// shows a usage limit that the lease does not show yet.
+func (r sweepRule) Holds(ctx context.Context, entries []sweep.Entry) ([][]sweep.Hold, error) {
+	holds := make([][]sweep.Hold, len(entries))
+	for i, entry := range entries {
+		if entry.Session == nil {
+			continue
+		}
+		s := r.fleet.Seat(entry)
+		switch {
+		case s.Err != nil:
+			holds[i] = []sweep.Hold{{Code: sweep.CodeUnreadable, Detail: s.Err.Error(), Remedy: "mend or remove that file"}}
+		case entry.Unlanded() && !entry.Session.Flags.Limited && s.limitInTranscript(ctx) != "":
+			holds[i] = []sweep.Hold{{
+				Code:   sweep.CodeUsageLimit,
+				Detail: "a usage limit halted its agent",
+				Remedy: "`git shepherd retry`, or `git shepherd archive " + s.ID() + "`",
+			}}
 		}
 	}
-	flags := s.Session.Flags
-	add(flags.Stopped, CodeStopped, "`down` stopped its agent", "`git shepherd up`")
-	add(flags.Limited || s.limitInTranscript(context.Background()) != "", CodeUsageLimit, "a usage limit halted its agent", "`git shepherd retry`")
-	add(flags.Ready, CodeReady, "it is ready to merge", "merge it")
-	add(flags.Plan.Phase == ledger.Planning, CodePlanning, "it is planning", "`git shepherd plan show "+s.ID()+"`")
-	return holds
+	return holds, nil
 }
+
+// Idle picks the shells of our panes. A shell that has become another program by exec is not idle.
+func (r sweepRule) Idle(_ context.Context, pids []int) ([]int, error) {
+	var idle []int
+	for _, dir := range localDirs(r.fleet.Repo) {
+		record, _ := ReadRecord(dir) // an unreadable record makes no process idle
+		if record == nil || record.Pane == nil || !slices.Contains(pids, record.Pane.Shell.PID) {
+			continue
+		}
+		if record.Pane.shellRuns() && record.Pane.isShell() {
+			idle = append(idle, record.Pane.Shell.PID)
+		}
+	}
+	return idle, nil
+}
+
+// BeforeRemove closes the panes of the sessions that are about to go.
+func (r sweepRule) BeforeRemove(ctx context.Context, entries []sweep.Entry) []error {
+	errs := make([]error, len(entries))
+	for i, entry := range entries {
+		errs[i] = r.fleet.vacate(ctx, entry)
+	}
+	return errs
+}
+
+// AfterSweep clears up what ended agents have left.
+func (r sweepRule) AfterSweep(ctx context.Context, _ []sweep.Entry) error { return r.fleet.Tidy(ctx) }
 
 // vacate closes the pane of a session that is about to go, if only its shell is left.
 func (f *Fleet) vacate(ctx context.Context, e sweep.Entry) error {
@@ -97,27 +105,4 @@ func (f *Fleet) vacate(ctx context.Context, e sweep.Entry) error {
 		}
 	}
 	return s.removeFiles()
-}
-
-// shells knows the shells of our panes. One that it does not know yet keeps its session live.
-type shells struct {
-	fleet *Fleet
-	mu    sync.Mutex
-	read  time.Time
-	panes map[int]*Pane
-}
-
-func (s *shells) idle(pid int) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if time.Since(s.read) > time.Second {
-		s.panes = map[int]*Pane{}
-		for _, dir := range localDirs(s.fleet.Repo) {
-			if record, _ := ReadRecord(dir); record != nil && record.Pane != nil && record.Pane.shellRuns() {
-				s.panes[record.Pane.Shell.PID] = record.Pane
-			}
-		}
-		s.read = time.Now()
-	}
-	return s.panes[pid] != nil && s.panes[pid].isShell()
 }

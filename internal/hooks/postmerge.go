@@ -64,17 +64,9 @@ func sweepQuietly(ctx context.Context, m *session.Manager, config *git.Config, s
 	if mode == "off" || err != nil {
 		return nil, err
 	}
-	sweeper := *m.Sweeper
-	sweeper.Policy.Unattended = true
-	sweeper.Holds = func(e sweep.Entry) (holds []sweep.Hold) {
-		if m.Sweeper.Holds != nil {
-			holds = m.Sweeper.Holds(e)
-		}
-		if e.Session != nil && e.Session.ID == spared {
-			holds = append(holds, sweep.Hold{Code: sweep.CodeGrace, Detail: "it has just started"})
-		}
-		return holds
-	}
+	policy := m.Sweeper.Policy
+	policy.Unattended = true
+	sweeper := m.Sweeper.With(policy, spareSession{id: spared})
 	var outcome sweep.Outcome
 	if mode == "report" {
 		var plan sweep.Plan
@@ -87,6 +79,22 @@ func sweepQuietly(ctx context.Context, m *session.Manager, config *git.Config, s
 		return nil, err
 	}
 	return describe(m.Repo, outcome, mode), errors.Join(outcome.Warnings...)
+}
+
+// spareSession keeps the session that has just started, whatever the grace.
+type spareSession struct {
+	sweep.BaseRule
+	id string
+}
+
+func (r spareSession) Holds(_ context.Context, entries []sweep.Entry) ([][]sweep.Hold, error) {
+	holds := make([][]sweep.Hold, len(entries))
+	for i, entry := range entries {
+		if entry.Session != nil && entry.Session.ID == r.id {
+			holds[i] = []sweep.Hold{{Code: sweep.CodeGrace, Detail: "it has just started"}}
+		}
+	}
+	return holds, nil
 }
 
 func describe(repo *git.Repo, outcome sweep.Outcome, mode string) []string {

@@ -170,24 +170,27 @@ func renewPushed(ctx context.Context, m *session.Manager, sessions []ledger.Sess
 			branch = current()
 		}
 		if push := pushed[branch]; !s.Foreign && s.Err == nil && push.New != "" {
-			errs = append(errs, renew(ctx, m.Ledger, s, branch, push))
+			if branch != s.Branch {
+				errs = append(errs, m.Sweeper.TendLeases(ctx)) // the lease follows
+			}
+			errs = append(errs, renew(ctx, m.Ledger, s, push))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func renew(ctx context.Context, book *ledger.Ledger, s ledger.Session, branch string, push Push) error {
+func renew(ctx context.Context, book *ledger.Ledger, s ledger.Session, push Push) error {
 	// Other clones cannot see that the branch has moved since its release, so the lease must tell them.
 	if s.Released != nil && s.Released.Tip != "" && s.Released.Tip != push.New {
 		if _, err := book.Retake(ctx, s.ID, s.Holder); err != nil {
 			return err
 		}
 	}
-	_, err := book.Update(ctx, s.ID, "renew", func(lease *ledger.Lease) bool {
-		if lease.Renewed, lease.Branch, lease.PushedAs = book.Now().UTC().Truncate(time.Second), branch, ""; push.Branch != branch {
+	_, err := book.RenewWith(ctx, s.ID, func(lease *ledger.Lease) {
+		lease.PushedAs = ""
+		if push.Branch != lease.Branch {
 			lease.PushedAs = push.Branch
 		}
-		return true
 	})
 	return err
 }

@@ -16,69 +16,73 @@ import (
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
+// Draft returns what the request chooses for its lease. A base that it names is pinned.
+func (r StartRequest) Draft(base git.Base, holder *ledger.Holder) ledger.Draft {
+	return ledger.Draft{
+		Name:       Slug(cmp.Or(r.Name, r.Branch)),
+		Base:       base.Pin(),
+		BasePinned: r.Base != "",
+		Holder:     holder,
+	}
+}
+
 // choose decides the new session's ID, name, branch, start and folder. It writes nothing.
-func (s *Started) choose(ctx context.Context, request StartRequest) (ledger.Lease, error) {
+func (s *Started) choose(ctx context.Context, request StartRequest, holder *ledger.Holder) (ledger.Lease, error) {
 	m := s.manager
 	config, refs, base, err := m.Repo.Survey(ctx, request.Base)
 	if err != nil {
 		return ledger.Lease{}, err
 	}
-	sessions, err := m.Ledger.Sessions(ctx)
-	if err != nil {
-		return ledger.Lease{}, err
-	}
-	lease := ledger.Lease{
-		Name:       ledger.FreeName(sessions, Slug(cmp.Or(request.Name, request.Branch))),
-		Branch:     request.Branch,
-		Base:       base.Pin(),
-		BasePinned: request.Base != "",
-	}
+	var start string
 	if s.newBranch {
-		lease.Start, err = s.startPoint(ctx, request.From, base)
-		s.Tip = lease.Start
+		start, err = s.startPoint(ctx, request.From, base)
+		s.Tip = start
 	} else {
+		s.Branch = request.Branch
 		s.Tip = refs.Get(git.Heads + request.Branch).ID
-		lease.Start, err = m.takeBranch(ctx, request.Branch, s.Tip, base)
+		start, err = m.takeBranch(ctx, request.Branch, s.Tip, base)
 	}
 	if err != nil {
 		return ledger.Lease{}, err
 	}
-	err = s.chooseID(ctx, &lease, config, refs)
+	lease, err := s.chooseID(ctx, request.Draft(base, holder), config, refs)
+	lease.Start = start
 	return lease, err
 }
 
-// chooseID gives the lease an ID whose folder and branch are both free.
-func (s *Started) chooseID(ctx context.Context, lease *ledger.Lease, config *git.Config, refs git.Refs) error {
+// chooseID returns a lease with an ID whose folder and branch are both free.
+func (s *Started) chooseID(ctx context.Context, draft ledger.Draft, config *git.Config, refs git.Refs) (
+	ledger.Lease, error,
+) {
 	prefix, err := settings.Prefix.Read(config)
 	if err != nil {
-		return err
+		return ledger.Lease{}, err
 	}
 	if blocking := branchInTheWay(refs, prefix); blocking != "" && s.newBranch {
-		return fmt.Errorf("the branch %s is in the way of names that start with %s; rename it, or set %s",
+		return ledger.Lease{}, fmt.Errorf(
+			"the branch %s is in the way of names that start with %s; rename it, or set %s",
 			blocking, prefix, settings.Prefix.Key)
 	}
-	ids, err := s.manager.Ledger.IDs(ctx, prefix)
+	drafts, err := s.manager.Ledger.Drafts(ctx, prefix)
 	if err != nil {
-		return err
+		return ledger.Lease{}, err
 	}
 	root := s.manager.worktreeRoot(config)
-	for {
-		id := ids.Next("")
-		folderName := strings.TrimSuffix(id+"-"+lease.Name, "-")
-		_, folderErr := os.Lstat(filepath.Join(root, folderName))
-		branchTaken := refs.Get(git.Heads+prefix+folderName).ID != "" || refs.Get(git.Heads+id).ID != ""
-		if folderErr == nil || branchTaken {
-			continue
-		}
-		lease.ID = id
-		if s.newBranch {
-			lease.Branch = prefix + folderName
-		}
-		s.Branch = lease.Branch
-		s.Worktree = filepath.Join(root, folderName)
-		return nil
+	draft.Accept = func(id, name string) bool {
+		_, folderErr := os.Lstat(filepath.Join(root, folderName(id, name)))
+		branchTaken := refs.Get(git.Heads+prefix+folderName(id, name)).ID != "" || refs.Get(git.Heads+id).ID != ""
+		return folderErr != nil && !branchTaken
 	}
+	lease := drafts.New(draft)
+	if s.newBranch {
+		s.Branch = prefix + folderName(lease.ID, lease.Name)
+	}
+	lease.Branch = s.Branch
+	s.Worktree = filepath.Join(root, folderName(lease.ID, lease.Name))
+	return lease, nil
 }
+
+func folderName(id, name string) string { return strings.TrimSuffix(id+"-"+name, "-") }
 
 // branchInTheWay returns a branch, such as "shepherd", beside which git cannot have one that starts with prefix.
 func branchInTheWay(refs git.Refs, prefix string) string {

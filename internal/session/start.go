@@ -64,11 +64,10 @@ func (s *Started) create(ctx context.Context, request StartRequest) error {
 	}
 	// Only the checkout, which is the slow part, happens outside the lock.
 	err = m.Sweeper.Exclusively(ctx, func() error {
-		lease, err := s.choose(ctx, request)
+		lease, err := s.choose(ctx, request, holder)
 		if err != nil {
 			return err
 		}
-		lease.Holder = holder
 		return s.reserve(ctx, lease)
 	})
 	if err != nil {
@@ -95,15 +94,15 @@ func (s *Started) reserve(ctx context.Context, lease ledger.Lease) error {
 		s.madeFolders = append(s.madeFolders, dir)
 	}
 	s.Session = &ledger.Session{Lease: lease}
-	if err := m.Ledger.SetLocal(lease.ID, ledger.Local{Worktree: s.Worktree, Starting: starter}); err != nil {
+	local := ledger.Local{Worktree: s.Worktree, Starting: starter}
+	if err := m.Ledger.SetLocal(lease.ID, local); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.Worktree, 0o777); err != nil {
 		return fmt.Errorf("cannot make the worktree (%w); make that folder writable, or set %s",
 			err, settings.WorktreeRoot.Key)
 	}
-	// An interrupt between git's write and its answer would hide a lease from Abandon.
-	session, err := m.Ledger.Create(context.WithoutCancel(ctx), lease, s.newBranch)
+	session, err := m.Ledger.Begin(ctx, lease, local, s.newBranch)
 	if err != nil {
 		return err
 	}

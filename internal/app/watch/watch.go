@@ -102,7 +102,7 @@ func (w *Watch) Tick(ctx context.Context) {
 	sessions := pull.Own(entries)
 	seats := f.SeatsOf(sessions)
 	w.step(ctx, "leases", func() error {
-		return errors.Join(renew(ctx, f.Manager, sessions), followBranches(ctx, f.Manager, sessions), f.Follow(ctx, entries))
+		return errors.Join(f.Sweeper.TendLeases(ctx), f.Follow(ctx, entries))
 	})
 	w.step(ctx, "pull requests", func() error {
 		if err := train.In(f.Manager).RefreshWith(ctx, sessions); !errors.Is(err, pull.ErrNoRemote) {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
-	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -72,24 +71,6 @@ func Queued(trains []ledger.Train) (numbers []int) {
 	return slices.Compact(numbers)
 }
 
-// crashed reports that a train was never ended, and that nothing runs it any more.
-func crashed(t ledger.Train, sessions []ledger.Session, now time.Time) bool {
-	if !t.Ended.IsZero() {
-		return false
-	}
-	recent := func(then time.Time) bool { return now.Sub(then) <= maxSilence }
-	if t.Session == "" {
-		return !recent(t.Active)
-	}
-	i := slices.IndexFunc(sessions, func(s ledger.Session) bool { return s.ID == t.Session && !s.Foreign })
-	if i < 0 {
-		return true
-	}
-	// Only a sweep or a watch renews a lease, and a train depends on neither.
-	runs := sessions[i].Holder != nil && proc.Identity(*sessions[i].Holder).State() == proc.Running
-	return !runs && !recent(t.Active) && !recent(sessions[i].Renewed)
-}
-
 // current drops the trains that have crashed, or ended as long ago as the trash keeps things.
 // It reads the sessions after the journal, so that a train's session is never too new for it.
 func (y Trains) current(ctx context.Context, trains []ledger.Train) ([]ledger.Train, error) {
@@ -102,7 +83,7 @@ func (y Trains) current(ctx context.Context, trains []ledger.Train) ([]ledger.Tr
 	}
 	now := y.Ledger.Now()
 	return slices.DeleteFunc(trains, func(t ledger.Train) bool {
-		return crashed(t, sessions, now) || !t.Ended.IsZero() && now.Sub(t.Ended) > max(y.Sweeper.Policy.Keep, maxSilence)
+		return sweep.TrainCrashed(t, sessions, now) || !t.Ended.IsZero() && now.Sub(t.Ended) > max(y.Sweeper.Policy.Keep, maxSilence)
 	}), nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -40,16 +39,10 @@ type Provisioner struct {
 
 // Attach returns a Provisioner that prints to standard error, and has the sweeper
 // run teardown and know the included files. It reads nothing until it is needed.
-func Attach(ctx context.Context, repo *git.Repo, sweeper *sweep.Sweeper) *Provisioner {
+func Attach(_ context.Context, repo *git.Repo, sweeper *sweep.Sweeper) *Provisioner {
 	p := &Provisioner{repo: repo, ledger: sweeper.Ledger, Output: os.Stderr}
 	p.Say = func(format string, args ...any) { fmt.Fprintln(os.Stderr, display.Safe(fmt.Sprintf(format, args...))) }
-	included := sync.OnceValue(func() map[string]bool {
-		names, _ := p.includedFiles(ctx) // without them, the trash takes every file
-		return setOf(names)
-	})
-	sweeper.Included = func(name string) bool { return included()[name] }
-	sweeper.Holds = func(e sweep.Entry) []sweep.Hold { return p.teardownHolds(ctx, e) }
-	sweeper.BeforeRemove = p.beforeRemove
+	sweeper.Rules = append(sweeper.Rules, sweepRule{provisioner: p})
 	return p
 }
 

@@ -17,9 +17,6 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// CodeTeardown holds a session whose shepherd.teardown failed.
-const CodeTeardown sweep.Code = "teardown-failed"
-
 // HookLimits keeps all the teardowns of one sweep inside a hook's time.
 type HookLimits struct {
 	// BeginBy is the last moment at which a teardown begins.
@@ -48,10 +45,10 @@ func (p *Provisioner) teardownHolds(ctx context.Context, e sweep.Entry) []sweep.
 	}
 	if s.TeardownFailure != "" && p.teardownStillIs(ctx, s.FailedTeardown) {
 		detail := "teardown failed: " + s.TeardownFailure
-		return []sweep.Hold{{Code: CodeTeardown, Detail: detail, Remedy: teardownRemedy(e.Session.ID)}}
+		return []sweep.Hold{{Code: sweep.CodeTeardown, Detail: detail, Remedy: teardownRemedy(e.Session.ID)}}
 	}
 	if p.Hook != nil && s.SlowTeardown != "" && p.teardownStillIs(ctx, s.SlowTeardown) {
-		return []sweep.Hold{{Code: CodeTeardown, Detail: errOutlastedHook.Error(), Remedy: "`git shepherd reap`"}}
+		return []sweep.Hold{{Code: sweep.CodeTeardown, Detail: errOutlastedHook.Error(), Remedy: "`git shepherd reap`"}}
 	}
 	return nil
 }

@@ -1,0 +1,102 @@
+package sweep
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// gather collects the facts about the named entries, or about all.
+func (s *Sweeper) gather(ctx context.Context, names []string, act action) (*facts, error) {
+	s.progress("reading the repository")
+	f, err := s.readRepository(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.consider(names); err != nil {
+		return nil, err
+	}
+	judged := f.judged()
+	s.progress("checking %s", count(len(judged), "tip"))
+	if err := s.examine(ctx, f, judged); err != nil {
+		return nil, err
+	}
+	s.askRules(ctx, judged)
+	f.now = s.Ledger.Now()
+	if s.Policy.Unattended {
+		// A sweep that runs after every pull looks only into the worktrees that could go.
+		candidates := f.going(f.decide(s.Policy, act))
+		addFound(candidates, s.inspectAll(ctx, f, candidates))
+	}
+	return f, context.Cause(ctx)
+}
+
+// readRepository reads all that is the same whichever entries are named.
+func (s *Sweeper) readRepository(ctx context.Context) (*facts, error) {
+	var f *facts
+	var marks facts
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		f, err = s.snapshot(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
+		marks.runs, err = s.Ledger.Runs(ctx, "")
+		return err
+	})
+	group.Go(func() (err error) {
+		marks.pushed, err = s.Ledger.Pushed(ctx)
+		return err
+	})
+	err := group.Wait()
+	if err != nil {
+		return nil, err
+	}
+	f.runs = marks.runs
+	f.pushed = marks.pushed
+	if f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base); err != nil {
+		return nil, err
+	}
+	return f, s.draftAdoptions(ctx, f, s.matchingAdoptPatterns(f))
+}
+
+// examine looks into the subjects' commits, reflogs, processes and worktrees. The
+// parts that run at once write different fields, and leave their holds for the end.
+func (s *Sweeper) examine(ctx context.Context, f *facts, subjects []*subject) error {
+	var reflogsErr error
+	var liveHolds, worktreeHolds [][]Hold
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		f.protected, err = s.protection(ctx, f)
+		return err
+	})
+	group.Go(func() error { return s.judgeCommits(ctx, f, subjects) })
+	group.Go(func() error {
+		reflogsErr = s.readReflogs(ctx, filter(subjects, (*subject).isSession))
+		return nil
+	})
+	group.Go(func() error {
+		liveHolds = s.readLiveness(ctx, subjects)
+		if !s.Policy.Unattended {
+			worktreeHolds = s.inspectAll(ctx, f, subjects)
+		}
+		return nil
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if err := s.judgeHeads(ctx, subjects); err != nil {
+		return err
+	}
+	s.readActivity(ctx, subjects, reflogsErr)
+	addFound(subjects, liveHolds)
+	addFound(subjects, worktreeHolds)
+	return nil
+}
+
+// addFound gives each subject its list of holds.
+func addFound(subjects []*subject, holds [][]Hold) {
+	for i, list := range holds {
+		subjects[i].found = append(subjects[i].found, list...)
+	}
+}
