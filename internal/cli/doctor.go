@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/app/doctor"
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 func (p *program) doctorCommand() *cli.Command {
@@ -19,30 +18,25 @@ func (p *program) doctorCommand() *cli.Command {
 	}
 }
 
-type doctorReport struct {
-	Schema   string           `json:"schema"`
-	Findings []doctor.Finding `json:"findings"`
+var findingStyles = map[report.FindingStatus]display.Style{
+	report.FindingProblem: display.Red,
+	report.FindingNote:    display.Yellow,
+	report.FindingFixed:   display.Green,
 }
 
 func (p *program) doctor(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := p.open(c)
+	result, err := app.Doctor(c.Context, app.DoctorRequest{Caller: p.asCaller(), Fix: c.Bool("fix")})
 	if err != nil {
 		return err
 	}
-	findings, err := doctor.Examine(c.Context, m, c.Bool("fix"))
-	if err != nil {
-		return err
-	}
-	healthy := !slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Status == doctor.Problem })
-	return answer(healthy, p.show(c, doctorReport{"git-shepherd.doctor.v1", findings}, func() {
-		styles := map[doctor.Status]display.Style{doctor.Problem: display.Red, doctor.Note: display.Yellow, doctor.Fixed: display.Green}
-		for _, f := range findings {
-			p.out.Styled(styles[f.Status], "%-8s %s: %s", f.Status, f.Check, f.Detail)
-			if f.Remedy != "" {
-				p.out.Line("%-8s to do: %s", "", f.Remedy)
+	return answer(result.Healthy(), p.show(c, result, func() {
+		for _, finding := range result.Findings {
+			p.out.Styled(findingStyles[finding.Status], "%-8s %s: %s", finding.Status, finding.Check, finding.Detail)
+			if finding.Remedy != "" {
+				p.out.Line("%-8s to do: %s", "", finding.Remedy)
 			}
 		}
 	}))

@@ -6,12 +6,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/hooks"
+	"github.com/gitshepherd/git-shepherd/internal/app"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
+type hooksUseCase func(context.Context, app.Caller) (*report.Hooks, error)
+
 func (p *program) hooksCommand() *cli.Command {
-	verb := func(name, usage string, do func(context.Context, *git.Repo) ([]hooks.Hook, error)) *cli.Command {
+	verb := func(name, usage string, do hooksUseCase) *cli.Command {
 		return &cli.Command{
 			Name: name, Usage: usage, Description: "Example: git shepherd hooks " + name, Flags: []cli.Flag{jsonFlag()},
 			Action: func(c *cli.Context) error { return p.hooks(c, do) },
@@ -22,38 +24,29 @@ func (p *program) hooksCommand() *cli.Command {
 		Usage:       "sweep after each pull, and record each push",
 		Description: "Example: git shepherd hooks install",
 		Subcommands: []*cli.Command{
-			verb("install", "add the pre-push and post-merge hooks; existing ones keep working", hooks.Install),
-			verb("uninstall", "put the hooks' files back as they were", hooks.Uninstall),
-			verb("status", "show whether the hooks are installed", hooks.Status),
+			verb("install", "add the pre-push and post-merge hooks; existing ones keep working", app.InstallHooks),
+			verb("uninstall", "put the hooks' files back as they were", app.UninstallHooks),
+			verb("status", "show whether the hooks are installed", app.HooksStatus),
 		},
 	}
 }
 
-type hooksReport struct {
-	Schema string       `json:"schema"`
-	Hooks  []hooks.Hook `json:"hooks"`
-}
-
-func (p *program) hooks(c *cli.Context, do func(context.Context, *git.Repo) ([]hooks.Hook, error)) error {
+func (p *program) hooks(c *cli.Context, do hooksUseCase) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	repo, err := git.Open(c.Context, "")
+	result, err := do(c.Context, p.asCaller())
 	if err != nil {
 		return err
 	}
-	list, err := do(c.Context, repo)
-	if err != nil {
-		return err
-	}
-	return p.show(c, hooksReport{"git-shepherd.hooks.v1", list}, func() {
-		for _, hook := range list {
+	return p.show(c, result, func() {
+		for _, hook := range result.Hooks {
 			p.printHook(hook, c.Command.Name == "uninstall")
 		}
 	})
 }
 
-func (p *program) printHook(hook hooks.Hook, removing bool) {
+func (p *program) printHook(hook report.Hook, removing bool) {
 	switch {
 	case hook.Changed && hook.Installed:
 		p.out.Line("%s: installed in %s", hook.Name, hook.Path)
@@ -64,8 +57,13 @@ func (p *program) printHook(hook hooks.Hook, removing bool) {
 	case hook.Installed:
 		p.out.Line("%s: installed", hook.Name)
 	case hook.Manager != "" && !removing:
-		p.out.Line("%s: not installed. It is managed by %s, so add this to %s, near the top:", hook.Name, hook.Manager, hook.AddTo)
+		p.out.Line("%s: not installed. It is managed by %s, so add this to %s, near the top:",
+			hook.Name, hook.Manager, hook.AddTo)
 		fmt.Fprintf(p.out, "\n%s\n", hook.Lines)
+		if hook.Script != "" {
+			p.out.Line("Also save this as %s:", hook.Script)
+			fmt.Fprintf(p.out, "\n%s\n", hook.ScriptLines)
+		}
 	default:
 		p.out.Line("%s: not installed", hook.Name)
 	}

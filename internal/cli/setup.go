@@ -5,9 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/session/provision"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 func (p *program) setupCommand() *cli.Command {
@@ -17,7 +16,7 @@ func (p *program) setupCommand() *cli.Command {
 		Description: "Use it after a set-up failed, or for an adopted worktree. It overwrites no file.\n\n" +
 			"Example: git shepherd setup bk79",
 		Flags:  []cli.Flag{allFlag(), jsonFlag()},
-		Action: func(c *cli.Context) error { return p.provision(c, "Set up", (*provision.Provisioner).SetUp) },
+		Action: func(c *cli.Context) error { return p.provision(c, "Set up", app.SetUp) },
 	}
 }
 
@@ -28,25 +27,19 @@ func (p *program) teardownCommand() *cli.Command {
 		Description: "A success lifts the hold that a failed teardown left. The session stays.\n\n" +
 			"Example: git shepherd teardown bk79",
 		Flags:  []cli.Flag{allFlag(), jsonFlag()},
-		Action: func(c *cli.Context) error { return p.provision(c, "Tore down", (*provision.Provisioner).TearDown) },
+		Action: func(c *cli.Context) error { return p.provision(c, "Tore down", app.TearDown) },
 	}
 }
 
-func (p *program) provision(c *cli.Context, verb string, do func(*provision.Provisioner, context.Context, sweep.Entry) error) error {
-	m, err := p.open(c)
+type provisionUseCase func(context.Context, app.ProvisionRequest) (*report.Changes, error)
+
+func (p *program) provision(c *cli.Context, verb string, do provisionUseCase) error {
+	changes, err := do(c.Context, app.ProvisionRequest{
+		Caller:    p.asCaller(),
+		Selection: app.Selection{Sessions: c.Args().Slice(), All: c.Bool("all")},
+	})
 	if err != nil {
 		return err
-	}
-	entries, err := m.Select(c.Context, c.Bool("all"), c.Args().Slice()...)
-	if err != nil {
-		return err
-	}
-	changes := report.NewChanges(c.Command.Name)
-	for _, entry := range entries {
-		if c.Err() != nil {
-			return context.Cause(c.Context)
-		}
-		changes.Add(entry, true, do(m.Provision, c.Context, entry))
 	}
 	return p.showChanges(c, changes, func(change report.Change) { p.out.Line("%s session %s.", verb, change.ID) })
 }

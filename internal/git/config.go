@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -123,4 +124,13 @@ func (c *Config) Upstream(branch string) (remote, name string) {
 // SetConfig writes one setting to the repository's own config.
 func (r *Repo) SetConfig(ctx context.Context, key, value string) error {
 	return r.Porcelain("config", "--local", "--", key, value).Run(ctx)
+}
+
+// RemoveConfigSection removes a section from the repository's own config, and reports whether it was there.
+func (r *Repo) RemoveConfigSection(ctx context.Context, section string) (bool, error) {
+	err := r.Porcelain("config", "--local", "--remove-section", "--", section).Run(ctx)
+	if errors.Is(err, errNoSection) {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -3,7 +3,10 @@ package git
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // withoutHooks turns off every hook that is a file, and the hooks that the config
@@ -36,4 +39,12 @@ func (r *Repo) hookSwitches(ctx context.Context) []string {
 func HasConfigHooks(ctx context.Context) bool {
 	running, err := runningVersion(ctx)
 	return err == nil && !running.before(firstWithConfigHooks)
+}
+
+// HooksDir returns the folder in which git looks for hooks.
+func (r *Repo) HooksDir(ctx context.Context, config *Config) (string, error) {
+	if len(config.All("core.hooksPath")) == 0 {
+		return files.RealPath(filepath.Join(r.CommonDir, "hooks")), nil
+	}
+	return r.Porcelain("rev-parse", "--path-format=absolute", "--git-path", "hooks").Line(ctx)
 }

@@ -41,11 +41,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		_, err := runningVersion(ctx)
 		return err
 	})
-	repo, err := locate(ctx, dir)
+	repo, err := Locate(ctx, dir)
 	if err := cmp.Or(checking.Wait(), err); err != nil {
+		opened.Clear() // The next Open must not pass for having met this repository.
 		return nil, err
 	}
-	repo.remember(dir)
 	return repo, nil
 }
 
@@ -75,7 +75,8 @@ func (o openedRepo) current() bool {
 	return err == nil && os.SameFile(now, o.config) && now.ModTime().Equal(o.config.ModTime())
 }
 
-func locate(ctx context.Context, dir string) (*Repo, error) {
+// Locate is Open without the check of git's version, for a caller in a hurry that will only read names.
+func Locate(ctx context.Context, dir string) (*Repo, error) {
 	find := &Cmd{dir: dir, env: cleanEnv(), args: []string{
 		"rev-parse", "--path-format=absolute",
 		"--git-common-dir", "--git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup",
@@ -106,6 +107,7 @@ func locate(ctx context.Context, dir string) (*Repo, error) {
 	default:
 		r.Root = r.CommonDir
 	}
+	r.remember(dir)
 	return r, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -37,7 +38,7 @@ func PostMerge(ctx context.Context, m *session.Manager, squashed bool) ([]string
 // AfterStart runs the same sweep if the hooks are installed, sparing the session that was just started.
 func AfterStart(ctx context.Context, m *session.Manager, started string) ([]string, error) {
 	hooks, err := Status(ctx, m.Repo)
-	if err != nil || !slices.ContainsFunc(hooks, func(h Hook) bool { return h.Name == "post-merge" && h.Installed }) {
+	if err != nil || !slices.ContainsFunc(hooks, func(h report.Hook) bool { return h.Name == "post-merge" && h.Installed }) {
 		return nil, err
 	}
 	config, err := m.Repo.Config(ctx)

@@ -4,18 +4,17 @@ import (
 	"fmt"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/hooks"
 )
 
 // Init is the result of init.
 type Init struct {
-	Schema           string       `json:"schema"`
-	Base             string       `json:"base"`
-	Hooks            []hooks.Hook `json:"hooks"`
-	Adopted          []string     `json:"adopted"`
-	Sweep            Savings      `json:"sweep"`
-	SweepWithHistory Savings      `json:"sweep_with_history"`
-	History          bool         `json:"history"`
+	Schema           string   `json:"schema"`
+	Base             string   `json:"base"`
+	Hooks            []Hook   `json:"hooks"`
+	Adopted          []string `json:"adopted"`
+	Sweep            Savings  `json:"sweep"`
+	SweepWithHistory Savings  `json:"sweep_with_history"`
+	History          bool     `json:"history"`
 	// HistorySaved reports that init wrote shepherd.history.
 	HistorySaved bool `json:"-"`
 }

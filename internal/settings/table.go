@@ -54,6 +54,11 @@ var (
 		Default: "reap",
 		Meaning: "What the [post-merge hook](hooks.md) does",
 	})
+	HookTimeout = define(lengthOfTime, Row{
+		Key:     "shepherd.hookTimeout",
+		Default: "10s",
+		Meaning: "The limit of [all that one hook does](hooks.md#a-hooks-time), teardowns included",
+	})
 	Sync = define(remoteOrBoolean, Row{
 		Key:     "shepherd.sync",
 		Default: "false",

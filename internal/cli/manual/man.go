@@ -26,7 +26,8 @@ func Install(app *cli.App, dir string) (int, error) {
 		// Troff reads Latin-1 unless it is told otherwise.
 		roff := strings.ReplaceAll(string(md2man.Render([]byte(heading+page))), "…", `\&...`)
 		if err := files.Write(filepath.Join(dir, "man1", name+".1"), []byte(roff), 0o644); err != nil {
-			return 0, fmt.Errorf("cannot write the man pages (%w); name a folder that you can write to, such as ~/.local/share/man", err)
+			return 0, fmt.Errorf("cannot write the man pages (%w); "+
+				"name a folder that you can write to, such as ~/.local/share/man", err)
 		}
 	}
 	return len(pages), nil
@@ -43,8 +44,11 @@ func UsualDir() (string, error) {
 
 func frontPage(app *cli.App) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "# NAME\n\ngit-shepherd - %s\n\n# SYNOPSIS\n\n`git shepherd [COMMAND] [ARGUMENTS] [FLAGS]`\n\n# DESCRIPTION\n\n%s\n\n", app.Usage, overview)
-	page.WriteString("Each command has a page of its own, such as **git-shepherd-reap**(1). Begin with `git shepherd init`.\n")
+	fmt.Fprintf(&page, "# NAME\n\ngit-shepherd - %s\n\n", app.Usage)
+	page.WriteString("# SYNOPSIS\n\n`git shepherd [COMMAND] [ARGUMENTS] [FLAGS]`\n\n")
+	fmt.Fprintf(&page, "# DESCRIPTION\n\n%s\n\n", overview)
+	page.WriteString("Each command has a page of its own, such as **git-shepherd-reap**(1). ")
+	page.WriteString("Begin with `git shepherd init`.\n")
 	for _, group := range groups(app) {
 		fmt.Fprintf(&page, "\n# %s\n", strings.ToUpper(group[0].Category))
 		for _, command := range group {

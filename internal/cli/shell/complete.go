@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -9,13 +8,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/app"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 // Candidate is a word that could be meant.
-type Candidate struct{ Word, Description string }
+type Candidate = report.Candidate
 
 // Files is the only candidate when the shell is to complete a file's name.
 var Files = Candidate{Word: ":files"}
@@ -26,7 +24,8 @@ func Complete(ctx context.Context, commands []*cli.Command, words []string) []Ca
 	if len(words) == 0 {
 		words = []string{""}
 	}
-	current, before := words[len(words)-1], words[:len(words)-1]
+	current := words[len(words)-1]
+	before := words[:len(words)-1]
 	if slices.Contains(before, "--") {
 		return []Candidate{Files}
 	}
@@ -41,7 +40,7 @@ func Complete(ctx context.Context, commands []*cli.Command, words []string) []Ca
 	switch {
 	case joined && valueFlag(command, name) != nil:
 		for _, value := range flagValues(ctx, valueFlag(command, name)) {
-			found = append(found, Candidate{name + "=" + value.Word, value.Description})
+			found = append(found, Candidate{Word: name + "=" + value.Word, Description: value.Description})
 		}
 	case len(before) > 0 && valueFlag(command, before[len(before)-1]) != nil:
 		found = flagValues(ctx, valueFlag(command, before[len(before)-1]))
@@ -49,7 +48,7 @@ func Complete(ctx context.Context, commands []*cli.Command, words []string) []Ca
 		found = flagsOf(command)
 	default:
 		for _, sub := range command.VisibleCommands() {
-			found = append(found, Candidate{sub.Name, sub.Usage})
+			found = append(found, Candidate{Word: sub.Name, Description: sub.Usage})
 		}
 		found = append(found, values(ctx, strings.Split(command.ArgsUsage, "--")[0])...)
 	}
@@ -59,7 +58,8 @@ func Complete(ctx context.Context, commands []*cli.Command, words []string) []Ca
 func flagsOf(command *cli.Command) (found []Candidate) {
 	for _, flag := range command.VisibleFlags() {
 		if flag, ok := flag.(cli.DocGenerationFlag); ok {
-			found = append(found, Candidate{"--" + flag.Names()[0], strings.ReplaceAll(flag.GetUsage(), "`", "")})
+			usage := strings.ReplaceAll(flag.GetUsage(), "`", "")
+			found = append(found, Candidate{Word: "--" + flag.Names()[0], Description: usage})
 		}
 	}
 	return found
@@ -67,9 +67,12 @@ func flagsOf(command *cli.Command) (found []Candidate) {
 
 // valueFlag returns the command's flag that word names, if it takes a value.
 func valueFlag(command *cli.Command, word string) cli.DocGenerationFlag {
+	if !strings.HasPrefix(word, "-") {
+		return nil
+	}
 	for _, flag := range command.Flags {
 		flag, ok := flag.(cli.DocGenerationFlag)
-		if ok && flag.TakesValue() && strings.HasPrefix(word, "-") && slices.Contains(flag.Names(), strings.TrimLeft(word, "-")) {
+		if ok && flag.TakesValue() && slices.Contains(flag.Names(), strings.TrimLeft(word, "-")) {
 			return flag
 		}
 	}
@@ -89,13 +92,18 @@ func flagValues(ctx context.Context, flag cli.DocGenerationFlag) []Candidate {
 	return values(ctx, placeholder)
 }
 
-// values lists what the placeholders in usage stand for. Outside a repository that is little.
-func values(ctx context.Context, usage string) (found []Candidate) {
+// values lists what the placeholders in usage stand for.
+func values(ctx context.Context, usage string) []Candidate {
 	placeholders := regexp.MustCompile(`[A-Z]+…?`).FindAllString(usage, -1)
 	takes := func(names ...string) bool {
-		return slices.ContainsFunc(placeholders, func(p string) bool {
-			return slices.Contains(names, p) || slices.Contains(names, strings.TrimSuffix(p, "…"))
+		return slices.ContainsFunc(placeholders, func(placeholder string) bool {
+			return slices.Contains(names, placeholder) || slices.Contains(names, strings.TrimSuffix(placeholder, "…"))
 		})
+	}
+	var kinds []app.NameKind
+	// A single NAME is a new one; several are existing sessions and branches.
+	if takes("SESSION", "NAME…") {
+		kinds = append(kinds, app.SessionNames)
 	}
 	switch {
 	case takes("PATH", "FILE", "DIR", "FOLDER"):
@@ -103,80 +111,27 @@ func values(ctx context.Context, usage string) (found []Candidate) {
 	case takes("SHELL"):
 		return plain(Names)
 	case takes("HOST"):
-		return hosts()
-	case len(placeholders) == 0:
-		return nil
-	}
-	m, err := session.Open(ctx, "")
-	if err != nil {
-		return nil
-	}
-	// A single NAME is a new one; several are existing sessions and branches.
-	if takes("SESSION", "NAME…") {
-		found = sessions(ctx, m)
-	}
-	switch {
+		kinds = append(kinds, app.HostNames)
 	case takes("REF"):
-		found = append(found, refs(ctx, m, git.Heads, git.Remotes)...)
+		kinds = append(kinds, app.BranchNames, app.RemoteBranchNames)
 	case takes("BRANCH", "NAME…"):
-		found = append(found, refs(ctx, m, git.Heads)...)
+		kinds = append(kinds, app.BranchNames)
 	case takes("REMOTE"):
-		if config, err := m.Repo.Config(ctx); err == nil {
-			found = plain(config.Remotes())
-		}
+		kinds = append(kinds, app.RemoteNames)
 	case takes("RUN"):
-		runs, _ := m.Ledger.Runs(ctx, "")
-		for _, run := range slices.Backward(runs) {
-			found = append(found, Candidate{run.ID, run.Action})
-		}
+		kinds = append(kinds, app.RunNames)
 	case takes("ITEM"):
-		found = trashed(ctx, m)
+		kinds = append(kinds, app.TrashedNames)
 	}
-	return found
+	if len(kinds) == 0 {
+		return nil
+	}
+	return app.Complete(ctx, app.Caller{}, kinds...)
 }
 
 func plain(words []string) (found []Candidate) {
 	for _, word := range words {
 		found = append(found, Candidate{Word: word})
-	}
-	return found
-}
-
-func hosts() (found []Candidate) {
-	file, _ := herdr.DefaultHostsFile()
-	list, _ := file.List()
-	for _, host := range list {
-		found = append(found, Candidate{host.Name, host.SSH})
-	}
-	return found
-}
-
-func trashed(ctx context.Context, m *session.Manager) (found []Candidate) {
-	runs, _ := m.Ledger.Runs(ctx, "")
-	for _, run := range slices.Backward(runs) {
-		for _, item := range run.Items {
-			found = append(found, Candidate{cmp.Or(item.Name, item.Session, item.Branch), run.ID})
-		}
-	}
-	return found
-}
-
-func sessions(ctx context.Context, m *session.Manager) (found []Candidate) {
-	list, _ := m.Ledger.Sessions(ctx)
-	for _, s := range list {
-		if found = append(found, Candidate{s.ID, s.Name}); s.Name != "" {
-			found = append(found, Candidate{s.Name, "session " + s.ID})
-		}
-	}
-	return found
-}
-
-func refs(ctx context.Context, m *session.Manager, prefixes ...string) (found []Candidate) {
-	list, _ := m.Repo.Refs(ctx, prefixes...)
-	for _, ref := range list {
-		if ref.Target == "" {
-			found = append(found, Candidate{Word: git.ShortName(ref.Name)})
-		}
 	}
 	return found
 }

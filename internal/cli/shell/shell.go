@@ -58,7 +58,7 @@ type Caller struct{ file string }
 // agent that runs `start` must not move its user's shell.
 func TakeCaller() Caller {
 	defer os.Unsetenv(moveVar)
-	return Caller{os.Getenv(moveVar)}
+	return Caller{file: os.Getenv(moveVar)}
 }
 
 // Present reports that the shell integration is loaded.
