@@ -26,39 +26,6 @@ func (f *flow) planStatus(m member) gate.Status {
 	return plan.Status
 }
 
-func TestApprovalIsOfThePlansExactContent(t *testing.T) {
-	f := newFlow(t)
-	m := f.session("a", "--plan")
-	f.session("plain")
-	f.says(2, herdArgs("plan approve a"), "there is no plan yet")
-	m.plans(strings.Repeat("x", 1<<20+1))
-	f.says(2, herdArgs("plan show a"), "over the limit of 1 MiB")
-	m.plans("one\ntwo\x1b[2J\n")
-	f.is.True(!strings.Contains(f.Shepherd("plan", "show", "a"), "\x1b"))
-	f.is.Equal(m.tree().Git("status", "--porcelain"), "")
-	read := testrepo.JSON[report.Plan](f.Repo, "plan", "show", "a").Hash
-	m.plans("one\ntwo\n")
-	f.changesNothing(func() {
-		f.says(2, herdArgs("plan approve a --hash", read), "the plan has changed")
-		f.says(2, herdArgs("plan go a"), "is not approved")
-		f.says(2, herdArgs("plan reject a"), "--comment")
-		f.says(2, herdArgs("plan review a"), "no reviewer is set")
-		f.says(2, herdArgs("plan go plain"), "has no plan gate")
-		f.says(2, herdArgs("plan go nobody"), "no such session")
-	})
-
-	f.Shepherd("plan", "approve", "a")
-	m.plans("\uFEFFone\r\ntwo\r\n\r\n")
-	f.is.Equal(f.planStatus(m), gate.Approved)
-	m.plans("one\nthree\n")
-	f.says(2, herdArgs("plan go a"), "edited after its approval")
-	f.says(0, herdArgs("watch --once"), "approval withdrawn")
-	f.Shepherd("plan", "approve", "a")
-	f.says(0, herdArgs("plan go a"), "executing")
-	f.says(2, herdArgs("plan go a"), "is past its plan")
-	f.is.Equal(m.holds(), nil)
-}
-
 func TestWhatDoesNotReachTheAgentIsTriedAgain(t *testing.T) {
 	f := &flow{herd: newHerd(t)}
 	m := f.start("a", "go", "--auto", "--auto-merge")
@@ -103,27 +70,4 @@ func TestTheReviewerHasItsRounds(t *testing.T) {
 	tick("with tests", 3, gate.Stalled)
 	f.says(1, herdArgs("plan review a"), "No tests.", "the decision is yours")
 	f.says(0, herdArgs("plan review a --force"), "executing")
-}
-
-func TestAReviewerThatFailsApprovesNothing(t *testing.T) {
-	f := newFlow(t)
-	m := f.session("a", "--plan")
-	m.plans("a plan")
-	for reviewer, want := range map[string]string{
-		"echo broken >&2; exit 3":          "exit status 3 (broken)",
-		"exit 1":                           "print its findings",
-		`echo more >>"$GIT_SHEPHERD_PLAN"`: "the plan has changed",
-	} {
-		f.Git("config", "shepherd.planReviewer", reviewer)
-		f.says(2, herdArgs("plan review a"), want)
-	}
-	f.Git("config", "shepherd.planReviewer", "git shepherd plan reject --comment 'By itself.'")
-	f.says(1, herdArgs("plan review a"), "By itself.", "rejected")
-	f.says(1, herdArgs("plan review a --force"), "rejected") // its exit code of 0 is no approval
-	f.Git("config", "shepherd.planReviewer", `echo more >>"$GIT_SHEPHERD_PLAN"; git shepherd plan approve`)
-	f.says(2, herdArgs("plan review a --force"), "the plan has changed")
-	f.Git("config", "shepherd.planReviewer", "sleep 60")
-	f.Git("config", "shepherd.planTimeout", "50ms")
-	f.says(2, herdArgs("plan review a --force"), "did not end within 50ms")
-	f.is.Equal(f.details("plan-gate"), []string{"rejected", "rejected"})
 }

@@ -142,23 +142,6 @@ func TestACrashedTrainLapsesSilently(t *testing.T) {
 	f.is.Equal(f.details("train"), []string{"started", "started"})
 }
 
-func TestAMemberThatLeavesStillCounts(t *testing.T) {
-	f := newFlow(t)
-	swept, archived := f.session("swept"), f.session("archived").proposes(2)
-	f.depart("", "swept")
-	swept.proposes(1)
-	f.merges(1, swept.Branch)
-	f.Shepherd("reap", "--fetch", "--grace", "0", "swept") // before anything has seen its pull request
-	f.says(0, herdArgs("train end"), "merged", "git shepherd train finish")
-
-	f.depart("", "archived")
-	f.says(0, herdArgs("archive archived"), "Archived 1")
-	f.is.Equal(f.trains(), "offered: merged running: open")
-	f.merges(2, archived.Branch)
-	f.Shepherd("train", "end", "t2")
-	f.is.Equal(f.trains(), "offered: merged offered: merged")
-}
-
 func TestWorkInTheMainCheckoutEarnsNoOffer(t *testing.T) {
 	f := newFlow(t)
 	book, start := f.yard().Ledger, f.Tip("main")
@@ -171,40 +154,6 @@ func TestWorkInTheMainCheckoutEarnsNoOffer(t *testing.T) {
 	f.refresh()
 	f.end()
 	f.is.Equal(f.trains(), "waiting: merged")
-}
-
-func TestFinishMovesOnlyACleanCheckoutOnTheDefaultBranch(t *testing.T) {
-	f := newFlow(t)
-	a := f.session("a").proposes(1)
-	f.depart("", "a")
-	f.merges(1, a.Branch)
-	f.end()
-
-	f.Git("switch", "-q", "-c", "side")
-	f.says(1, herdArgs("train finish"), "wrong_branch")
-	f.Git("switch", "-q", "main")
-	f.Write("README", "edited")
-	f.says(1, herdArgs("train finish"), "dirty", "README")
-	f.Commit("local")
-	f.says(1, herdArgs("train finish"), "diverged")
-	f.Git("reset", "-q", "--hard", "side")
-	f.Write(".git/info/exclude", a.ID+"1\n", a.ID+"1", "ignored, and mine")
-	f.says(2, herdArgs("train finish"), "was not moved")
-	f.is.Equal(f.Read(a.ID+"1"), "ignored, and mine")
-	f.is.NoErr(os.Remove(f.Path(a.ID + "1")))
-
-	a.tree().Shepherd("train", "finish")
-	f.is.Equal(f.Read(a.ID+"1")+f.Git("status", "--porcelain"), "done\n")
-	f.is.Equal(f.trains(), "finished: merged")
-}
-
-func TestAJournalThatIsTooNewHoldsWhatItMayName(t *testing.T) {
-	f := newFlow(t)
-	m := f.session("a")
-	blob := f.GitWith(`{"version": 2}`, "hash-object", "-w", "--stdin")
-	f.Git("update-ref", "refs/shepherd/journal", f.Git("commit-tree", "-m", "journal", f.GitWith("100644 blob "+blob+"\tjournal.json\n", "mktree")))
-	f.is.Equal(m.holds(), []string{"unreadable"})
-	f.changesNothing(func() { f.says(2, herdArgs("train start --no-agent a"), "format version 2", "upgrade git-shepherd") })
 }
 
 func TestTrainsRefuseBadInputAndTakeEachMemberOnce(t *testing.T) {

@@ -1,4 +1,6 @@
-// Package e2e tests git-shepherd as its users run it: the real binary, on real git.
+// Package e2e tests the real binary where a script cannot: on a terminal, under signals, as an MCP
+// server, with agents in panes, or with a clock that the test moves. Every other behaviour is a
+// script in testdata/script.
 package e2e
 
 import (

@@ -26,10 +26,12 @@ func TestTypeScriptClientCallsEveryTool(t *testing.T) {
 		testrepo.Missing(t, "set SHEPHERD_TEST_NODE_MODULES to a node_modules that holds @modelcontextprotocol/sdk")
 	}
 	is := is.New(t)
-	r, transcripts := recallRepo(t)
+	t.Parallel()
+	config := testrepo.TempDir(t)
+	r := testrepo.New(t).With("CLAUDE_CONFIG_DIR=" + config)
 	h := herdrtest.New(t, herdrtest.Options{})
 	h.Start("")
-	tt.Write(t, transcripts, r.Dir, 1, tt.User("hello"))
+	tt.Write(t, filepath.Join(config, "projects"), r.Dir, 1, tt.User("hello"))
 	script, err := filepath.Abs("testdata/mcp_client.mjs")
 	is.NoErr(err)
 	calls := strings.NewReplacer("DIR", tt.Quote(r.Dir), "UUID", tt.Quote(tt.ID(1))).Replace(`{
@@ -62,7 +64,8 @@ func TestPluginInRealClaudeCode(t *testing.T) {
 		t.Skip("opt in by setting SHEPHERD_TEST_CLAUDE to Claude Code's executable")
 	}
 	is := is.New(t)
-	r, _ := recallRepo(t)
+	t.Parallel()
+	r := testrepo.New(t).With("CLAUDE_CONFIG_DIR=" + testrepo.TempDir(t))
 	s := testrepo.JSON[report.Session](r, "start", "task")
 	var listed, visit atomic.Value
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
@@ -107,7 +110,7 @@ func TestPluginInRealClaudeCode(t *testing.T) {
 	}
 	is.Equal(gjson.Get(fmt.Sprint(listed.Load()), `sessions.0.[id,holds.#(code=="current-worktree").code]`).Raw, `["`+s.ID+`","current-worktree"]`)
 	is.True(gjson.Get(fmt.Sprint(visit.Load()), "agent.pid").Int() > 0)
-	is.True(pluginReleased(r))
+	is.True(testrepo.JSON[report.List](r, "list").Sessions[0].Released)
 	why := testrepo.JSON[report.Why](r, "why", "task")
 	is.Equal(why.Ask+" "+why.LastAnswer, "list the sessions All done.")
 }

@@ -19,7 +19,7 @@ func TestTheReleaseWorksAwayFromTheCheckout(t *testing.T) {
 		t.Skip("set SHEPHERD_TEST_DIST to the absolute path of GoReleaser's dist folder")
 	}
 	t.Parallel()
-	needProgram(t, "dpkg-deb")
+	testrepo.NeedProgram(t, "dpkg-deb")
 	is, r := is.New(t), testrepo.New(t)
 	built := func(suffix string) string {
 		found, _ := filepath.Glob(filepath.Join(dist, "git-shepherd_*_"+suffix))

@@ -112,10 +112,3 @@ func (c *console) exitCode() int {
 	})
 	return c.cmd.ProcessState.ExitCode()
 }
-
-func needProgram(t *testing.T, name string) {
-	t.Helper()
-	if _, err := exec.LookPath(name); err != nil {
-		testrepo.Missing(t, "this test needs %s", name)
-	}
-}

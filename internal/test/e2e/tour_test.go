@@ -19,7 +19,7 @@ var (
 
 func TestTheTourRunsAsWritten(t *testing.T) {
 	t.Parallel()
-	needProgram(t, "bash")
+	testrepo.NeedProgram(t, "bash")
 	testrepo.Binary(t)
 	docs, home := &testrepo.Repo{T: t, Dir: "../../../docs"}, &testrepo.Repo{T: t, Dir: testrepo.TempDir(t)}
 	page := docs.Read("tour.md")

@@ -28,7 +28,7 @@ func (c *console) focus(filter string) *console {
 func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), livedIn(t)
-	calm, stuck := openWorkplace(r, "calm"), openWorkplace(r, "stuck")
+	calm, stuck := startTask(r, "calm"), startTask(r, "stuck")
 	stuck.Commit("work", "w", "committed\n")
 	stuck.Write("README", "edited\n", "notes", "")
 	r.Shepherd("release", stuck.id)
@@ -64,24 +64,24 @@ func TestTheDashboardReapsOnlyAfterShowingThePlan(t *testing.T) {
 func TestTheDashboardSparesWhatBecameReapableAfterItsPlan(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), testrepo.New(t)
-	first, second := openWorkplace(r, "try-1"), openWorkplace(r, "try-2")
+	first, second := startTask(r, "try-1"), startTask(r, "try-2")
 	r.Shepherd("release", first.id)
 	c := openDashboard(t, r).shows("1 reapable")
 	c.press("/try\r*r").shows("Left out, as not reapable: 1 item", "Would reap 1", "Reap?")
 	r.Shepherd("release", second.id)
 	c.press("y").shows("Undo:")
-	is.True(!first.exists() && second.exists())
+	is.True(!exists(first.Dir) && exists(second.Dir))
 }
 
 func TestTheDashboardStartsReleasesAndDiscards(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), testrepo.New(t)
-	spared, first := openWorkplace(r, "spared"), openWorkplace(r, "try-1")
+	spared, first := startTask(r, "spared"), startTask(r, "try-1")
 	c := openDashboard(t, r)
 	c.press("ntry 2\r").shows("Started session").press(" ").shows("3 in grace")
 	c.press("/try\r*").shows("2 selected").press("e").shows("Released session").press(" ").shows("2 reapable")
 	c.press("g  ").shows("2 selected").press("D").shows("Discard 2 items?")
-	is.True(first.exists())
+	is.True(exists(first.Dir))
 	c.press("y").shows("Discarded 2").press(" " + escapeKey).shows("spared").lacks("try-")
 	sessions := testrepo.JSON[report.List](r, "list").Sessions
 	is.Equal(len(sessions), 1)
@@ -96,7 +96,7 @@ func TestTheDashboardSendsNoEscapesOrUnwantedColour(t *testing.T) {
 	r.Branch("odd\u202e\u009b", "a", "a\n")
 	r.Git("merge", "-q", "--squash", "odd\u202e\u009b")
 	r.OnMain(hostile + "subject")
-	w := openWorkplace(r, "task")
+	w := startTask(r, "task")
 	w.Write("README", hostile+"content\n", hostile+"name", "")
 	c := openDashboard(t, r.With("NO_COLOR=1"))
 	c.focus("odd").shows(`odd\u202e\u009b`, `\x1b]0;gotcha\a\x1b[31msubject`)
@@ -125,7 +125,7 @@ func TestTheDashboardShowsAndSteersAgents(t *testing.T) {
 	h := newHerd(t)
 	all := h.startAll([]string{"busy", "[work]"}, []string{"asking", "[ask]"})
 	busy, asking := all[0], all[1]
-	openWorkplace(h.Repo, "plain")
+	startTask(h.Repo, "plain")
 	c := openDashboard(t, h.Repo).shows("> ! "+asking.ID+" asking live blocked", "busy live working")
 	c.press("\t\t").shows("Do you want to proceed?")
 	c.press("m--yes $(x)\r").shows("not delivered: it is blocked").press(" ")

@@ -77,6 +77,17 @@ func (s *script) json(args []string) error {
 
 func (s *script) prints(lines []string) error { return compare(s.ReadFile("stdout"), text(lines)) }
 
+func (s *script) says(texts []string) error {
+	s.need(texts, 1, "says TEXT...")
+	output := s.ReadFile("stdout") + s.ReadFile("stderr")
+	for _, text := range texts {
+		if !strings.Contains(output, text) {
+			return fmt.Errorf("the last output lacks %q", text)
+		}
+	}
+	return nil
+}
+
 func (s *script) content(args []string) error {
 	s.need(args, 1, "content FILE [LINE...]")
 	return compare(s.ReadFile(args[0]), text(args[1:]))

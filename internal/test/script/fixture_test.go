@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
+
+	"github.com/gofrs/flock"
 
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
@@ -78,18 +79,15 @@ func (s *script) append(args []string) {
 
 func (s *script) executable(args []string) {
 	s.need(args, 2, "executable FILE SHELL...")
-	// A process that another script forks now would inherit the open file, and running it would fail as busy.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	s.writeFile(args[0], "#!/bin/sh\n"+text(args[1:]))
-	s.Check(os.Chmod(s.MkAbs(args[0]), 0o755))
+	testrepo.WriteScript(s, s.MkAbs(args[0]), text(args[1:]))
 }
 
 // commitArgs reads "[-m MESSAGE] [FILE LINE]...".
 func (s *script) commitArgs(args []string) (message string, files []string) {
 	if rest, found := cutFlag(args, "-m"); found {
 		s.need(rest, 1, "-m MESSAGE")
-		message, args = rest[0], rest[1:]
+		message = rest[0]
+		args = rest[1:]
 	} else {
 		// Two commits of the same change in the same second would otherwise be one commit.
 		s.commits++
@@ -151,4 +149,34 @@ func (s *script) squash(args []string) {
 	} else {
 		s.git("push", "-q", "origin", "main", ":"+ref)
 	}
+}
+
+func (s *script) collectGarbage([]string) {
+	s.git("reflog", "expire", "--expire=now", "--all")
+	s.git("gc", "-q", "--prune=now")
+}
+
+func (s *script) loseObject(args []string) {
+	s.need(args, 1, "lose-object REVISION")
+	id := s.git("rev-parse", "--verify", args[0])
+	s.Check(os.Remove(s.MkAbs(s.git("rev-parse", "--git-path", "objects/"+id[:2]+"/"+id[2:]))))
+}
+
+func (s *script) lock(args []string) {
+	s.need(args, 1, "lock FILE")
+	path := s.MkAbs(args[0])
+	s.Check(os.MkdirAll(filepath.Dir(path), 0o777))
+	lock := flock.New(path)
+	s.Check(lock.Lock())
+	s.Defer(func() { _ = lock.Close() })
+	s.locks[path] = lock
+}
+
+func (s *script) unlock(args []string) {
+	s.need(args, 1, "unlock FILE")
+	lock, found := s.locks[s.MkAbs(args[0])]
+	if !found {
+		s.Fatalf("this script has not locked %s", args[0])
+	}
+	s.Check(lock.Close())
 }

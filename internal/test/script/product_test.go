@@ -20,7 +20,7 @@ func (s *script) document(command string, args ...string) string {
 	return result.Stdout
 }
 
-// cutWith reads "WORD... [with ARG...]". The word "nothing" is an empty list.
+// cutWith reads "WORD... [with ARG...]". It drops the word "nothing", and variables that are empty.
 func cutWith(args []string) (words, flags []string) {
 	words = args
 	if i := slices.Index(args, "with"); i >= 0 {
@@ -33,8 +33,8 @@ func cutWith(args []string) (words, flags []string) {
 			}
 		}
 	}
-	words, _ = cutFlag(words, "nothing")
-	return words, flags
+	isFiller := func(word string) bool { return word == "nothing" || word == "" }
+	return slices.DeleteFunc(slices.Clone(words), isFiller), flags
 }
 
 func (s *script) session(args []string) {
@@ -42,7 +42,9 @@ func (s *script) session(args []string) {
 	s.need(args, 1, "session [-spent] NAME [FLAG...]")
 	name := args[0]
 	started := s.jq(".id, .branch, .worktree", s.must("shepherd", append([]string{"start", "--json"}, args...)...))
-	id, branch, tree := started[0], started[1], started[2]
+	id := started[0]
+	branch := started[1]
+	tree := started[2]
 	s.Setenv(name+"_id", id)
 	s.Setenv(name+"_branch", branch)
 	s.Setenv(name+"_tree", tree)
@@ -72,23 +74,28 @@ func (s *script) editLease(args []string) {
 	s.git("update-ref", ref, s.git("commit-tree", "-p", ref, "-m", "edit", tree))
 }
 
-// listed compares a field of a session's or branch's row in `list`. The row becomes the last output.
-func (s *script) listed(field string, args []string) {
-	s.need(args, 2, "NAME WORD... [with FLAG...]")
+// listed makes the row of a session or branch in `list` the last output.
+func (s *script) listed(args []string) {
+	s.need(args, 1, "listed NAME [with FLAG...]")
 	name := args[0]
-	want, flags := cutWith(args[1:])
-	find := fmt.Sprintf("(.sessions[] | select(.id == %[1]q or .name == %[1]q)), (.branches[] | select(.branch == %[1]q))",
-		name)
-	rows := s.jq(find, s.document("list", flags...))
+	_, flags := cutWith(args[1:])
+	const find = "(.sessions[] | select(.id == %[1]q or .name == %[1]q)), (.branches[] | select(.branch == %[1]q))"
+	rows := s.jq(fmt.Sprintf(find, name), s.document("list", flags...))
 	if len(rows) != 1 {
 		s.Fatalf("list has %d rows for %q", len(rows), name)
 	}
 	s.output = &testrepo.Result{Stdout: text(rows)}
-	s.Check(compare(strings.Join(s.jq(field, rows[0]), " "), strings.Join(want, " ")))
 }
 
-func (s *script) state(args []string) { s.listed(".state", args) }
-func (s *script) holds(args []string) { s.listed(".holds[].code", args) }
+func (s *script) state(args []string) { s.compareListed(".state", args) }
+func (s *script) holds(args []string) { s.compareListed(".holds[].code", args) }
+
+func (s *script) compareListed(field string, args []string) {
+	s.need(args, 2, "NAME WORD... [with FLAG...]")
+	s.listed(args)
+	want, _ := cutWith(args[1:])
+	s.Check(compare(strings.Join(s.jq(field, s.output.Stdout), " "), strings.Join(want, " ")))
+}
 
 // verdict also runs the command that confirms the proof, so that every proof is checked with plain git.
 func (s *script) verdict(args []string) {

@@ -130,18 +130,24 @@ func (s *script) set(args []string) {
 }
 
 func (s *script) shim(args []string) {
-	s.need(args, 1, "shim PATTERN SHELL... | shim off")
+	args, once := cutFlag(args, "-once")
+	s.need(args, 1, "shim [-once] PATTERN SHELL... | shim off")
 	s.shimDir = ""
 	if args[0] == "off" {
 		return
 	}
 	realGit := s.must("sh", "command -v git")
 	s.shimDir = testrepo.TempDir(s)
+	shell := strings.Join(args[1:], "\n")
+	if once {
+		// The standard input is meant for git.
+		shell = `if mkdir "$0.ran" 2>/dev/null; then` + "\n" + shell + "\nfi </dev/null"
+	}
 	s.executable([]string{
 		filepath.Join(s.shimDir, "git"),
 		"git=" + realGit,
 		`case "$*" in *` + args[0] + "*)",
-		strings.Join(args[1:], "\n"),
+		shell,
 		"esac",
 		`exec "$git" "$@"`,
 	})

@@ -3,11 +3,11 @@
 package script
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
@@ -35,25 +35,37 @@ type check func(s *script, args []string) error
 func commands() map[string]command {
 	return map[string]command{
 		// Repositories and files: fixture_test.go and forge_test.go.
-		"project":     (*script).project,
-		"clone":       (*script).clone,
-		"write":       (*script).write,
-		"append":      (*script).append,
-		"executable":  (*script).executable,
-		"commit":      (*script).commit,
-		"commit-line": (*script).commitLine,
-		"push":        (*script).push,
-		"topic":       (*script).topic,
-		"squash":      (*script).squash,
-		"forge":       (*script).forge,
+		"project":         (*script).project,
+		"clone":           (*script).clone,
+		"write":           (*script).write,
+		"append":          (*script).append,
+		"executable":      (*script).executable,
+		"commit":          (*script).commit,
+		"commit-line":     (*script).commitLine,
+		"push":            (*script).push,
+		"topic":           (*script).topic,
+		"squash":          (*script).squash,
+		"forge":           (*script).forge,
+		"propose":         (*script).propose,
+		"landed-long-ago": (*script).landedLongAgo,
+		"ci-clone":        (*script).ciClone,
+		"lock":            (*script).lock,
+		"unlock":          (*script).unlock,
+		"collect-garbage": (*script).collectGarbage,
+		"lose-object":     (*script).loseObject,
 
 		// The product: product_test.go.
 		"session":    (*script).session,
 		"edit-lease": (*script).editLease,
+		"listed":     (*script).listed,
 		"state":      (*script).state,
 		"holds":      (*script).holds,
 		"verdict":    (*script).verdict,
 		"reaps":      (*script).reaps,
+
+		// Claude Code: agent_test.go.
+		"conversation": (*script).conversation,
+		"claude-hook":  (*script).claudeHook,
 
 		// Running programs: run_test.go.
 		"exits":   (*script).exits,
@@ -78,6 +90,7 @@ func checks() map[string]check {
 		"shepherd":  program("shepherd"),
 		"sh":        program("sh"),
 		"json":      (*script).json,
+		"says":      (*script).says,
 		"prints":    (*script).prints,
 		"content":   (*script).content,
 		"equal":     (*script).equal,
@@ -90,7 +103,7 @@ func checks() map[string]check {
 type script struct {
 	*testscript.TestScript
 
-	t testscript.T
+	t testing.TB
 	// output is what the current line prints, if that is not simply the output of its last program.
 	output *testrepo.Result
 	// lineEnv has the variables that "with" gives to the current line.
@@ -103,20 +116,33 @@ type script struct {
 	remembered map[string]string
 	// sleepers maps a pid to the function that ends it.
 	sleepers map[string]func()
+	// locks maps a path to the lock that the script holds on it.
+	locks map[string]*flock.Flock
 }
 
 type scriptKey struct{}
+
+// longAgo is a date that no grace covers.
+const longAgo = "2020-01-01T00:00:00Z"
 
 func setUp(env *testscript.Env) error {
 	for _, name := range []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "GIT_TERMINAL_PROMPT", "GIT_EDITOR"} {
 		env.Setenv(name, os.Getenv(name))
 	}
-	env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+	env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 	env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
-	env.Setenv("long_ago", "2020-01-01T00:00:00Z")
+	env.Setenv("TZ", "UTC")
+	env.Setenv("module", testrepo.ModuleRoot())
+	env.Setenv("long_ago", longAgo)
 	host, err := os.Hostname()
 	env.Setenv("host", host)
-	env.Values[scriptKey{}] = &script{t: env.T(), remembered: map[string]string{}, sleepers: map[string]func(){}}
+	t, _ := env.T().(testing.TB)
+	env.Values[scriptKey{}] = &script{
+		t:          t,
+		remembered: map[string]string{},
+		sleepers:   map[string]func(){},
+		locks:      map[string]*flock.Flock{},
+	}
 	return err
 }
 
@@ -144,7 +170,8 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 // do carries out a line. A first word that is no command names a program.
 func (s *script) do(negated bool, line []string) {
 	s.need(line, 1, "COMMAND [ARG...]")
-	name, args := line[0], line[1:]
+	name := line[0]
+	args := line[1:]
 	if run, found := commands()[name]; found {
 		if negated {
 			s.Fatalf("%s cannot be negated", name)
@@ -185,7 +212,7 @@ func (s *script) need(args []string, atLeast int, usage string) {
 func (s *script) Helper()          {}
 func (s *script) Cleanup(f func()) { s.Defer(f) }
 
-func (s *script) Skipf(format string, args ...any) { s.t.Skip(fmt.Sprintf(format, args...)) }
+func (s *script) Skipf(format string, args ...any) { s.t.Skipf(format, args...) }
 
 // cutFlag takes a flag off the front of the arguments.
 func cutFlag(args []string, flag string) (rest []string, found bool) {

@@ -45,7 +45,8 @@ var build = sync.OnceValues(func() (string, error) {
 		args = append(args, "-race")
 	}
 	cmd := exec.Command("go", append(args, ".")...)
-	cmd.Dir, cmd.Env = ModuleRoot(), buildEnv
+	cmd.Dir = ModuleRoot()
+	cmd.Env = buildEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}

@@ -9,7 +9,13 @@ import (
 // SeedProperties makes rapid's tests repeatable and quick. Call it before Main:
 // the flags -rapid.seed and -rapid.checks still override it.
 func SeedProperties(checks int) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": fmt.Sprint(checks), "rapid.nofailfile": "true", "rapid.shrinktime": "20s"} {
+	defaults := map[string]string{
+		"rapid.seed":       "1",
+		"rapid.checks":     fmt.Sprint(checks),
+		"rapid.nofailfile": "true",
+		"rapid.shrinktime": "20s",
+	}
+	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -26,7 +32,8 @@ type History struct {
 // go on from the branch's last commit. Files are pairs of path and content.
 func (h *History) Commit(branch, from string, files ...string) string {
 	h.marks++
-	fmt.Fprintf(&h.script, "commit refs/heads/%s\nmark :%d\ncommitter Test <test@example.invalid> %d +0000\ndata 0\n", branch, h.marks, 1_600_000_000+h.marks)
+	fmt.Fprintf(&h.script, "commit refs/heads/%s\nmark :%d\n", branch, h.marks)
+	fmt.Fprintf(&h.script, "committer Test <test@example.invalid> %d +0000\ndata 0\n", 1_600_000_000+h.marks)
 	if from != "" {
 		fmt.Fprintf(&h.script, "from %s\n", from)
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Repo is a folder to run commands in: a clone, a worktree or a bare repository.
@@ -19,6 +20,9 @@ type Repo struct {
 	Env []string
 	// Origin is the bare remote of a clone.
 	Origin *Repo
+
+	// user is who runs the commands, if that is not the test's own user.
+	user *syscall.SysProcAttr
 }
 
 // Init makes a repository with no remote and no commit. Flags go to git init.
@@ -69,10 +73,20 @@ func (r *Repo) With(env ...string) *Repo {
 	return &changed
 }
 
+// WithGitShim returns the same repository, where a shell script runs before each git. $git is the real one.
+func (r *Repo) WithGitShim(script string) *Repo {
+	r.T.Helper()
+	dir := TempDir(r.T)
+	WriteScript(r.T, filepath.Join(dir, "git"), "git="+r.Sh("command -v git")+"\n"+script+"\nexec \"$git\" \"$@\"\n")
+	return r.With("PATH=" + dir + string(filepath.ListSeparator) + os.Getenv("PATH"))
+}
+
 // Command prepares a command in the folder.
 func (r *Repo) Command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), r.Env...)
+	cmd.Dir = r.Dir
+	cmd.Env = append(os.Environ(), r.Env...)
+	cmd.SysProcAttr = r.user
 	return cmd
 }
 

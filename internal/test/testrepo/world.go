@@ -10,7 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -41,35 +43,73 @@ const globalConfig = `[user]
 
 // Main isolates the test process, runs its tests, and returns the exit code.
 func Main(m interface{ Run() int }) int {
-	dir, err := os.MkdirTemp("", "shepherd-test-")
-	if err == nil {
-		scratch, err = filepath.EvalSymlinks(dir)
-	}
-	if err == nil {
-		err = os.WriteFile(filepath.Join(scratch, "gitconfig"), []byte(globalConfig), 0o644)
-	}
-	if err = errors.Join(err, os.Chmod(dir, 0o755)); err != nil {
+	if err := makeScratch(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(scratch)
+	isolateEnvironment()
+	return m.Run()
+}
+
+func makeScratch() error {
+	dir, err := os.MkdirTemp("", "shepherd-test-")
+	if err != nil {
+		return err
+	}
+	scratch, err = filepath.EvalSymlinks(dir)
+	if err != nil {
+		return err
+	}
+	// Some tests run commands as another user.
+	if err := os.Chmod(scratch, 0o755); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(scratch, "gitconfig"), []byte(globalConfig), 0o644),
+		os.WriteFile(anyOwnerConfig(), []byte(globalConfig+"[safe]\n\tdirectory = *\n"), 0o644),
+	)
+}
+
+// anyOwnerConfig is a global config that lets git work in another user's repository.
+func anyOwnerConfig() string { return filepath.Join(scratch, "gitconfig-any-owner") }
+
+// usersVariables are the prefixes of the variables that would let the user's own set-up into a test.
+var usersVariables = []string{
+	"GIT_", "GITHUB_", "HERDR_", "HERDERP_", "TMUX", "CLAUDE", "CODEX", "XDG_", "PRE_COMMIT", "NO_COLOR",
+}
+
+func isolateEnvironment() {
 	buildEnv = os.Environ()
-	for _, entry := range os.Environ() {
+	for _, entry := range buildEnv {
 		name, _, _ := strings.Cut(entry, "=")
-		for _, prefix := range []string{"GIT_", "GITHUB_", "HERDR_", "HERDERP_", "CLAUDE", "CODEX", "XDG_", "PRE_COMMIT", "NO_COLOR"} {
-			if strings.HasPrefix(name, prefix) {
-				os.Unsetenv(name)
-			}
+		if slices.ContainsFunc(usersVariables, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			os.Unsetenv(name)
 		}
 	}
-	for name, value := range map[string]string{
-		"HOME": filepath.Join(scratch, "home"), "GIT_CONFIG_GLOBAL": filepath.Join(scratch, "gitconfig"), "GIT_CONFIG_NOSYSTEM": "1",
-		"GIT_TERMINAL_PROMPT": "0", "GIT_EDITOR": "true", "GIT_CEILING_DIRECTORIES": scratch,
-		"PATH": filepath.Join(scratch, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
-	} {
-		os.Setenv(name, value)
+	os.Setenv("HOME", filepath.Join(scratch, "home"))
+	os.Setenv("PATH", filepath.Join(scratch, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	os.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(scratch, "gitconfig"))
+	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	os.Setenv("GIT_TERMINAL_PROMPT", "0")
+	os.Setenv("GIT_EDITOR", "true")
+	os.Setenv("GIT_CEILING_DIRECTORIES", scratch)
+}
+
+// WriteScript writes an executable shell script.
+func WriteScript(t T, path, script string) {
+	t.Helper()
+	// A process that another test forks now would inherit the open file, and running the file would fail as busy.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	err := errors.Join(
+		os.MkdirAll(filepath.Dir(path), 0o777),
+		os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o755),
+		os.Chmod(path, 0o755), // it may have existed
+	)
+	if err != nil {
+		t.Fatalf("%v", err)
 	}
-	return m.Run()
 }
 
 // TempDir makes a folder that goes when the test ends. Its path has no symlinks.
@@ -79,7 +119,10 @@ func TempDir(t T) string {
 		t.Fatalf("call testrepo.Main from TestMain")
 	}
 	dir, err := os.MkdirTemp(scratch, "t")
-	if err = errors.Join(err, os.Chmod(dir, 0o755)); err != nil {
+	if err == nil {
+		err = os.Chmod(dir, 0o755)
+	}
+	if err != nil {
 		t.Fatalf("%v", err)
 	}
 	t.Cleanup(func() { os.RemoveAll(dir) })
@@ -98,8 +141,11 @@ func (r Result) String() string { return fmt.Sprintf("exit %d\n%s%s", r.Code, r.
 func Run(t T, cmd *exec.Cmd) Result {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 10*time.Second
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = 10 * time.Second
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		t.Fatalf("%v: %v", cmd.Args, err)
 	}
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
