@@ -12,6 +12,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
+	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -117,4 +118,12 @@ func (p *program) enter(c *cli.Context, m *session.Manager, entry sweep.Entry, v
 		return err
 	}
 	return p.leave(entered)
+}
+
+// refresh catches up with the remote. What was known before serves if that fails.
+func (p *program) refresh(c *cli.Context, m *session.Manager) {
+	p.progress.Set("asking the remote")
+	if err := train.In(m).Refresh(c.Context); err != nil && !errors.Is(err, pull.ErrNoRemote) {
+		p.complain(fmt.Errorf("the pull requests are as last seen: %w", err))
+	}
 }

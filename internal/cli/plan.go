@@ -1,95 +1,119 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/merge/gate"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
-type planAction func(*cli.Context, *gate.Gate, *fleet.Seat) error
-
 func (p *program) planCommand() *cli.Command {
-	sub := func(name, usage, description string, act planAction, flags ...cli.Flag) *cli.Command {
-		return &cli.Command{Name: name, ArgsUsage: "[SESSION]", Usage: usage, Description: description, Flags: append(flags, jsonFlag()), Action: p.onPlan(act)}
-	}
-	hashFlag := func() cli.Flag {
-		return &cli.StringFlag{Name: "hash", Usage: "refuse unless the plan is still the one that show printed with `HASH`"}
-	}
 	return &cli.Command{
 		Name:        "plan",
 		Usage:       "review the plan of a session that was started with --plan, and release it",
 		Description: "Example: git shepherd plan show login-bug",
-		Subcommands: []*cli.Command{
-			sub("show", "print a session's plan, and where it stands", "Example: git shepherd plan show login-bug", nil),
-			sub("approve", "approve the plan as it is now; an edit withdraws that", "Example: git shepherd plan approve login-bug",
-				func(c *cli.Context, g *gate.Gate, s *fleet.Seat) error {
-					return g.Approve(c.Context, s, c.String("hash"))
-				}, hashFlag()),
-			sub("reject", "send the agent a comment, and have it plan again", "Example: git shepherd plan reject login-bug --comment 'Leave the schema alone.'",
-				func(c *cli.Context, g *gate.Gate, s *fleet.Seat) error {
-					return g.Reject(c.Context, s, c.String("hash"), c.String("comment"))
-				}, &cli.StringFlag{Name: "comment", Usage: "say in `TEXT` what is to change"}, hashFlag()),
-			sub("review", "have the command in shepherd.planReviewer approve or reject the plan",
-				"It exits with 1 unless the plan is then approved.\n\nExample: git shepherd plan review login-bug",
-				func(c *cli.Context, g *gate.Gate, s *fleet.Seat) error {
-					p.progress.Set("waiting for the reviewer")
-					return g.Review(c.Context, s, c.Bool("force"))
-				}, &cli.BoolFlag{Name: "force", Usage: "act even on a plan that has a verdict, or has stalled"}),
-			sub("go", "tell the agent to carry out its approved plan",
-				"If the message is not delivered, it exits with 1, and the session is still planning.\n\nExample: git shepherd plan go login-bug",
-				func(c *cli.Context, g *gate.Gate, s *fleet.Seat) error { return g.Go(c.Context, s) }),
-		},
+		Subcommands: []*cli.Command{{
+			Name: "show", ArgsUsage: "[SESSION]",
+			Usage:       "print a session's plan, and where it stands",
+			Description: "Example: git shepherd plan show login-bug",
+			Flags:       []cli.Flag{jsonFlag()},
+			Action:      p.planAction(app.ShowPlan),
+		}, {
+			Name: "approve", ArgsUsage: "[SESSION]",
+			Usage:       "approve the plan as it is now; an edit withdraws that",
+			Description: "Example: git shepherd plan approve login-bug",
+			Flags:       []cli.Flag{hashFlag(), jsonFlag()},
+			Action:      p.planAction(app.ApprovePlan),
+		}, {
+			Name: "reject", ArgsUsage: "[SESSION]",
+			Usage:       "send the agent a comment, and have it plan again",
+			Description: "Example: git shepherd plan reject login-bug --comment 'Leave the schema alone.'",
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "comment", Usage: "say in `TEXT` what is to change"},
+				hashFlag(), jsonFlag(),
+			},
+			Action: p.planAction(app.RejectPlan),
+		}, {
+			Name: "review", ArgsUsage: "[SESSION]",
+			Usage: "have the command in shepherd.planReviewer approve or reject the plan",
+			Description: "It exits with 1 unless the plan is then approved.\n\n" +
+				"Example: git shepherd plan review login-bug",
+			Flags: []cli.Flag{
+				&cli.BoolFlag{Name: "force", Usage: "act even on a plan that has a verdict, or has stalled"},
+				jsonFlag(),
+			},
+			Action: p.planAction(app.ReviewPlan),
+		}, {
+			Name: "go", ArgsUsage: "[SESSION]",
+			Usage: "tell the agent to carry out its approved plan",
+			Description: "If the message is not delivered, it exits with 1, and the session is still planning.\n\n" +
+				"Example: git shepherd plan go login-bug",
+			Flags:  []cli.Flag{jsonFlag()},
+			Action: p.planAction(app.ExecutePlan),
+		}},
 	}
 }
 
-// onPlan makes an action that does act, if that is not nil, and then shows where the plan stands.
-func (p *program) onPlan(act planAction) cli.ActionFunc {
-	return p.onSeat(func(c *cli.Context, f *fleet.Fleet, seat *fleet.Seat) error {
-		g, err := gate.New(c.Context, f)
-		if err == nil && act != nil {
-			err = act(c, g, seat)
-		}
-		undelivered := err
-		if err != nil && !errors.Is(err, gate.ErrNotDelivered) {
+func hashFlag() cli.Flag {
+	return &cli.StringFlag{Name: "hash", Usage: "refuse unless the plan is still the one that show printed with `HASH`"}
+}
+
+// planAction runs one of the plan's use cases, and shows where the plan then stands.
+func (p *program) planAction(useCase func(context.Context, app.PlanRequest) (*report.Plan, error)) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if _, err := atMost(c, 1); err != nil {
 			return err
 		}
-		plan, err := g.Show(seat)
+		plan, err := useCase(c.Context, app.PlanRequest{
+			Caller:  p.asCaller(),
+			Session: c.Args().First(),
+			Hash:    c.String("hash"),
+			Comment: c.String("comment"),
+			Force:   c.Bool("force"),
+		})
 		if err != nil {
 			return err
 		}
-		refused := c.Command.Name == "review" && plan.Status != gate.Approved && plan.Status != gate.Executing
-		return answer(undelivered == nil && !refused, p.show(c, report.NewPlan(seat, plan, undelivered), func() {
-			if act == nil && plan.Text != "" {
-				fmt.Fprintln(p.out, display.SafeLines(plan.Text)+"\n")
-			}
-			p.printStanding(seat, plan, c.Command.Name != "reject")
-			if undelivered != nil {
-				p.out.Line("%s: %v", seat.Label(), undelivered)
-			}
-		}))
-	})
+		approved := plan.Status == report.PlanApproved || plan.Status == report.PlanExecuting
+		refused := c.Command.Name == "review" && !approved
+		return answer(plan.Error == "" && !refused, p.show(c, plan, func() { p.printGatedPlan(plan, c.Command.Name) }))
+	}
 }
 
-func (p *program) printStanding(seat *fleet.Seat, plan gate.Plan, withComment bool) {
-	if plan.Comment != "" && withComment {
+func (p *program) printGatedPlan(plan *report.Plan, command string) {
+	if command == "show" && plan.Text != "" {
+		fmt.Fprintln(p.out, display.SafeLines(plan.Text)+"\n")
+	}
+	if command != "reject" && plan.Comment != "" {
 		fmt.Fprintln(p.out, "The last review:\n"+display.SafeLines(plan.Comment)+"\n")
 	}
-	standing := map[gate.Status]string{
-		gate.Missing: "no plan yet in " + plan.Path, gate.Unreviewed: "its plan waits for a review", gate.Approved: "its plan is approved",
-		gate.Edited: "its plan was edited after its approval, which withdrew that", gate.Rejected: "its plan is rejected",
-		gate.Stalled: "the reviewer has had its rounds; the decision is yours", gate.Executing: "executing",
-	}
-	p.out.Styled(display.Bold, "%s: %s", seat.Label(), standing[plan.Status])
+	label := cmp.Or(plan.Name, plan.ID)
+	p.out.Styled(display.Bold, "%s: %s", label, planStanding(plan))
 	switch plan.Status {
-	case gate.Unreviewed, gate.Edited, gate.Stalled:
-		p.hint("Next: `git shepherd plan approve %s --hash %.12s`, or `git shepherd plan reject %[1]s --comment TEXT`.", seat.ID(), plan.Hash)
-	case gate.Approved:
-		p.hint("Next: `git shepherd plan go %s`.", seat.ID())
+	case report.PlanUnreviewed, report.PlanEdited, report.PlanStalled:
+		p.hint("Next: `git shepherd plan approve %s --hash %.12s`, or `git shepherd plan reject %[1]s --comment TEXT`.",
+			plan.ID, plan.Hash)
+	case report.PlanApproved:
+		p.hint("Next: `git shepherd plan go %s`.", plan.ID)
 	}
+	if plan.Error != "" {
+		p.out.Line("%s: %s", label, plan.Error)
+	}
+}
+
+func planStanding(plan *report.Plan) string {
+	return map[report.PlanStatus]string{
+		report.PlanMissing:    "no plan yet in " + plan.Path,
+		report.PlanUnreviewed: "its plan waits for a review",
+		report.PlanApproved:   "its plan is approved",
+		report.PlanEdited:     "its plan was edited after its approval, which withdrew that",
+		report.PlanRejected:   "its plan is rejected",
+		report.PlanStalled:    "the reviewer has had its rounds; the decision is yours",
+		report.PlanExecuting:  "executing",
+	}[plan.Status]
 }

@@ -45,36 +45,3 @@ func (p *program) rename(c *cli.Context) error {
 		}
 	})
 }
-
-func (p *program) readyCommand() *cli.Command {
-	return &cli.Command{
-		Name: "ready", ArgsUsage: "[SESSION…]",
-		Usage:       "mark sessions as ready to merge, which holds them until they land",
-		Description: "Example: git shepherd ready login-bug",
-		Flags:       []cli.Flag{&cli.BoolFlag{Name: "off", Usage: "take the mark away"}, jsonFlag()},
-		Action:      p.ready,
-	}
-}
-
-func (p *program) ready(c *cli.Context) error {
-	f, err := p.openFleet(c)
-	if err != nil {
-		return err
-	}
-	seats, err := f.Named(c.Context, c.Args().Slice()...)
-	if err != nil {
-		return err
-	}
-	changes := report.NewChanges("ready")
-	for _, seat := range seats {
-		changed, err := seat.SetReady(c.Context, !c.Bool("off"))
-		changes.Add(seat.Entry, changed, err)
-	}
-	return p.showChanges(c, changes, func(change report.Change) {
-		if c.Bool("off") {
-			p.out.Line("Session %s is not ready to merge.", change.ID)
-		} else {
-			p.out.Line("Session %s is ready to merge.", change.ID)
-		}
-	})
-}

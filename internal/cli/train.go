@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
-	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 func (p *program) trainCommand() *cli.Command {
@@ -24,137 +18,120 @@ func (p *program) trainCommand() *cli.Command {
 		Description: "Example: git shepherd train start login-bug 214",
 		Subcommands: []*cli.Command{{
 			Name: "start", ArgsUsage: "[SESSION|NUMBER…] [-- ARGUMENTS…]",
-			Usage: "queue sessions and pull requests (default: all that are ready), and start an agent that merges them",
-			Description: "The agent is claude unless --agent names another, and uses your forge's command-line tool. What follows -- goes to it.\n\n" +
+			Usage: "queue sessions and pull requests (default: all that are ready), " +
+				"and start an agent that merges them",
+			Description: "The agent is claude unless --agent names another, and uses your forge's command-line tool. " +
+				"What follows -- goes to it.\n\n" +
 				"Example: git shepherd train start login-bug 214",
-			Flags:  []cli.Flag{agentFlag(), modelFlag(), &cli.BoolFlag{Name: "no-agent", Usage: "start no agent: you do the merging"}, jsonFlag()},
+			Flags: []cli.Flag{
+				agentFlag(), modelFlag(),
+				&cli.BoolFlag{Name: "no-agent", Usage: "start no agent: you do the merging"},
+				jsonFlag(),
+			},
 			Action: p.startTrain,
 		}, {
 			Name: "status", ArgsUsage: "[TRAIN]",
 			Usage:       "ask the remote, and show the queue and each member's outcome",
 			Description: "Example: git shepherd train status",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action: p.onTrains(func(c *cli.Context, yard train.Trains) ([]ledger.Train, error) {
-				p.refresh(c, yard.Manager)
-				return yard.Status(c.Context, c.Args().First())
-			}),
+			Action:      p.trainAction(app.TrainStatus),
 		}, {
 			Name: "end", ArgsUsage: "[TRAIN]",
 			Usage:       "end a train, and clear its marks",
 			Description: "Its session, if it has one, stays until you archive it.\n\nExample: git shepherd train end",
 			Flags:       []cli.Flag{jsonFlag()},
-			Action: p.onTrains(func(c *cli.Context, yard train.Trains) ([]ledger.Train, error) {
-				ended, err := yard.End(c.Context, c.Args().First())
-				if err != nil {
-					return nil, err
-				}
-				p.refresh(c, yard.Manager)
-				return yard.Status(c.Context, ended.ID)
-			}),
+			Action:      p.trainAction(app.EndTrain),
 		}, {
-			Name:        "finish",
-			Usage:       "take up an ended train's offer: fast-forward the main checkout",
-			Description: "It exits with 1 unless that checkout is clean and on the default branch.\n\nExample: git shepherd train finish",
-			Flags:       []cli.Flag{jsonFlag()},
-			Action:      p.finishTrain,
+			Name:  "finish",
+			Usage: "take up an ended train's offer: fast-forward the main checkout",
+			Description: "It exits with 1 unless that checkout is clean and on the default branch.\n\n" +
+				"Example: git shepherd train finish",
+			Flags:  []cli.Flag{jsonFlag()},
+			Action: p.finishTrain,
 		}},
 	}
 }
 
-// refresh catches up with the remote. What was known before serves if that fails.
-func (p *program) refresh(c *cli.Context, m *session.Manager) {
-	p.progress.Set("asking the remote")
-	if err := train.In(m).Refresh(c.Context); err != nil && !errors.Is(err, pull.ErrNoRemote) {
-		p.complain(fmt.Errorf("the pull requests are as last seen: %w", err))
-	}
-}
-
 func (p *program) startTrain(c *cli.Context) error {
-	all := c.Args().Slice()
-	names, args := all[:len(all)-p.afterDashes], all[len(all)-p.afterDashes:]
-	if c.Bool("no-agent") && (c.IsSet("agent") || c.IsSet("model") || len(args) > 0) {
-		return errors.New("--no-agent starts no agent; leave out --agent, --model and what follows --")
-	}
-	f, err := p.openFleet(c)
+	args := c.Args().Slice()
+	dashes := len(args) - p.afterDashes
+	trains, err := app.StartTrain(c.Context, app.StartTrainRequest{
+		Caller:    p.asCaller(),
+		Members:   args[:dashes],
+		NoAgent:   c.Bool("no-agent"),
+		Agent:     c.String("agent"),
+		Model:     c.String("model"),
+		AgentArgs: args[dashes:],
+	})
 	if err != nil {
 		return err
 	}
-	var driver train.Driver
-	if !c.Bool("no-agent") {
-		driver = func(ctx context.Context, name, prompt string) (*fleet.Seat, error) {
-			task := fleet.Task{Kind: cmp.Or(c.String("agent"), "claude"), Model: c.String("model"), Prompt: prompt, Args: args}
-			p.progress.Set("starting " + task.Kind)
-			seat, err := f.Start(ctx, fleet.StartRequest{StartRequest: session.StartRequest{Name: name}, Task: task})
-			if err != nil && !errors.Is(err, fleet.ErrKept) {
-				err = fmt.Errorf("%w; or merge them yourself, with --no-agent", err)
-			}
-			return seat, err
-		}
-	}
-	p.progress.Set("asking the remote")
-	started, err := train.In(f.Manager).Start(c.Context, names, driver)
-	if err != nil {
-		return err
-	}
-	return p.showTrains(c, f.Manager, []ledger.Train{started})
+	return p.showTrains(c, trains)
 }
 
-func (p *program) onTrains(run func(*cli.Context, train.Trains) ([]ledger.Train, error)) cli.ActionFunc {
+// trainAction runs a use case whose only argument is [TRAIN].
+func (p *program) trainAction(useCase func(context.Context, app.TrainRequest) (*report.Trains, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if _, err := atMost(c, 1); err != nil {
 			return err
 		}
-		m, err := p.open(c)
+		trains, err := useCase(c.Context, app.TrainRequest{Caller: p.asCaller(), Train: c.Args().First()})
 		if err != nil {
 			return err
 		}
-		trains, err := run(c, train.In(m))
-		if err != nil {
-			return err
-		}
-		return p.showTrains(c, m, trains)
+		return p.showTrains(c, trains)
 	}
 }
 
-func (p *program) showTrains(c *cli.Context, m *session.Manager, trains []ledger.Train) error {
-	shown := report.NewTrains(trains, m.Ledger.Now())
-	return p.show(c, shown, func() {
-		for _, t := range shown.Trains {
-			p.printTrain(t)
+func (p *program) showTrains(c *cli.Context, trains *report.Trains) error {
+	return p.show(c, trains, func() {
+		for _, train := range trains.Trains {
+			p.printTrain(train)
 		}
-		if len(trains) == 0 {
+		if len(trains.Trains) == 0 {
 			p.out.Line("There is no train.")
 			p.hint("Start one with `git shepherd train start`.")
 		}
 	})
 }
 
-func (p *program) printTrain(t report.Train) {
-	state := train.State(t.State)
+func (p *program) printTrain(train report.Train) {
 	switch {
-	case state != train.Running:
-		p.out.Styled(display.Bold, "Train %s has ended.", t.ID)
-	case t.Session != "":
-		p.out.Styled(display.Bold, "Train %s is running, in session %s.", t.ID, t.Session)
+	case !train.Running():
+		p.out.Styled(display.Bold, "Train %s has ended.", train.ID)
+	case train.Session != "":
+		p.out.Styled(display.Bold, "Train %s is running, in session %s.", train.ID, train.Session)
 	default:
-		p.out.Styled(display.Bold, "Train %s is running, with no agent.", t.ID)
+		p.out.Styled(display.Bold, "Train %s is running, with no agent.", train.ID)
 	}
 	var rows [][]display.Cell
-	for i, m := range t.Members {
-		number, outcome := fmt.Sprint("#", m.PR), m.Outcome
-		if m.PR == 0 {
-			number = ""
-		}
-		if outcome == "pending" {
-			outcome = "no pull request yet"
-		}
-		rows = append(rows, []display.Cell{{Text: fmt.Sprint(i+1, "."), Right: true}, {Text: number}, {Text: m.Session}, {Text: m.Name}, {Text: outcome}})
+	for i, member := range train.Members {
+		rows = append(rows, memberRow(i+1, member))
 	}
-	switch p.out.Table(rows).Print(rows...); {
-	case state == train.Offered:
-		p.out.Line("%s", train.OfferText)
-	case state == train.Running && t.Session == "":
-		p.hint("Merge them in this order, then run `git shepherd train end %s`.", t.ID)
+	p.out.Table(rows).Print(rows...)
+	switch {
+	case train.Offer != "":
+		p.out.Line("%s", train.Offer)
+	case train.Running() && train.Session == "":
+		p.hint("Merge them in this order, then run `git shepherd train end %s`.", train.ID)
+	}
+}
+
+func memberRow(place int, member report.Member) []display.Cell {
+	number := ""
+	if member.PR != 0 {
+		number = fmt.Sprint("#", member.PR)
+	}
+	outcome := member.Outcome
+	if outcome == "pending" {
+		outcome = "no pull request yet"
+	}
+	return []display.Cell{
+		{Text: fmt.Sprint(place, "."), Right: true},
+		{Text: number},
+		{Text: member.Session},
+		{Text: member.Name},
+		{Text: outcome},
 	}
 }
 
@@ -162,17 +139,13 @@ func (p *program) finishTrain(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
 	}
-	m, err := p.open(c)
+	finish, err := app.FinishTrain(c.Context, p.asCaller())
 	if err != nil {
 		return err
 	}
-	p.refresh(c, m)
-	forward, err := train.In(m).Finish(c.Context)
-	if err != nil {
-		return err
-	}
-	return answer(forward.Done(), p.show(c, report.NewFinish(forward), func() {
-		if p.out.Line("%s: %s", forward.Result, forward.Text); forward.Done() {
+	return answer(finish.Done, p.show(c, finish, func() {
+		p.out.Line("%s: %s", finish.Result, finish.Text)
+		if finish.Done {
 			p.hint("`git shepherd archive --landed` takes the merged sessions away.")
 		}
 	}))

@@ -2,62 +2,67 @@ package watch
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/merge/gate"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-// reviewers bounds the reviews that run at once.
-var reviewers = make(chan struct{}, 4)
+// reviewSlots bounds the reviews that run at once.
+var reviewSlots = make(chan struct{}, 4)
 
-// tendGates gives each session a back-off of its own, so that one deaf agent delays no other.
-func (w *Watch) tendGates(ctx context.Context, f *fleet.Fleet, seats []*fleet.Seat) error {
-	seats = slices.DeleteFunc(slices.Clone(seats), func(s *fleet.Seat) bool { return s.Session.Flags.Plan.Phase != ledger.Planning })
-	if len(seats) == 0 {
+// advancePlans delivers what planning agents are owed, and starts the reviews that are due.
+// Each session has a back-off of its own, so that an agent that does not answer delays no other.
+func (w *Watch) advancePlans(ctx context.Context, agents *fleet.Fleet, sessions []*fleet.Seat) error {
+	var planning []*fleet.Seat
+	for _, s := range sessions {
+		if s.Session.Flags.Plan.Phase == ledger.Planning {
+			planning = append(planning, s)
+		}
+	}
+	if len(planning) == 0 {
 		return nil
 	}
-	g, err := gate.New(ctx, f)
+	planGate, err := gate.New(ctx, agents.Manager)
 	if err != nil {
 		return err
 	}
-	due := slices.DeleteFunc(seats, func(s *fleet.Seat) bool {
-		reviewDue := false
-		w.step(ctx, "plan of "+s.ID(), func() (err error) { reviewDue, err = g.Tend(ctx, s); return err })
-		return !reviewDue
-	})
+	var due []*fleet.Seat
+	for _, s := range planning {
+		w.step(ctx, "plan of "+s.ID(), func() error {
+			reviewDue, err := planGate.CatchUp(ctx, wiring.Gated(s))
+			if reviewDue {
+				due = append(due, s)
+			}
+			return err
+		})
+	}
 	statuses, err := fleet.Statuses(ctx, due)
 	for _, s := range due {
-		// An agent that is at work may still be writing its plan.
-		if status := herdr.Status(statuses[s]); status != herdr.Working && status != herdr.Unknown {
-			lease, entry := *s.Session, s.Entry
-			entry.Session = &lease // the review outlasts this tick
-			w.review(ctx, g, f.Seat(entry))
+		status := herdr.Status(statuses[s])
+		if status == herdr.Working || status == herdr.Unknown {
+			continue // the agent may still be writing its plan
 		}
+		// The review outlasts this tick, so it gets a lease of its own to update.
+		entry := s.Entry
+		entry.Session = new(*s.Session)
+		w.startReview(ctx, planGate, wiring.Gated(agents.Seat(entry)))
 	}
 	return err
 }
 
-// review runs beside the ticks, since it may take minutes.
-func (w *Watch) review(ctx context.Context, g *gate.Gate, s *fleet.Seat) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	id := s.ID()
-	if w.reviewing[id] {
+// startReview runs a review beside the ticks, since it may take minutes. A session has one at a time.
+func (w *Watch) startReview(ctx context.Context, planGate *gate.Gate, s gate.Session) {
+	id := s.Lease.ID
+	if _, running := w.reviewing.LoadOrStore(id, true); running {
 		return
 	}
-	if w.reviewing == nil {
-		w.reviewing = map[string]bool{}
-	}
-	w.reviewing[id] = true
 	w.reviews.Go(func() {
-		reviewers <- struct{}{}
-		w.step(ctx, "review of "+id, func() error { return g.Review(ctx, s, false) })
-		<-reviewers
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(w.reviewing, id)
+		defer w.reviewing.Delete(id)
+		reviewSlots <- struct{}{}
+		defer func() { <-reviewSlots }()
+		w.step(ctx, "review of "+id, func() error { return planGate.Review(ctx, s, false) })
 	})
 }

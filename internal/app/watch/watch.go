@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"sync"
 	"time"
 
@@ -18,9 +17,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-const maxBackOff = 10 * time.Minute
-
-// Watch tends one repository. Set its fields before the first tick.
+// Watch looks after one repository. Set its fields before the first tick.
 type Watch struct {
 	// Open is called on each tick, so that a changed setting needs no restart.
 	Open func(context.Context) (*session.Manager, error)
@@ -29,23 +26,13 @@ type Watch struct {
 	Interval time.Duration
 	Reap     bool
 
-	mu        sync.Mutex
-	failures  map[string]failure
-	problems  []Problem
-	reviewing map[string]bool
+	// mu guards backOffs and problems, which reviews write too.
+	mu       sync.Mutex
+	backOffs map[string]backOff
+	problems []Problem
+	// reviewing holds the IDs of the sessions whose plan is with the reviewer.
+	reviewing sync.Map
 	reviews   sync.WaitGroup
-}
-
-// Problem is a step that failed, and is left out for a while.
-type Problem struct {
-	Step  string
-	Err   error
-	Pause time.Duration
-}
-
-type failure struct {
-	pause time.Duration
-	until time.Time
 }
 
 // Run ticks until ctx ends or after fails. After is given each tick's problems.
@@ -73,74 +60,50 @@ func (w *Watch) Once(ctx context.Context) []Problem {
 	return w.Problems()
 }
 
-// Problems returns those since it was last called.
-func (w *Watch) Problems() (problems []Problem) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	problems, w.problems = w.problems, nil
-	return problems
-}
-
 // Tick does each step once. One that fails does not stop the others.
 func (w *Watch) Tick(ctx context.Context) {
-	var f *fleet.Fleet
+	var agents *fleet.Fleet
 	var entries []sweep.Entry
-	read := w.step(ctx, "reading the repository", func() error {
-		m, err := w.Open(ctx)
-		if err != nil {
+	read := w.step(ctx, "reading the repository", func() (err error) {
+		if agents, err = w.open(ctx); err != nil {
 			return err
 		}
-		m.Ledger.Now, m.Sweeper.Policy.Unattended = w.Now, true
-		if f, err = fleet.New(ctx, m); err == nil {
-			entries, err = m.Sweeper.Entries(ctx)
-		}
+		entries, err = agents.Sweeper.Entries(ctx)
 		return err
 	})
 	if !read {
 		return
 	}
-	sessions := pull.Own(entries)
-	seats := f.SeatsOf(sessions)
+	own := pull.Own(entries)
+	sessions := agents.SeatsOf(own)
 	w.step(ctx, "leases", func() error {
-		return errors.Join(f.Sweeper.TendLeases(ctx), f.Follow(ctx, entries))
+		return errors.Join(agents.Sweeper.TendLeases(ctx), agents.Follow(ctx, entries))
 	})
-	w.step(ctx, "pull requests", func() error {
-		if err := train.In(f.Manager).RefreshWith(ctx, sessions); !errors.Is(err, pull.ErrNoRemote) {
-			return err
-		}
-		return nil
-	})
-	w.step(ctx, "plans", func() error { return w.tendGates(ctx, f, seats) })
-	w.step(ctx, "agents", func() error { return fleet.FlagLimits(ctx, seats) })
-	w.step(ctx, "previews", func() error { return stopPreviews(ctx, f, seats) })
+	w.step(ctx, "pull requests", func() error { return refreshPullRequests(ctx, agents.Manager, own) })
+	w.step(ctx, "plans", func() error { return w.advancePlans(ctx, agents, sessions) })
+	w.step(ctx, "agents", func() error { return fleet.FlagLimits(ctx, sessions) })
+	w.step(ctx, "previews", func() error { return stopPreviews(ctx, agents, sessions) })
 	if w.Reap {
-		w.step(ctx, "sweep", func() error { return reap(ctx, f.Sweeper) })
+		w.step(ctx, "sweep", func() error { return reap(ctx, agents.Sweeper) })
 	}
 }
 
-// step runs do unless it is backing off, and reports whether it succeeded.
-func (w *Watch) step(ctx context.Context, name string, do func() error) bool {
-	w.mu.Lock()
-	last := w.failures[name]
-	w.mu.Unlock()
-	// A clock that was set back must not stretch the pause.
-	if wait := last.until.Sub(w.Now()); ctx.Err() != nil || wait > 0 && wait <= last.pause {
-		return false
+func (w *Watch) open(ctx context.Context) (*fleet.Fleet, error) {
+	manager, err := w.Open(ctx)
+	if err != nil {
+		return nil, err
 	}
-	err := do()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	// Steps are named after sessions too, and those go.
-	maps.DeleteFunc(w.failures, func(other string, f failure) bool { return other == name || w.Now().Sub(f.until) > 24*time.Hour })
-	if err == nil || ctx.Err() != nil {
-		return err == nil
+	manager.Ledger.Now = w.Now
+	manager.Sweeper.Policy.Unattended = true
+	return fleet.New(ctx, manager)
+}
+
+func refreshPullRequests(ctx context.Context, manager *session.Manager, sessions []sweep.Entry) error {
+	err := train.In(manager).RefreshWith(ctx, sessions)
+	if errors.Is(err, pull.ErrNoRemote) {
+		return nil
 	}
-	if w.failures == nil {
-		w.failures = map[string]failure{}
-	}
-	pause := min(2*max(last.pause, w.Interval), max(maxBackOff, w.Interval))
-	w.failures[name], w.problems = failure{pause, w.Now().Add(pause)}, append(w.problems, Problem{name, err, pause})
-	return false
+	return err
 }
 
 func stopPreviews(ctx context.Context, f *fleet.Fleet, seats []*fleet.Seat) error {
@@ -150,7 +113,8 @@ func stopPreviews(ctx context.Context, f *fleet.Fleet, seats []*fleet.Seat) erro
 	}
 	_, failed := f.Ledger.UpdateJournal(ctx, func(j *ledger.Journal) error {
 		for _, o := range signalled {
-			j.Events = append(j.Events, ledger.Event{Type: "preview", Session: o.Seat.ID(), Detail: "idle: sent " + o.Result})
+			event := ledger.Event{Type: "preview", Session: o.Seat.ID(), Detail: "idle: sent " + o.Result}
+			j.Events = append(j.Events, event)
 		}
 		return nil
 	})

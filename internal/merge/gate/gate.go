@@ -3,199 +3,143 @@
 package gate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-const (
-	event      = "plan-gate"
-	maxComment = agent.MaxMessage - 5000
-	goAhead    = "Your plan, in %s, is approved. Carry it out, run the checks, commit, push, and open a pull request."
-	revise     = "Your plan is not approved. Revise %s, then stop and wait again. The review:\n\n%s"
-)
+// eventType marks the ledger's events that are about a plan.
+const eventType = "plan-gate"
 
 // ErrNotDelivered marks a verdict or a go-ahead that did not reach the agent.
 var ErrNotDelivered = errors.New("not delivered")
 
+// Agent is what the gate needs to know of whoever works in a session.
+type Agent interface {
+	// Started reports false for a session that was started without an agent. Nobody is told anything there.
+	Started() bool
+	// IsCaller reports that the agent itself ran this command.
+	IsCaller() bool
+	// Prompt returns the task that the agent was given.
+	Prompt() string
+	// PlanFile returns where the agent was told to write its plan.
+	PlanFile() string
+	// Reply sends the agent a message.
+	Reply(ctx context.Context, text string) error
+	// Lock runs do while holding the session's lock of that name.
+	Lock(ctx context.Context, name string, do func() error) error
+}
+
+// Session is a session that has a gate.
+type Session struct {
+	// Lease is kept up to date as the gate changes it.
+	Lease *ledger.Session
+	// Worktree is empty if the session's worktree is missing.
+	Worktree string
+	Agent    Agent
+}
+
+// state returns the gate as the lease last had it.
+func (s Session) state() ledger.PlanGate { return s.Lease.Flags.Plan }
+
 // Gate reviews the plans of one repository.
 type Gate struct {
-	fleet    *fleet.Fleet
+	ledger *ledger.Ledger
+	// root is the main checkout.
+	root string
+	// reviewer is the command that judges plans, if there is one.
 	reviewer string
-	rounds   int
-	timeout  time.Duration
+	// rounds is how often the reviewer may reject a plan before a person must decide.
+	rounds  int
+	timeout time.Duration
 }
 
 // New reads the settings.
-func New(ctx context.Context, f *fleet.Fleet) (*Gate, error) {
-	config, err := f.Repo.Config(ctx)
+func New(ctx context.Context, manager *session.Manager) (*Gate, error) {
+	config, err := manager.Repo.Config(ctx)
 	if err != nil {
 		return nil, err
 	}
-	g := &Gate{fleet: f, reviewer: strings.TrimSpace(config.Get("shepherd.planReviewer")), rounds: 5}
-	if text := config.Get("shepherd.planRounds"); text != "" {
-		if g.rounds, err = strconv.Atoi(text); err != nil || g.rounds < 1 || g.rounds > 12 {
-			return nil, fmt.Errorf("shepherd.planRounds is %q; set it to a number from 1 to 12", text)
-		}
+	rounds, err := settings.PlanRounds.Read(config)
+	if err != nil {
+		return nil, err
 	}
-	g.timeout, err = fleet.Duration(config, "shepherd.planTimeout", 10*time.Minute)
-	return g, err
+	timeout, err := settings.PlanTimeout.Read(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Gate{
+		ledger:   manager.Ledger,
+		root:     manager.Repo.Root,
+		reviewer: tidy(settings.PlanReviewer.Value(config)),
+		rounds:   rounds,
+		timeout:  timeout,
+	}, nil
 }
 
-// planning runs do on the latest lease and plan, while no other command decides on them.
-func (g *Gate) planning(ctx context.Context, s *fleet.Seat, do func(Plan) error) error {
-	return s.Lock(ctx, "plan", func() error {
-		if err := s.Reload(ctx); err != nil {
+// whilePlanning runs do on the latest lease and plan, while no other command decides on them.
+func (g *Gate) whilePlanning(ctx context.Context, s Session, do func(Plan) error) error {
+	return s.Agent.Lock(ctx, "plan", func() error {
+		if err := g.reload(ctx, s); err != nil {
 			return err
 		}
 		plan, err := g.Show(s)
-		if err == nil && plan.Status == Executing {
-			err = fmt.Errorf("session %s is past its plan; steer it with `git shepherd reply %[1]s TEXT`", s.ID())
-		}
 		if err != nil {
 			return err
+		}
+		if plan.Status == report.PlanExecuting {
+			return fmt.Errorf("session %s is past its plan; steer it with `git shepherd reply %[1]s TEXT`", s.Lease.ID)
 		}
 		return do(plan)
 	})
 }
 
-// change edits the gate of a session that is still planning: its pull request may appear at any time.
-func change(ctx context.Context, s *fleet.Seat, detail string, edit func(*ledger.PlanGate)) error {
-	_, err := s.Flag(ctx, event, detail, func(flags *ledger.Flags) {
-		if flags.Plan.Phase == ledger.Planning {
-			edit(&flags.Plan)
-		}
-	})
-	return err
-}
-
-// Approve approves the plan as it is now, if its hash starts with the one given.
-// An automatic session is then released.
-func (g *Gate) Approve(ctx context.Context, s *fleet.Seat, hash string) error {
-	if s.IsCaller() {
-		return errors.New("a session cannot approve its own plan; wait for its review")
-	}
-	return g.approve(ctx, s, cmp.Or(hash, os.Getenv(hashVar)))
-}
-
-func (g *Gate) approve(ctx context.Context, s *fleet.Seat, hash string) error {
-	return g.planning(ctx, s, func(plan Plan) error {
-		if err := plan.check(hash); err != nil {
-			return err
-		}
-		err := change(ctx, s, "approved", func(gate *ledger.PlanGate) { gate.Approved, gate.Rejected, gate.Untold = plan.Hash, "", false })
-		if err != nil || !s.Session.Flags.Plan.Auto {
-			return err
-		}
-		return release(ctx, s)
-	})
-}
-
-// Reject takes back any approval, and sends the comment to the agent.
-func (g *Gate) Reject(ctx context.Context, s *fleet.Seat, hash, comment string) error {
-	return g.reject(ctx, s, cmp.Or(hash, os.Getenv(hashVar)), comment, os.Getenv(hashVar) != "")
-}
-
-func (g *Gate) reject(ctx context.Context, s *fleet.Seat, hash, comment string, byReviewer bool) error {
-	switch comment = tidy(comment); {
-	case comment == "":
-		return errors.New("the comment is empty; say what is to change with --comment TEXT")
-	case len(comment) > maxComment:
-		return fmt.Errorf("the comment has %d bytes, and the limit is %d; put it in a file, and name that", len(comment), maxComment)
-	}
-	return g.planning(ctx, s, func(plan Plan) error {
-		if err := plan.check(hash); err != nil {
-			return err
-		}
-		if err := files.Write(g.commentFile(s), []byte(comment), 0o600); err != nil {
-			return err
-		}
-		detail, stalls := "rejected", byReviewer && s.Session.Flags.Plan.Rounds >= g.rounds
-		if stalls {
-			detail = "stalled"
-		}
-		err := change(ctx, s, detail, func(gate *ledger.PlanGate) {
-			if gate.Approved, gate.Rejected, gate.Untold = "", plan.Hash, !stalls && hasAgent(s); byReviewer {
-				gate.Rounds, gate.Reviewed = gate.Rounds+1, g.fleet.Ledger.Now().UTC()
-			} else {
-				gate.Rounds = 0 // a person has stepped in, so the reviewer starts afresh
-			}
-		})
-		if err != nil || !s.Session.Flags.Plan.Untold {
-			return err
-		}
-		return g.tellComment(ctx, s)
-	})
-}
-
-// commentFile is private, like the plan: a lease may be pushed.
-func (g *Gate) commentFile(s *fleet.Seat) string {
-	return filepath.Join(g.fleet.Ledger.LocalDir(s.ID()), "plan-comment")
-}
-
-func (g *Gate) tellComment(ctx context.Context, s *fleet.Seat) error {
-	comment, err := os.ReadFile(g.commentFile(s))
-	if err == nil {
-		err = tell(ctx, s, fmt.Sprintf(revise, s.PlanFile(), comment))
-	}
+func (g *Gate) reload(ctx context.Context, s Session) error {
+	latest, err := g.ledger.Session(ctx, s.Lease.ID)
 	if err != nil {
 		return err
 	}
-	told, err := g.fleet.Ledger.Update(context.WithoutCancel(ctx), s.ID(), "tell", func(lease *ledger.Lease) bool {
-		lease.Flags.Plan.Untold = false
-		return true
-	})
-	if err == nil {
-		*s.Session = told
+	if latest.Err != nil {
+		return latest.Err
 	}
-	return err
+	*s.Lease = latest
+	return nil
 }
 
-// Go releases a planning session whose plan, as it is now, is approved.
-func (g *Gate) Go(ctx context.Context, s *fleet.Seat) error {
-	return g.planning(ctx, s, func(plan Plan) error {
-		if err := plan.check(""); err != nil {
-			return err
+// change edits the gate, and records an event. It does nothing once the session has stopped
+// planning, which its pull request may bring about at any time.
+func (g *Gate) change(ctx context.Context, s Session, detail string, edit func(*ledger.PlanGate)) error {
+	latest, _, err := g.ledger.Announce(ctx, s.Lease.ID, eventType, detail, func(lease *ledger.Lease) bool {
+		before := lease.Flags.Plan
+		if before.Phase == ledger.Planning {
+			edit(&lease.Flags.Plan)
 		}
-		switch plan.Status {
-		case Approved:
-			return release(ctx, s)
-		case Edited:
-			return fmt.Errorf("the plan of session %s was edited after its approval; read it again with `git shepherd plan show %[1]s`", s.ID())
-		}
-		return fmt.Errorf("the plan of session %s is not approved; read it with `git shepherd plan show %[1]s`", s.ID())
+		return lease.Flags.Plan != before
 	})
-}
-
-// release tells the agent first, so that a session whose message is lost can be released again.
-func release(ctx context.Context, s *fleet.Seat) error {
-	if s.Session.Flags.Plan.Phase != ledger.Planning {
-		return nil
-	}
-	if err := tell(ctx, s, fmt.Sprintf(goAhead, s.PlanFile())); err != nil {
+	if err != nil {
 		return err
 	}
-	return change(context.WithoutCancel(ctx), s, "executing", func(gate *ledger.PlanGate) { gate.Phase = ledger.Executing })
+	*s.Lease = latest
+	return nil
 }
 
-func hasAgent(s *fleet.Seat) bool { return s.Agent != nil || s.Err != nil }
+// privateFile returns a path among the session's own files, which are never pushed as a lease may be.
+func (g *Gate) privateFile(s Session, name string) string {
+	return filepath.Join(g.ledger.LocalDir(s.Lease.ID), name)
+}
 
-func tell(ctx context.Context, s *fleet.Seat, text string) error {
-	if !hasAgent(s) {
+func tell(ctx context.Context, s Session, text string) error {
+	if !s.Agent.Started() {
 		return nil
 	}
-	if err := s.Reply(ctx, text); err != nil {
+	if err := s.Agent.Reply(ctx, text); err != nil {
 		return fmt.Errorf("%w: %w", ErrNotDelivered, err)
 	}
 	return nil

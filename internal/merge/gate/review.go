@@ -8,107 +8,122 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session/provision"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-// hashVar names the plan that the reviewer was given. If it calls plan approve or plan reject itself, that is the plan it means.
+// hashVar names the plan that the reviewer was given. If the reviewer runs
+// `plan approve` or `plan reject` itself, it means that plan.
 const hashVar = "GIT_SHEPHERD_PLAN_HASH"
 
-// Review has shepherd.planReviewer judge a plan. Without force it leaves one that has a verdict, or has stalled.
-func (g *Gate) Review(ctx context.Context, s *fleet.Seat, force bool) error {
+// Review has shepherd.planReviewer judge a plan. Without force, it leaves a plan that has a verdict or has stalled.
+func (g *Gate) Review(ctx context.Context, s Session, force bool) error {
 	if g.reviewer == "" {
-		return errors.New("no reviewer is set; name a command with `git config shepherd.planReviewer COMMAND`, or use `git shepherd plan approve`")
+		return errors.New("no reviewer is set; name a command with `git config shepherd.planReviewer COMMAND`, " +
+			"or use `git shepherd plan approve`")
 	}
-	return s.Lock(ctx, "review", func() error {
+	return s.Agent.Lock(ctx, "review", func() error {
 		var plan Plan
-		if err := g.planning(ctx, s, func(now Plan) error { plan = now; return now.check("") }); err != nil {
+		err := g.whilePlanning(ctx, s, func(latest Plan) error {
+			plan = latest
+			return plan.check("")
+		})
+		if err != nil {
 			return err
 		}
-		if !force && plan.Status != Unreviewed && plan.Status != Edited {
+		if !force && !plan.awaitsReview() {
 			return nil
 		}
-		before := s.Session.Flags.Plan
-		approved, findings, err := g.runReviewer(ctx, s, plan)
-		if err == nil {
-			err = s.Reload(ctx)
-		}
-		now := s.Session.Flags.Plan
-		switch {
-		case err != nil:
-			return fmt.Errorf("the plan of session %s was not reviewed: %w", s.ID(), err)
-		case now.Phase != before.Phase || now.Approved != before.Approved && now.Approved != "" || now.Rejected != before.Rejected || !now.Reviewed.Equal(before.Reviewed):
-			return nil // a person, or the command itself, has decided in the meantime
-		case approved:
-			return g.approve(ctx, s, plan.Hash)
-		}
-		return g.reject(ctx, s, plan.Hash, findings, true)
+		return g.review(ctx, s, plan)
 	})
 }
 
-// runReviewer gives the command the plan on its input. It approves by exiting with 0, and rejects with 1 and its findings.
-func (g *Gate) runReviewer(ctx context.Context, s *fleet.Seat, plan Plan) (approved bool, findings string, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, g.timeout, fmt.Errorf("shepherd.planReviewer did not end within %s; raise shepherd.planTimeout", g.timeout))
-	defer cancel()
-	// Files, unlike pipes, hold no memory, and keep nobody waiting for a process that the command leaves.
-	var outputs [2]*os.File
-	for i, name := range []string{"review.out", "review.err"} {
-		if outputs[i], err = os.OpenFile(filepath.Join(g.fleet.Ledger.LocalDir(s.ID()), name), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600); err != nil {
-			return false, "", err
-		}
-		defer outputs[i].Close()
+// review does not hold the plan's lock while the reviewer runs, so that a person can still decide.
+func (g *Gate) review(ctx context.Context, s Session, plan Plan) error {
+	before := s.state()
+	approved, findings, err := g.runReviewer(ctx, s, plan)
+	if err == nil {
+		err = g.reload(ctx, s)
 	}
-	cmd := exec.CommandContext(ctx, "sh", "-c", g.reviewer)
-	cmd.Env = append(git.Environ(), "PWD="+s.Worktree, provision.SessionVar+"="+s.ID(), provision.RootVar+"="+s.Repository(),
-		"GIT_SHEPHERD_PLAN="+plan.Path, hashVar+"="+plan.Hash, "GIT_SHEPHERD_PROMPT="+s.Prompt())
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Worktree, strings.NewReader(plan.Text+"\n"), outputs[0], outputs[1]
+	switch {
+	case err != nil:
+		return fmt.Errorf("the plan of session %s was not reviewed: %w", s.Lease.ID, err)
+	case decidedBetween(before, s.state()):
+		return nil
+	case approved:
+		return g.approve(ctx, s, plan.Hash)
+	}
+	return g.reject(ctx, s, rejection{hash: plan.Hash, comment: findings, byReviewer: true})
+}
+
+// decidedBetween reports that a person, or the reviewer's own command, gave a verdict in the meantime.
+func decidedBetween(before, after ledger.PlanGate) bool {
+	approved := after.Approved != before.Approved && after.Approved != ""
+	rejected := after.Rejected != before.Rejected || !after.Reviewed.Equal(before.Reviewed)
+	return approved || rejected || after.Phase != before.Phase
+}
+
+// runReviewer gives the command the plan on its input. The command approves by
+// exiting with 0. It rejects by printing its findings and exiting with 1.
+func (g *Gate) runReviewer(ctx context.Context, s Session, plan Plan) (approved bool, findings string, err error) {
+	tooSlow := fmt.Errorf("shepherd.planReviewer did not end within %s; raise shepherd.planTimeout", g.timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, g.timeout, tooSlow)
+	defer cancel()
+
+	// Files, unlike pipes, hold no memory, and keep nobody waiting for a process that the command leaves.
+	stdout, err := g.createOutput(s, "review.out")
+	if err != nil {
+		return false, "", err
+	}
+	defer stdout.Close()
+	stderr, err := g.createOutput(s, "review.err")
+	if err != nil {
+		return false, "", err
+	}
+	defer stderr.Close()
+
+	cmd := g.reviewerCommand(ctx, s, plan)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	err = provision.RunContained(ctx, cmd)
-	said, _ := io.ReadAll(io.NewSectionReader(outputs[0], 0, maxComment-1000))
-	switch findings = tidy(strings.ToValidUTF8(string(said), "")); {
+	findings = startOf(stdout, maxComment-1000)
+	switch {
 	case ctx.Err() != nil:
 		return false, "", context.Cause(ctx)
-	case err == nil || cmd.ProcessState.ExitCode() == 1 && findings != "":
-		return err == nil, findings, nil
+	case err == nil:
+		return true, findings, nil
+	case cmd.ProcessState.ExitCode() == 1 && findings != "":
+		return false, findings, nil
 	}
-	complaint, _ := io.ReadAll(io.NewSectionReader(outputs[1], 0, 200))
-	return false, "", fmt.Errorf("shepherd.planReviewer ended with %w (%s); it must exit with 0, or print its findings and exit with 1",
-		err, cmp.Or(tidy(string(complaint)), "no message"))
+	return false, "", fmt.Errorf(
+		"shepherd.planReviewer ended with %w (%s); it must exit with 0, or print its findings and exit with 1",
+		err, cmp.Or(startOf(stderr, 200), "no message"))
 }
 
-// Tend does for a planning session what waits for nobody: it records that an edit has
-// withdrawn an approval, and delivers what is still owed. It reports whether a review is due.
-func (g *Gate) Tend(ctx context.Context, s *fleet.Seat) (reviewDue bool, err error) {
-	if s.Session.Flags.Plan.Phase != ledger.Planning || s.Worktree == "" {
-		return false, nil
-	}
-	plan, err := g.Show(s)
-	if err == nil && g.chore(ctx, s, plan) != nil {
-		err = g.planning(ctx, s, func(plan Plan) error {
-			if chore := g.chore(ctx, s, plan); chore != nil {
-				return chore()
-			}
-			return nil
-		})
-	}
-	return err == nil && g.reviewer != "" && (plan.Status == Unreviewed || plan.Status == Edited), err
+func (g *Gate) reviewerCommand(ctx context.Context, s Session, plan Plan) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "sh", "-c", g.reviewer)
+	cmd.Dir = s.Worktree
+	cmd.Stdin = strings.NewReader(plan.Text + "\n")
+	cmd.Env = append(git.Environ(),
+		"PWD="+s.Worktree,
+		provision.SessionVar+"="+s.Lease.ID,
+		provision.RootVar+"="+g.root,
+		"GIT_SHEPHERD_PLAN="+plan.Path,
+		hashVar+"="+plan.Hash,
+		"GIT_SHEPHERD_PROMPT="+s.Agent.Prompt(),
+	)
+	return cmd
 }
 
-func (g *Gate) chore(ctx context.Context, s *fleet.Seat, plan Plan) func() error {
-	switch gate := s.Session.Flags.Plan; {
-	case gate.Approved != "" && gate.Approved != plan.Hash:
-		return func() error {
-			return change(ctx, s, "approval withdrawn", func(gate *ledger.PlanGate) { gate.Approved = "" })
-		}
-	case s.Session.Flags.Stopped: // nobody is there to be told
-	case plan.Status == Approved && gate.Auto:
-		return func() error { return release(ctx, s) }
-	case gate.Untold && gate.Rejected == plan.Hash:
-		return func() error { return g.tellComment(ctx, s) }
-	}
-	return nil
+func (g *Gate) createOutput(s Session, name string) (*os.File, error) {
+	return os.OpenFile(g.privateFile(s, name), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600)
+}
+
+// startOf returns the text in a file's first bytes, or as much of it as can be read.
+func startOf(file *os.File, bytes int64) string {
+	text, _ := io.ReadAll(io.NewSectionReader(file, 0, bytes))
+	return tidy(strings.ToValidUTF8(string(text), ""))
 }

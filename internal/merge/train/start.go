@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -16,117 +14,138 @@ import (
 
 const maxMembers = 100
 
-// Driver starts the session that merges a train, with this prompt.
-type Driver func(ctx context.Context, name, prompt string) (*fleet.Seat, error)
+// Driver starts the session that merges a train, with this name and prompt. It returns the session's ID.
+type Driver func(ctx context.Context, name, prompt string) (id string, err error)
 
 // Start makes a train of the named sessions and pull requests, in that order, or
 // else of the sessions that are ready. With no driver, a person merges them.
-func (y Trains) Start(ctx context.Context, names []string, driver Driver) (ledger.Train, error) {
-	sessions, err := y.sessions(ctx)
+func (ts Trains) Start(ctx context.Context, names []string, driver Driver) (ledger.Train, error) {
+	sessions, err := ts.ownSessions(ctx)
 	if err != nil {
 		return ledger.Train{}, err
 	}
+	if err := ts.checkNames(ctx, names, sessions); err != nil {
+		return ledger.Train{}, err
+	}
+	seen, err := ts.askRemote(ctx, sessions)
+	if err != nil {
+		return ledger.Train{}, err
+	}
+	var members []ledger.TrainMember
+	if len(names) == 0 {
+		members = ts.readyMembers(seen)
+	} else if members, err = ts.namedMembers(ctx, seen, names); err != nil {
+		return ledger.Train{}, err
+	}
+	t, err := ts.reserve(ctx, members, len(names) == 0)
+	if err != nil {
+		return ledger.Train{}, err
+	}
+	err = pull.Record(ctx, ts.Ledger, sessions, seen.requests)
+	if err == nil && driver != nil {
+		t.Session, err = ts.startDriver(ctx, t, driver)
+	}
+	if err != nil {
+		return ledger.Train{}, errors.Join(err, ts.cancel(context.WithoutCancel(ctx), t.ID))
+	}
+	return t, nil
+}
+
+// checkNames refuses what can be refused before the network is used.
+func (ts Trains) checkNames(ctx context.Context, names []string, sessions []sweep.Entry) error {
 	if len(names) > maxMembers {
-		return ledger.Train{}, errTooMany(len(names))
+		return errTooMany(len(names))
 	}
-	for _, name := range names { // before the network
-		if _, unknown := sweep.Find(sessions, name); unknown != nil && pull.ParseNumber(name) == 0 {
-			_, err := y.Find(ctx, name)
-			return ledger.Train{}, cmp.Or(err, fmt.Errorf("session %q is another clone's, or cannot be read; give the number of its pull request", name))
+	for _, name := range names {
+		if _, err := sweep.Find(sessions, name); err == nil || pull.ParseNumber(name) != 0 {
+			continue
 		}
-	}
-	view, requests, err := y.look(ctx, sessions)
-	if err != nil {
-		return ledger.Train{}, err
-	}
-	members := y.ready(sessions, requests)
-	if len(names) > 0 {
-		if members, err = y.named(ctx, view, names, sessions, requests); err != nil {
-			return ledger.Train{}, err
+		if _, err := ts.Find(ctx, name); err != nil {
+			return err
 		}
+		return fmt.Errorf("session %q is another clone's, or cannot be read; give the number of its pull request", name)
 	}
-	t, err := y.reserve(ctx, members, len(names) == 0)
-	if err != nil {
-		return t, err
-	}
-	if err = pull.Record(ctx, y.Ledger, sessions, requests); err == nil && driver != nil {
-		err = y.drive(ctx, &t, driver)
-	}
-	if err != nil {
-		err = errors.Join(err, y.cancel(context.WithoutCancel(ctx), t.ID))
-	}
-	return t, err
+	return nil
 }
 
-func errTooMany(n int) error {
-	return fmt.Errorf("the train would have %d members, and the limit is %d; name some of them", n, maxMembers)
+func errTooMany(members int) error {
+	return fmt.Errorf("the train would have %d members, and the limit is %d; name some of them", members, maxMembers)
 }
 
-func (y Trains) ready(sessions []sweep.Entry, requests []ledger.PullRequest) (members []ledger.TrainMember) {
-	for i, e := range sessions {
-		flags := e.Session.Flags
-		appears := flags.AutoMerge && requests[i].Number != flags.Pull.Number && requests[i].State == ledger.PullOpen
-		if (flags.Ready || appears) && requests[i].State != ledger.PullMerged {
-			members = append(members, y.member(e, requests[i]))
+func (ts Trains) readyMembers(seen remoteState) []ledger.TrainMember {
+	var members []ledger.TrainMember
+	for i, entry := range seen.sessions {
+		flags := entry.Session.Flags
+		request := seen.requests[i]
+		justOpened := request.Number != flags.Pull.Number && request.State == ledger.PullOpen
+		ready := flags.Ready || (flags.AutoMerge && justOpened)
+		if ready && request.State != ledger.PullMerged {
+			members = append(members, ts.memberFor(entry, request))
 		}
 	}
 	return members
 }
 
-func (y Trains) named(ctx context.Context, view *pull.View, names []string, sessions []sweep.Entry, requests []ledger.PullRequest) (members []ledger.TrainMember, err error) {
+func (ts Trains) namedMembers(ctx context.Context, seen remoteState, names []string) ([]ledger.TrainMember, error) {
+	var members []ledger.TrainMember
 	for _, name := range names {
-		number := pull.ParseNumber(name)
-		i := slices.IndexFunc(requests, func(r ledger.PullRequest) bool { return r.Number == number })
-		if number == 0 {
-			e, _ := sweep.Find(sessions, name) // Start has checked it
-			i = slices.IndexFunc(sessions, func(other sweep.Entry) bool { return other.Session == e.Session })
-		}
-		var m ledger.TrainMember
-		if i >= 0 {
-			m = y.member(sessions[i], requests[i])
-		} else if m.Pull, err = view.Number(ctx, number); err != nil {
+		member, err := ts.namedMember(ctx, seen, name)
+		if err != nil {
 			return nil, err
 		}
-		if m.Pull.State == ledger.PullMerged {
-			return nil, fmt.Errorf("%s is already merged; leave it out", Label(m))
+		if member.Pull.State == ledger.PullMerged {
+			return nil, fmt.Errorf("%s is already merged; leave it out", labelOf(member))
 		}
-		if !slices.ContainsFunc(members, same(m)) {
-			members = append(members, m)
+		if !includes(members, member) {
+			members = append(members, member)
 		}
 	}
 	return members, nil
 }
 
-// Label is what a person calls a member.
-func Label(m ledger.TrainMember) string {
-	return cmp.Or(m.Name, m.Session, fmt.Sprint("#", m.Pull.Number))
+// namedMember takes a session's name or a pull request's number. The request need not be any session's.
+func (ts Trains) namedMember(ctx context.Context, seen remoteState, name string) (ledger.TrainMember, error) {
+	number := pull.ParseNumber(name)
+	if number == 0 {
+		entry, err := sweep.Find(seen.sessions, name)
+		if err != nil {
+			return ledger.TrainMember{}, err
+		}
+		i := slices.IndexFunc(seen.sessions, func(other sweep.Entry) bool { return other.Session == entry.Session })
+		return ts.memberFor(entry, seen.requests[i]), nil
+	}
+	for i, request := range seen.requests {
+		if request.Number == number {
+			return ts.memberFor(seen.sessions[i], request), nil
+		}
+	}
+	request, err := seen.view.Number(ctx, number)
+	return ledger.TrainMember{Pull: request}, err
 }
 
-func same(a ledger.TrainMember) func(ledger.TrainMember) bool {
-	return func(b ledger.TrainMember) bool {
-		return a.Session != "" && a.Session == b.Session && b.Pull.State != ledger.PullMerged || a.Pull.Number != 0 && a.Pull.Number == b.Pull.Number
-	}
+// labelOf is what a person calls a member.
+func labelOf(member ledger.TrainMember) string {
+	return cmp.Or(member.Name, member.Session, fmt.Sprint("#", member.Pull.Number))
+}
+
+// includes reports that the member's pull request is among members, or its session with work still to merge.
+func includes(members []ledger.TrainMember, member ledger.TrainMember) bool {
+	return slices.ContainsFunc(members, func(other ledger.TrainMember) bool {
+		sameSession := member.Session != "" && member.Session == other.Session
+		sameRequest := member.Pull.Number != 0 && member.Pull.Number == other.Pull.Number
+		return sameRequest || (sameSession && other.Pull.State != ledger.PullMerged)
+	})
 }
 
 // reserve checks and claims the members in one write. With skipTaken it leaves out those of other trains.
-func (y Trains) reserve(ctx context.Context, members []ledger.TrainMember, skipTaken bool) (ledger.Train, error) {
-	trains, err := y.update(ctx, func(j *ledger.Journal) error {
-		t := ledger.Train{ID: fmt.Sprint("t", j.TrainsMade+1)}
-		refusal := errors.New("no session is ready; mark some with `git shepherd ready`, or name sessions or pull requests")
-		for _, m := range members {
-			if taken := takenBy(j.Trains, m); taken == nil {
-				t.Members = append(t.Members, m)
-			} else if refusal = taken; !skipTaken {
-				return refusal
-			}
+func (ts Trains) reserve(ctx context.Context, members []ledger.TrainMember, skipTaken bool) (ledger.Train, error) {
+	trains, err := ts.update(ctx, func(journal *ledger.Journal) error {
+		free, err := freeMembers(journal.Trains, members, skipTaken)
+		if err != nil {
+			return err
 		}
-		switch {
-		case len(t.Members) == 0:
-			return refusal
-		case len(t.Members) > maxMembers:
-			return errTooMany(len(t.Members))
-		}
-		j.Trains, j.TrainsMade = append(j.Trains, t), j.TrainsMade+1
+		journal.TrainsMade++
+		journal.Trains = append(journal.Trains, ledger.Train{ID: idOf(journal.TrainsMade), Members: free})
 		return nil
 	})
 	if err != nil {
@@ -135,63 +154,77 @@ func (y Trains) reserve(ctx context.Context, members []ledger.TrainMember, skipT
 	return trains[len(trains)-1], nil
 }
 
-func takenBy(trains []ledger.Train, m ledger.TrainMember) error {
-	for _, t := range trains {
+func idOf(number int) string { return fmt.Sprint("t", number) }
+
+// freeMembers returns the members that no running train has. It fails if there are none.
+func freeMembers(trains []ledger.Train, members []ledger.TrainMember, skipTaken bool) ([]ledger.TrainMember, error) {
+	var free []ledger.TrainMember
+	whyNone := errors.New("no session is ready; mark some with `git shepherd ready`, or name sessions or pull requests")
+	for _, member := range members {
+		err := refuseIfTaken(trains, member)
 		switch {
-		case !t.Ended.IsZero():
-		case m.Session != "" && m.Session == t.Session:
-			return fmt.Errorf("%s runs train %s, so it cannot be a member; leave it out", Label(m), t.ID)
-		case slices.ContainsFunc(t.Members, same(m)):
-			return fmt.Errorf("%s is already in train %s; leave it out, or run `git shepherd train end %[2]s`", Label(m), t.ID)
+		case err == nil:
+			free = append(free, member)
+		case skipTaken:
+			whyNone = err
+		default:
+			return nil, err
+		}
+	}
+	if len(free) == 0 {
+		return nil, whyNone
+	}
+	if len(free) > maxMembers {
+		return nil, errTooMany(len(free))
+	}
+	return free, nil
+}
+
+func refuseIfTaken(trains []ledger.Train, member ledger.TrainMember) error {
+	for _, t := range trains {
+		if !t.Ended.IsZero() {
+			continue
+		}
+		if member.Session != "" && member.Session == t.Session {
+			return fmt.Errorf("%s runs train %s, so it cannot be a member; leave it out", labelOf(member), t.ID)
+		}
+		if includes(t.Members, member) {
+			return fmt.Errorf("%s is already in train %s; leave it out, or run `git shepherd train end %[2]s`",
+				labelOf(member), t.ID)
 		}
 	}
 	return nil
 }
 
-func (y Trains) drive(ctx context.Context, t *ledger.Train, driver Driver) error {
-	seat, err := driver(ctx, "train-"+t.ID, prompt(*t))
+// startDriver starts the train's agent, and records its session in the train.
+func (ts Trains) startDriver(ctx context.Context, t ledger.Train, driver Driver) (id string, err error) {
+	id, err = driver(ctx, "train-"+t.ID, promptFor(t))
 	if err != nil {
-		return err
+		return "", err
 	}
-	t.Session = seat.ID()
-	_, err = y.update(context.WithoutCancel(ctx), func(j *ledger.Journal) error {
-		if i := slices.IndexFunc(j.Trains, func(other ledger.Train) bool { return other.ID == t.ID }); i >= 0 {
-			j.Trains[i].Session = t.Session
+	_, err = ts.update(context.WithoutCancel(ctx), func(journal *ledger.Journal) error {
+		for i := range journal.Trains {
+			if journal.Trains[i].ID == t.ID {
+				journal.Trains[i].Session = id
+			}
 		}
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("%w; its agent has started, so stop that with `git shepherd archive %s`", err, t.Session)
+		return "", fmt.Errorf("%w; its agent has started, so stop that with `git shepherd archive %s`", err, id)
 	}
-	return nil
+	return id, nil
 }
 
 // cancel takes back a train that never ran, with its events.
-func (y Trains) cancel(ctx context.Context, id string) error {
-	_, err := y.update(ctx, func(j *ledger.Journal) error {
-		j.Trains = slices.DeleteFunc(j.Trains, func(t ledger.Train) bool { return t.ID == id })
-		j.Events = slices.DeleteFunc(j.Events, func(e ledger.Event) bool { return e.Train == id })
-		if id == fmt.Sprint("t", j.TrainsMade) {
-			j.TrainsMade--
+func (ts Trains) cancel(ctx context.Context, id string) error {
+	_, err := ts.update(ctx, func(journal *ledger.Journal) error {
+		journal.Trains = slices.DeleteFunc(journal.Trains, func(t ledger.Train) bool { return t.ID == id })
+		journal.Events = slices.DeleteFunc(journal.Events, func(event ledger.Event) bool { return event.Train == id })
+		if id == idOf(journal.TrainsMade) {
+			journal.TrainsMade--
 		}
 		return nil
 	})
 	return err
-}
-
-// prompt names members by number and ID alone: a branch's name is somebody else's text.
-func prompt(t ledger.Train) string {
-	var queue strings.Builder
-	for i, m := range t.Members {
-		if m.Pull.Number != 0 {
-			fmt.Fprintf(&queue, "%d. #%d\n", i+1, m.Pull.Number)
-		} else {
-			fmt.Fprintf(&queue, "%d. that of session %s, once it is open\n", i+1, m.Session)
-		}
-	}
-	return fmt.Sprintf("Merge these pull requests, one at a time and in this order, with the forge's command-line tool (such as gh or glab):\n\n%s\n"+
-		"For each one: bring it up to date with its base if it needs that, wait for its checks, and merge it in the way that this repository usually does. "+
-		"Never bypass a check or a review. If one cannot be merged, leave it open, say why, and go on to the next. Merge nothing else.\n\n"+
-		"Run `git shepherd train status %s` after each merge; it also shows the numbers that are not known yet. "+
-		"When you have been through them all, run `git shepherd train end %[2]s`.", &queue, t.ID)
 }

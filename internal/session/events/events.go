@@ -13,15 +13,15 @@ import (
 
 // Feed hands out each of a ledger's events once.
 type Feed struct {
-	repo *git.Repo
-	book *ledger.Ledger
-	refs git.Refs
+	repo   *git.Repo
+	ledger *ledger.Ledger
+	refs   git.Refs
 	// seen holds only what the ledger still has, so it cannot outgrow that.
 	seen map[ledger.Event]bool
 }
 
 // NewFeed returns a feed that begins with the oldest event.
-func NewFeed(m *session.Manager) *Feed { return &Feed{repo: m.Repo, book: m.Ledger} }
+func NewFeed(m *session.Manager) *Feed { return &Feed{repo: m.Repo, ledger: m.Ledger} }
 
 // Next returns the events that it has not returned yet. It reads no record unless a ref has moved.
 func (f *Feed) Next(ctx context.Context) ([]ledger.Event, error) {
@@ -29,7 +29,7 @@ func (f *Feed) Next(ctx context.Context) ([]ledger.Event, error) {
 	if err != nil || slices.Equal(refs, f.refs) {
 		return nil, err
 	}
-	all, err := f.book.Events(ctx)
+	all, err := f.ledger.Events(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,8 @@ func (f *Feed) Next(ctx context.Context) ([]ledger.Event, error) {
 		seen[event] = true
 	}
 	fresh := slices.DeleteFunc(all, func(event ledger.Event) bool { return f.seen[event] })
-	f.refs, f.seen = refs, seen
+	f.refs = refs
+	f.seen = seen
 	return fresh, nil
 }
 

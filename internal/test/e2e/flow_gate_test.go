@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/merge/gate"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -13,15 +14,15 @@ import (
 
 func (m member) plans(text string) { m.tree().Write(".shepherd-plan.md", text) }
 
-func (f *flow) planStatus(m member) gate.Status {
+func (f *flow) planStatus(m member) report.PlanStatus {
 	f.t.Helper()
 	agents, err := fleet.New(f.t.Context(), f.yard().Manager)
 	f.is.NoErr(err)
-	g, err := gate.New(f.t.Context(), agents)
+	g, err := gate.New(f.t.Context(), agents.Manager)
 	f.is.NoErr(err)
 	seat, err := agents.One(f.t.Context(), m.ID)
 	f.is.NoErr(err)
-	plan, err := g.Show(seat)
+	plan, err := g.Show(wiring.Gated(seat))
 	f.is.NoErr(err)
 	return plan.Status
 }
@@ -53,21 +54,21 @@ func TestTheReviewerHasItsRounds(t *testing.T) {
 	f.Git("config", "shepherd.planRounds", "2")
 	f.Git("config", "shepherd.planReviewer", `printf x >>"$GIT_SHEPHERD_ROOT/.git/runs"; grep -q tests || { echo 'No tests.'; exit 1; }`)
 	w := f.watch()
-	tick := func(plan string, runs int, status gate.Status) {
+	tick := func(plan string, runs int, status report.PlanStatus) {
 		t.Helper()
 		m.plans(plan)
 		f.is.Equal(w.Once(t.Context()), nil)
 		f.is.Equal(len(f.Read(".git/runs")), runs)
 		f.is.Equal(f.planStatus(m), status)
 	}
-	tick(" \n", 0, gate.Missing)
-	tick("one", 1, gate.Rejected)
-	tick("one", 1, gate.Rejected)
-	tick("two", 2, gate.Rejected)
+	tick(" \n", 0, report.PlanMissing)
+	tick("one", 1, report.PlanRejected)
+	tick("one", 1, report.PlanRejected)
+	tick("two", 2, report.PlanRejected)
 	f.skip(16 * time.Minute)
-	tick("two", 2, gate.Stalled)
-	tick("three", 3, gate.Stalled)
-	tick("with tests", 3, gate.Stalled)
+	tick("two", 2, report.PlanStalled)
+	tick("three", 3, report.PlanStalled)
+	tick("with tests", 3, report.PlanStalled)
 	f.says(1, herdArgs("plan review a"), "No tests.", "the decision is yours")
 	f.says(0, herdArgs("plan review a --force"), "executing")
 }

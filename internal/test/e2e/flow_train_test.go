@@ -10,9 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
-	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -22,8 +20,10 @@ func (f *flow) depart(driver string, names ...string) {
 	yard := f.yard()
 	var drive train.Driver
 	if driver != "" {
-		drive = func(ctx context.Context, _, _ string) (*fleet.Seat, error) {
-			return (&fleet.Fleet{Manager: yard.Manager}).One(ctx, driver)
+		drive = func(ctx context.Context, _, _ string) (string, error) {
+			found, err := yard.Find(ctx, driver)
+			f.is.NoErr(err)
+			return found[0].Session.ID, nil
 		}
 	}
 	_, err := yard.Start(f.t.Context(), names, drive)
@@ -42,10 +42,10 @@ func (f *flow) trains() string {
 	trains, err := f.yard().List(f.t.Context())
 	f.is.NoErr(err)
 	var words []string
-	for _, t := range report.NewTrains(trains, f.now()).Trains {
-		words = append(words, t.State+":")
+	for _, t := range trains {
+		words = append(words, string(train.StateOf(t, f.now()))+":")
 		for _, m := range t.Members {
-			words = append(words, m.Outcome+map[bool]string{true: "*"}[m.Merging])
+			words = append(words, train.OutcomeOf(m)+map[bool]string{true: "*"}[train.Marked(t, m)])
 		}
 	}
 	return strings.Join(words, " ")
