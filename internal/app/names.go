@@ -1,7 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -13,6 +15,19 @@ func findSessions(ctx context.Context, manager *session.Manager, names ...string
 		return nil, err
 	}
 	return manager.Find(ctx, names...)
+}
+
+// explain judges the session or branch that name stands for, or is a unique part of.
+func explain(ctx context.Context, manager *session.Manager, name string) (sweep.Entry, error) {
+	entry, err := manager.Sweeper.Explain(ctx, name)
+	if !errors.Is(err, sweep.ErrUnknownName) {
+		return entry, err
+	}
+	fullName, partErr := manager.FullName(ctx, name)
+	if partErr != nil || fullName == name {
+		return entry, cmp.Or(partErr, err)
+	}
+	return manager.Sweeper.Explain(ctx, fullName)
 }
 
 // adoptIfNamed lets a request name a session that so far exists only in the plan: a worktree

@@ -13,7 +13,8 @@ type PathRequest struct {
 	Caller
 	// Name is a session, or a branch that stands for the checkout that has it. Empty means the current session.
 	Name string
-	// Entering says that the caller is about to work there, so a session is given its port.
+	// Entering says that the caller is about to go there. A session is given its port, and
+	// the checkout that is left becomes the one that "-" names.
 	Entering bool
 }
 
@@ -31,12 +32,21 @@ func Path(ctx context.Context, request PathRequest) (*report.Path, error) {
 	if err != nil {
 		return nil, err
 	}
-	if request.Entering && place.Session != nil {
+	if !request.Entering {
+		return new(pathOf(manager, place)), nil
+	}
+	// The folder is of use without a port, or a way back.
+	if place.Session != nil {
 		if _, err := manager.Provision.Env(place); err != nil {
-			request.complain(err) // The folder is of use without a port.
+			request.complain(err)
 		}
 	}
-	return new(pathOf(manager, place)), nil
+	path := pathOf(manager, place)
+	path.Arrival, err = manager.Leave(place.Worktree)
+	if err != nil {
+		request.complain(err)
+	}
+	return &path, nil
 }
 
 // Places lists the folders that one can work in: this clone's sessions, most recent

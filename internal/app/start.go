@@ -22,7 +22,7 @@ type StartRequest struct {
 	Name string
 	// From is the ref or session to start at, in place of the base.
 	From string
-	// Branch is an existing branch to take, in place of a new one.
+	// Branch is the branch to work on: a local one, a remote's, or a new one.
 	Branch string
 	// PullRequest is the number of a request to fetch, whose branch the session takes.
 	PullRequest string

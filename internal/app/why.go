@@ -25,7 +25,7 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry, err := manager.Sweeper.Explain(ctx, nameOrCurrent(ctx, manager, request.Name))
+	entry, err := explain(ctx, manager, nameOrCurrent(ctx, manager, request.Name))
 	if err != nil {
 		return nil, err
 	}

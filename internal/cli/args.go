@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"github.com/xrash/smetrics"
 )
 
 // arrange puts a command's flags ahead of its arguments. The library stops
@@ -170,23 +168,6 @@ func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
 	}
 	return nil, fmt.Errorf("%s %w %s%s; see `%s`",
 		strings.Join(path, " "), errNoFlag, args[0], suggest(name, names, "--"), helpFor(path))
-}
-
-func suggest(typed string, names []string, prefix string) string {
-	distance := func(name string) int {
-		if len(typed) > 2 && strings.HasPrefix(name, typed) {
-			return 1
-		}
-		return smetrics.WagnerFischer(typed[:min(len(typed), 100)], name, 1, 1, 1)
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	best := slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	if distance(best) > 2 || len(best) == 1 {
-		return ""
-	}
-	return " (did you mean " + prefix + best + "?)"
 }
 
 // atMost returns a command's arguments, and refuses more than n.

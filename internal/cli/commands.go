@@ -1,17 +1,13 @@
 package cli
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/urfave/cli/v2"
-)
+import "github.com/urfave/cli/v2"
 
 // commands lists every command, by group, in the order of the help.
 func (p *program) commands() (all []*cli.Command) {
 	group := func(title string, commands ...*cli.Command) {
 		for _, command := range commands {
 			command.Category = title
+			command.Aliases = aliases[command.Name]
 		}
 		all = append(all, commands...)
 	}
@@ -79,19 +75,11 @@ func (p *program) commands() (all []*cli.Command) {
 	return all
 }
 
-// overview is the help's template. The library's own would sort the groups by name.
-func overview(commands []*cli.Command) string {
-	var text strings.Builder
-	text.WriteString("{{.Name}}: {{.Usage}}\n\n" +
-		"   git shepherd COMMAND [ARGUMENTS] [FLAGS]\n   git shepherd COMMAND -h\n\n" +
-		"With no command, it runs list. Begin with `git shepherd init`.\n")
-	for i, command := range commands {
-		if i == 0 || command.Category != commands[i-1].Category {
-			fmt.Fprintf(&text, "\n%s:\n", command.Category)
-		}
-		if !command.Hidden {
-			fmt.Fprintf(&text, "   %-11s %s\n", command.Name, command.Usage)
-		}
-	}
-	return text.String()
+// aliases are the verbs that people bring from other tools.
+var aliases = map[string][]string{
+	"list":    {"ls"},
+	"start":   {"new"},
+	"switch":  {"cd"},
+	"discard": {"rm"},
+	"release": {"done"},
 }

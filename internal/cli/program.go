@@ -63,6 +63,10 @@ func Run(args []string) int {
 		caller:   shell.TakeCaller(),
 	}
 	root := p.root()
+	if asksForAllHelp(args) {
+		root.CustomAppHelpTemplate = allCommandsHelp(root.Commands)
+		args = []string{"--help"}
+	}
 	args, err := p.arrange(root.Commands, args)
 	if err == nil {
 		err = root.RunContext(ctx, append([]string{"git shepherd"}, args...))
@@ -89,7 +93,7 @@ func (p *program) root() *cli.App {
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
 	}
-	root.CustomAppHelpTemplate = overview(root.Commands)
+	root.CustomAppHelpTemplate = frontDoor
 	prepare(root.Commands)
 	return root
 }

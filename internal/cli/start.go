@@ -20,7 +20,7 @@ func (p *program) startCommand() *cli.Command {
 			"Example: git shepherd start --agent claude --prompt 'Fix the login bug'",
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "from", Usage: "start at `REF` or at a session's tip (default: the base)"},
-			&cli.StringFlag{Name: "branch", Usage: "take the existing `BRANCH`"},
+			&cli.StringFlag{Name: "branch", Usage: "work on `BRANCH`: a local one, the remote's, or a new one"},
 			&cli.StringFlag{Name: "pr", Usage: "fetch the pull request with this `NUMBER`, and take its branch"},
 			baseFlag(), fetchFlag(), pidFlag(), jsonFlag(),
 		}, taskFlags(), gateFlags(), []cli.Flag{

@@ -17,9 +17,10 @@ import (
 
 func (p *program) switchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "switch", ArgsUsage: "[SESSION|BRANCH]",
+		Name: "switch", ArgsUsage: "[SESSION|BRANCH|-]",
 		Usage: "change the shell's folder to a session's worktree",
 		Description: "With no name it shows a picker. A branch, such as main, stands for the checkout that has it.\n" +
+			"A unique part of a name is enough, and - goes back to where the last switch began.\n" +
 			"It needs `shell-init`; without that it prints the path.\n\nExample: git shepherd switch fix-login",
 		Action: p.switchTo,
 	}
@@ -29,13 +30,10 @@ func (p *program) switchTo(c *cli.Context) error {
 	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
-	var place *report.Path
-	var err error
 	if c.Args().Present() {
-		place, err = app.Path(c.Context, app.PathRequest{Caller: p.asCaller(), Name: c.Args().First()})
-	} else {
-		place, err = p.pickPlace(c.Context)
+		return p.moveToName(c.Context, c.Args().First())
 	}
+	place, err := p.pickPlace(c.Context)
 	if err != nil {
 		return err
 	}
@@ -69,19 +67,27 @@ func (p *program) pickPlace(ctx context.Context) (*report.Path, error) {
 
 // moveTo changes the calling shell's folder or, if it cannot, prints the path.
 func (p *program) moveTo(ctx context.Context, place report.Named) error {
-	switch {
-	case !p.caller.Present():
-		p.out.Path(place.Worktree)
-		p.hint("To change the shell's folder, %s.", shellAdvice())
-		return nil
-	case place.ID == "":
-		return p.caller.Move(place.Worktree, "", 0)
+	if name := cmp.Or(place.ID, place.Branch); name != "" {
+		return p.moveToName(ctx, name)
 	}
-	entered, err := app.Path(ctx, app.PathRequest{Caller: p.asCaller(), Name: place.ID, Entering: true})
+	return p.arrive(report.Path{Named: place, Arrival: place.Worktree})
+}
+
+func (p *program) moveToName(ctx context.Context, name string) error {
+	place, err := app.Path(ctx, app.PathRequest{Caller: p.asCaller(), Name: name, Entering: true})
 	if err != nil {
 		return err
 	}
-	return p.caller.Move(entered.Worktree, entered.ID, entered.Port)
+	return p.arrive(*place)
+}
+
+func (p *program) arrive(place report.Path) error {
+	if p.caller.Present() {
+		return p.caller.Move(place.Arrival, place.ID, place.Port)
+	}
+	p.out.Path(place.Worktree)
+	p.hint("To change the shell's folder, %s.", shellAdvice())
+	return nil
 }
 
 func (p *program) pathCommand() *cli.Command {

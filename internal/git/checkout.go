@@ -33,7 +33,10 @@ func (r *Repo) AddWorktree(ctx context.Context, dir, branch, session string) err
 	if err != nil {
 		return err
 	}
-	return markAt(dir, session)
+	if err := markAt(dir, session); err != nil {
+		return err
+	}
+	return errors.Join(r.shareGitCryptKeys(dir), r.noteCheckout())
 }
 
 // dropIfPruned takes back a worktree that git has just added, if its git folder is no longer whole.

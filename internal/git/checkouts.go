@@ -39,6 +39,11 @@ func (r *Repo) RenameBranch(ctx context.Context, from, to string) error {
 	return r.Porcelain("branch", "--move", "--", from, to).Run(ctx)
 }
 
+// TrackUpstream makes a remote-tracking branch, given by its full name, the upstream of a branch.
+func (r *Repo) TrackUpstream(ctx context.Context, branch, upstream string) error {
+	return r.Porcelain("branch", "--quiet", "--set-upstream-to="+upstream, "--", branch).Run(ctx)
+}
+
 // FastForward moves the main checkout's branch on to commit. It overwrites no file, not even an ignored one.
 func (r *Repo) FastForward(ctx context.Context, commit string) error {
 	cmd := r.Porcelain("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit)

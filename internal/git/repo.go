@@ -57,11 +57,10 @@ type openedRepo struct {
 	config os.FileInfo
 }
 
-// remember notes what Open would find from inside CommonDir. The repository was found from dir.
-func (r *Repo) remember(dir string) {
-	sameRootFromInside := filepath.Base(r.CommonDir) == ".git" || dir == r.CommonDir
+// remember notes what Open would find from inside CommonDir.
+func (r *Repo) remember() {
 	config, err := os.Stat(filepath.Join(r.CommonDir, "config"))
-	if err != nil || !sameRootFromInside {
+	if err != nil {
 		return
 	}
 	fromInside := *r
@@ -84,6 +83,11 @@ func Locate(ctx context.Context, dir string) (*Repo, error) {
 	if dir == "" {
 		find.env = append(os.Environ(), "LC_ALL=C")
 	}
+	// A git folder that was met before is named outright: safe.bareRepository may forbid finding it from inside.
+	_, isGitDir := opened.Load(dir)
+	if isGitDir {
+		find.global = []string{"--git-dir=" + dir}
+	}
 	out, err := find.Output(ctx)
 	if errors.Is(err, ErrNotRepository) {
 		return nil, ErrNotRepository
@@ -97,7 +101,8 @@ func Locate(ctx context.Context, dir string) (*Repo, error) {
 			"cannot read git's description of the repository (%q); does its path contain a line break?", out)
 	}
 	r := &Repo{CommonDir: files.RealPath(lines[0]), GitDir: files.RealPath(lines[1]), SHA256: lines[2] == "sha256"}
-	insideWorktree := lines[3] == "true"
+	// Git takes the working directory for the checkout of a git folder that is named outright.
+	insideWorktree := lines[3] == "true" && !isGitDir
 	upToTop := lines[4]
 	switch {
 	case filepath.Base(r.CommonDir) == ".git":
@@ -105,9 +110,9 @@ func Locate(ctx context.Context, dir string) (*Repo, error) {
 	case r.GitDir == r.CommonDir && insideWorktree:
 		r.Root = files.RealPath(filepath.Join(files.RealPath(dir), upToTop))
 	default:
-		r.Root = r.CommonDir
+		r.Root = r.checkoutElsewhere(ctx)
 	}
-	r.remember(dir)
+	r.remember()
 	return r, nil
 }
 

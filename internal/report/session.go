@@ -46,6 +46,8 @@ type Path struct {
 	Named
 	Port int `json:"port,omitempty"`
 	Row  Row `json:"-"`
+	// Arrival is the folder that a shell should change to: the worktree, or a subfolder of it.
+	Arrival string `json:"-"`
 }
 
 // Exec is the result of exec.

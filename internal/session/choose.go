@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -33,35 +32,104 @@ func (s *Started) choose(ctx context.Context, request StartRequest, holder *ledg
 	if err != nil {
 		return ledger.Lease{}, err
 	}
-	var start string
-	if s.newBranch {
-		start, err = s.startPoint(ctx, request.From, base)
-		s.Tip = start
-	} else {
-		s.Branch = request.Branch
-		s.Tip = refs.Get(git.Heads + request.Branch).ID
-		start, err = m.takeBranch(ctx, request.Branch, s.Tip, base)
-	}
+	s.Branch = request.Branch
+	start, err := s.chooseTip(ctx, request, config, refs, base)
 	if err != nil {
 		return ledger.Lease{}, err
 	}
 	lease, err := s.chooseID(ctx, request.Draft(base, holder), config, refs)
+	if err != nil {
+		return ledger.Lease{}, err
+	}
+	if s.Branch == "" {
+		s.Branch, err = BranchName(config, refs, lease.ID, lease.Name)
+	}
+	lease.Branch = s.Branch
 	lease.Start = start
 	return lease, err
 }
 
-// chooseID returns a lease with an ID whose folder and branch are both free.
+// chooseTip decides what the worktree checks out. It returns where the session's own work begins.
+func (s *Started) chooseTip(
+	ctx context.Context, request StartRequest, config *git.Config, refs git.Refs, base git.Base,
+) (start string, err error) {
+	existing, err := findBranch(config, refs, request.Branch)
+	if err != nil {
+		return "", err
+	}
+	if existing.ID == "" {
+		s.newBranch = true
+		s.Tip, err = s.startPoint(ctx, request.From, base)
+		if request.From == "" {
+			s.noteLocalCommits(ctx, refs, base)
+		}
+		return s.Tip, err
+	}
+	if request.From != "" {
+		return "", display.Errorf("%s exists, and %s takes it where it is, so it cannot have %s; pass one of them",
+			git.ShortName(existing.Name), display.Option("branch"), display.Option("from"))
+	}
+	s.Tip = existing.ID
+	if strings.HasPrefix(existing.Name, git.Remotes) {
+		s.newBranch = true
+		s.upstream = existing.Name
+	} else if err := s.manager.checkBranchIsFree(ctx, request.Branch); err != nil {
+		return "", err
+	}
+	return s.manager.Repo.MergeBase(ctx, base.ID, s.Tip)
+}
+
+// findBranch returns the local branch of that name or, as `git switch` does, the remote's.
+// It returns no ref for a name that is free to make.
+func findBranch(config *git.Config, refs git.Refs, branch string) (git.Ref, error) {
+	if local := refs.Get(git.Heads + branch); branch == "" || local.ID != "" {
+		return local, nil
+	}
+	option := display.Option("branch")
+	if !git.ValidBranchName(branch) || branch == "HEAD" || strings.HasPrefix(branch, "-") {
+		return git.Ref{}, display.Errorf("%s %q cannot be a branch's name; choose another", option, branch)
+	}
+	if tracking := git.BaseAt(config, refs, git.Remotes+branch); tracking.ID != "" {
+		return git.Ref{}, display.Errorf("%s is a remote's branch; to track it, give %s as %s",
+			branch, option, tracking.Branch)
+	}
+	if blocking := branchInTheWay(refs, branch); blocking != "" {
+		return git.Ref{}, fmt.Errorf("the branch %s is in the way of %s; choose another name", blocking, branch)
+	}
+	remote := onRemotes(config, refs, branch)
+	preferred := refs.Get(git.Remotes + config.Get("checkout.defaultRemote") + "/" + branch)
+	switch {
+	case len(remote) == 0:
+		return git.Ref{}, nil
+	case len(remote) == 1:
+		return remote[0], nil
+	case preferred.ID != "":
+		return preferred, nil
+	}
+	return git.Ref{}, fmt.Errorf("several remotes have %s; choose one, as with `git branch --track %s`",
+		branch, display.Quote(branch, git.ShortName(remote[0].Name)))
+}
+
+// noteLocalCommits notices that the base's local branch has commits, which the new session will lack.
+func (s *Started) noteLocalCommits(ctx context.Context, refs git.Refs, base git.Base) {
+	local := refs.Get(git.Heads + base.Branch).ID
+	if local == "" || local == base.ID {
+		return
+	}
+	ahead, err := s.manager.Repo.Beyond(ctx, []string{local}, []string{base.ID})
+	if err == nil && len(ahead) > 0 {
+		s.remark = fmt.Sprintf("It starts from %s. Your %s is %s ahead; to build on that, push it, or start from it.",
+			base.Name(), base.Branch, display.Count(len(ahead), "commit"))
+	}
+}
+
+// chooseID returns a lease with an ID whose folder and usual branch are both free.
 func (s *Started) chooseID(ctx context.Context, draft ledger.Draft, config *git.Config, refs git.Refs) (
 	ledger.Lease, error,
 ) {
 	prefix, err := settings.Prefix.Read(config)
 	if err != nil {
 		return ledger.Lease{}, err
-	}
-	if blocking := branchInTheWay(refs, prefix); blocking != "" && s.newBranch {
-		return ledger.Lease{}, fmt.Errorf(
-			"the branch %s is in the way of names that start with %s; rename it, or set %s",
-			blocking, prefix, settings.Prefix.Key)
 	}
 	drafts, err := s.manager.Ledger.Drafts(ctx, prefix)
 	if err != nil {
@@ -74,25 +142,11 @@ func (s *Started) chooseID(ctx context.Context, draft ledger.Draft, config *git.
 		return folderErr != nil && !branchTaken
 	}
 	lease := drafts.New(draft)
-	if s.newBranch {
-		s.Branch = prefix + folderName(lease.ID, lease.Name)
-	}
-	lease.Branch = s.Branch
 	s.Worktree = filepath.Join(root, folderName(lease.ID, lease.Name))
 	return lease, nil
 }
 
 func folderName(id, name string) string { return strings.TrimSuffix(id+"-"+name, "-") }
-
-// branchInTheWay returns a branch, such as "shepherd", beside which git cannot have one that starts with prefix.
-func branchInTheWay(refs git.Refs, prefix string) string {
-	for dir := path.Dir(prefix + "x"); dir != "."; dir = path.Dir(dir) {
-		if refs.Get(git.Heads+dir).ID != "" {
-			return dir
-		}
-	}
-	return ""
-}
 
 // startPoint returns the commit that from names. If from is a session, the new one is stacked on it.
 func (s *Started) startPoint(ctx context.Context, from string, base git.Base) (string, error) {
@@ -118,28 +172,23 @@ func (s *Started) startPoint(ctx context.Context, from string, base git.Base) (s
 		display.Option("from"), from)
 }
 
-// takeBranch checks that an existing branch is free, and returns where it left the base.
-func (m *Manager) takeBranch(ctx context.Context, branch, tip string, base git.Base) (string, error) {
-	if tip == "" {
-		return "", display.Errorf("there is no local branch %q; make it with `git branch`, or leave out %s",
-			branch, display.Option("branch"))
-	}
+// checkBranchIsFree refuses a branch that a session or a checkout has.
+func (m *Manager) checkBranchIsFree(ctx context.Context, branch string) error {
 	entries, err := m.Sweeper.Entries(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
 	for _, entry := range entries {
 		if entry.Session != nil && !entry.Session.Foreign && entry.Branch == branch {
-			return "", fmt.Errorf("%s is the branch of session %s; use `git shepherd resume %[2]s`",
-				branch, entry.Name())
+			return fmt.Errorf("%s is the branch of session %s; use `git shepherd resume %[2]s`", branch, entry.Name())
 		}
 	}
 	dir, err := m.Repo.CheckedOutIn(ctx, branch)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if dir != "" {
-		return "", fmt.Errorf("%s is checked out in %s; switch that to another branch, or adopt it", branch, dir)
+		return fmt.Errorf("%s is checked out in %s; switch that to another branch, or adopt it", branch, dir)
 	}
-	return m.Repo.MergeBase(ctx, base.ID, tip)
+	return nil
 }

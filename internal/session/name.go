@@ -4,35 +4,46 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-const maxNameLength = 60
+// A name must leave room in a folder's name, which file systems limit to 255 bytes.
+const (
+	maxNameLetters = 60
+	maxNameBytes   = 180
+)
+
+// unnamed is the name of a session whose typed name has no letter or digit.
+const unnamed = "task"
 
 var (
 	spelledOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
-	separators = regexp.MustCompile(`[^a-z0-9]+`)
+	// Other scripts need their marks, such as the vowels of Devanagari.
+	latinAccents = regexp.MustCompile(`([a-z0-9])\pM+`)
+	nameWords    = regexp.MustCompile(`[\pL\p{Nd}][\pL\p{Nd}\pM]*`)
 )
 
 // Slug turns a typed name into one that is safe in a branch's name and a path.
+// It keeps the letters and digits of every script.
 func Slug(name string) string {
 	if name == "" {
 		return ""
 	}
-	lower := norm.NFC.String(strings.ToLower(name))
-	plain := strings.Map(dropAccent, norm.NFD.String(spelledOut.Replace(lower)))
-	slug := strings.Trim(separators.ReplaceAllString(plain, "-"), "-")
-	if len(slug) > maxNameLength {
-		slug = strings.TrimRight(slug[:maxNameLength], "-")
-	}
-	return cmp.Or(slug, "task")
+	lower := spelledOut.Replace(norm.NFC.String(strings.ToLower(name)))
+	plain := norm.NFC.String(latinAccents.ReplaceAllString(norm.NFD.String(lower), "$1"))
+	slug := strings.Join(nameWords.FindAllString(plain, maxNameLetters), "-")
+	return cmp.Or(strings.TrimRight(shorten(slug), "-"), unnamed)
 }
 
-func dropAccent(c rune) rune {
-	if unicode.Is(unicode.Mn, c) {
-		return -1
+func shorten(slug string) string {
+	letters := 0
+	for offset, letter := range slug {
+		if letters == maxNameLetters || offset+utf8.RuneLen(letter) > maxNameBytes {
+			return slug[:offset]
+		}
+		letters++
 	}
-	return c
+	return slug
 }

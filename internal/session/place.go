@@ -46,8 +46,8 @@ func (m *Manager) Places(ctx context.Context) ([]sweep.Entry, error) {
 	return places, err
 }
 
-// Place finds the session that is named, or the current one. A branch that is
-// no session's stands for the checkout that has it.
+// Place finds the session that is named, or the current one. A branch that is no session's
+// stands for the checkout that has it. A name may also be [Previous], or a unique part of a name.
 func (m *Manager) Place(ctx context.Context, names ...string) (sweep.Entry, error) {
 	found, err := m.Find(ctx, names...)
 	if err == nil {
@@ -56,18 +56,23 @@ func (m *Manager) Place(ctx context.Context, names ...string) (sweep.Entry, erro
 	if !errors.Is(err, ledger.ErrNoSession) || len(names) == 0 {
 		return sweep.Entry{}, err
 	}
+	name := names[0]
 	places, listErr := m.Places(ctx)
 	if listErr != nil {
 		return sweep.Entry{}, listErr
 	}
-	if i := slices.IndexFunc(places, func(e sweep.Entry) bool { return e.Branch == names[0] }); i >= 0 {
+	if name == Previous {
+		return m.previousAmong(places)
+	}
+	if i := slices.IndexFunc(places, func(e sweep.Entry) bool { return e.Branch == name }); i >= 0 {
 		return places[i], nil
 	}
-	if tip, _ := m.Repo.Resolve(ctx, git.Heads+names[0]); tip != "" {
-		err = fmt.Errorf("the branch %s has no worktree; give it one with `git shepherd start --branch %s`",
-			names[0], display.Quote(names[0]))
+	if tip, _ := m.Repo.Resolve(ctx, git.Heads+name); tip != "" {
+		return sweep.Entry{}, fmt.Errorf(
+			"the branch %s has no worktree; give it one with `git shepherd start --branch %s`",
+			name, display.Quote(name))
 	}
-	return sweep.Entry{}, err
+	return findByPart(places, name, err)
 }
 
 // Select returns the named sessions or, with all, every one that has a worktree of its own.

@@ -21,14 +21,28 @@ func (m *Manager) WorktreesDir(ctx context.Context) (string, error) {
 
 func (m *Manager) worktreeRoot(config *git.Config) string {
 	root := settings.WorktreeRoot.Value(config)
-	bare := m.Repo.Root == m.Repo.CommonDir
 	switch {
-	case root == "" && bare:
-		root = strings.TrimSuffix(m.Repo.Root, ".git") + ".worktrees"
 	case root == "":
-		root = m.Repo.Root + ".worktrees"
+		root = usualWorktreeRoot(m.Repo)
 	case !filepath.IsAbs(root):
 		root = filepath.Join(m.Repo.Root, root)
 	}
 	return files.RealPath(root)
+}
+
+// usualWorktreeRoot is a folder beside the repository, in plain sight and in no checkout.
+func usualWorktreeRoot(repo *git.Repo) string {
+	const suffix = ".worktrees"
+	bare := repo.Root == repo.CommonDir
+	superproject, _, isSubmodule := strings.Cut(repo.CommonDir, filepath.FromSlash("/.git/"))
+	switch {
+	case bare && strings.HasPrefix(filepath.Base(repo.Root), "."):
+		// With project/.bare, the checkouts are kept in project.
+		return filepath.Join(filepath.Dir(repo.Root), "worktrees")
+	case bare:
+		return strings.TrimSuffix(repo.Root, ".git") + suffix
+	case isSubmodule:
+		return superproject + "." + filepath.Base(repo.Root) + suffix
+	}
+	return repo.Root + suffix
 }

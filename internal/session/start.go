@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -19,7 +19,7 @@ type StartRequest struct {
 	Name string
 	// Base is where its work lands, and From the commit or session that it starts at.
 	Base, From string
-	// Branch is an existing branch to take, in place of a new one.
+	// Branch is the branch to work on: a local one, a remote's, or a new one.
 	Branch string
 	// PID is the process that holds the lease.
 	PID int
@@ -30,7 +30,11 @@ type Started struct {
 	sweep.Entry
 	manager   *Manager
 	newBranch bool
-	stack     Stack
+	// upstream is the remote-tracking branch that a new branch is made from, if any.
+	upstream string
+	// remark is something about the start point that the user may not expect.
+	remark string
+	stack  Stack
 	// provisioned reports that set-up has run, so that there may be something to tear down.
 	provisioned bool
 	// madeFolders lists the worktree and those of its parents that did not exist, innermost first.
@@ -40,13 +44,12 @@ type Started struct {
 // Start makes a session's lease, branch and worktree: all of them, or none. It then
 // sets the worktree up. If that fails the session stays, and Provision.Unready says why.
 func (m *Manager) Start(ctx context.Context, request StartRequest) (*Started, error) {
-	if request.Branch != "" && request.From != "" {
-		return nil, display.Errorf("%s takes a branch where it is, so it cannot have %s; pass one of them",
-			display.Option("branch"), display.Option("from"))
-	}
-	s := &Started{manager: m, newBranch: request.Branch == ""}
+	s := &Started{manager: m}
 	if err := s.create(ctx, request); err != nil {
 		return nil, errors.Join(err, s.Abandon(ctx))
+	}
+	if s.remark != "" {
+		m.Provision.Say("%s", s.remark)
 	}
 	s.provisioned = true
 	if err := m.Provision.SetUp(ctx, s.Entry); err != nil {
@@ -79,6 +82,11 @@ func (s *Started) create(ctx context.Context, request StartRequest) error {
 	if err := m.SetStack(s.Session.ID, s.stack); err != nil {
 		return err
 	}
+	if s.upstream != "" {
+		if err := m.Repo.TrackUpstream(ctx, s.Branch, s.upstream); err != nil {
+			return err
+		}
+	}
 	return m.Ledger.SetLocal(s.Session.ID, ledger.Local{Worktree: s.Worktree})
 }
 
@@ -102,10 +110,18 @@ func (s *Started) reserve(ctx context.Context, lease ledger.Lease) error {
 		return fmt.Errorf("cannot make the worktree (%w); make that folder writable, or set %s",
 			err, settings.WorktreeRoot.Key)
 	}
-	session, err := m.Ledger.Begin(ctx, lease, local, s.newBranch)
+	session, err := m.Ledger.Begin(ctx, lease, local, s.newBranch && s.upstream == "")
 	if err != nil {
 		return err
 	}
 	s.Session = &session
+	if s.upstream != "" {
+		// Begin would make the branch at the lease's start, where the remote's work began.
+		made := git.RefUpdate{Name: git.Heads + s.Branch, New: s.Tip}
+		if err := m.Repo.UpdateRefs(context.WithoutCancel(ctx), "start", made); err != nil {
+			s.newBranch = false // Abandon must not delete a branch that someone else has just made.
+			return err
+		}
+	}
 	return m.Repo.AddWorktree(ctx, s.Worktree, lease.Branch, lease.ID)
 }

@@ -76,6 +76,26 @@ var branchPrefix = kind[string]{
 	},
 }
 
+var branchFormat = kind[string]{
+	name: "format",
+	parse: func(values []string, _ Config) (string, error) {
+		format := last(values)
+		if format == "" {
+			return "", nil
+		}
+		sample := strings.NewReplacer("{id}", "x", "{name}", "x", "{user}", "x", "{date}", "x").Replace(format)
+		switch {
+		case strings.ContainsAny(sample, "{}"):
+			return "", fmt.Errorf(" is %q; its only fields are {id}, {name}, {user} and {date}", format)
+		case !strings.Contains(format, "{id}") && !strings.Contains(format, "{name}"):
+			return "", fmt.Errorf(" is %q, the same for every session; put {id} or {name} in it", format)
+		case plumbing.NewBranchReferenceName(sample).Validate() != nil:
+			return "", fmt.Errorf(" is %q, which gives no branch's name; change it with `git config`", format)
+		}
+		return format, nil
+	},
+}
+
 var boolean = kind[bool]{
 	name:          "boolean",
 	emptyIsAValue: true,

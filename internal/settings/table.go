@@ -14,6 +14,11 @@ var (
 		Default: "shepherd/",
 		Meaning: "How the names of sessions' branches begin",
 	})
+	BranchFormat = define(branchFormat, Row{
+		Key: "shepherd.branchFormat",
+		Meaning: "A [team's rule](sessions.md#branch-names) for those names, such as `{user}/{name}`, " +
+			"in place of the prefix",
+	})
 	WorktreeRoot = define(folder, Row{
 		Key: "shepherd.worktreeRoot",
 		Meaning: "Where worktrees are made. Without it, that is `<repo>.worktrees`. " +

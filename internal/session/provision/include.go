@@ -11,6 +11,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
 const (
@@ -18,19 +19,61 @@ const (
 	maxIncludeSize = 64 << 10
 )
 
-// includedFiles lists the main checkout's ignored files that its .worktreeinclude names.
-func (p *Provisioner) includedFiles(ctx context.Context) ([]string, error) {
-	patterns, err := readPatterns(filepath.Join(p.repo.Root, includeFile))
-	if err != nil || len(patterns) == 0 || p.repo.Root == p.repo.CommonDir {
-		return nil, err
+// included is what a new worktree is given from the home checkout.
+type included struct {
+	// home is the checkout that they come from. It is empty if the repository has none.
+	home  string
+	files []string
+	// repositories are clones inside included folders, which are never copied.
+	repositories []string
+}
+
+// findIncluded lists the home checkout's ignored files that its .worktreeinclude names. Ignored
+// hooks, such as husky's, count too: without them, git would skip every hook in the worktree.
+func (p *Provisioner) findIncluded(ctx context.Context, config *git.Config) (included, error) {
+	home, err := p.repo.HomeCheckout(ctx, config)
+	if err != nil || home == "" {
+		return included{}, err
 	}
-	matching, err := p.repo.UntrackedMatching(ctx, p.repo.Root, patterns)
+	found := included{home: home}
+	patterns, err := readPatterns(filepath.Join(home, includeFile))
 	if err != nil {
-		return nil, err
+		return found, err
 	}
-	visible, err := p.repo.Untracked(ctx, p.repo.Root)
+	if hooks := relativeHooksPath(config); hooks != "" {
+		patterns = append(patterns, "/"+filepath.ToSlash(hooks)+"/")
+	}
+	if len(patterns) == 0 {
+		return found, nil
+	}
+	matching, err := p.repo.UntrackedMatching(ctx, home, patterns)
+	if err != nil {
+		return found, err
+	}
+	visible, err := p.repo.Untracked(ctx, home)
+	if err != nil {
+		return found, err
+	}
 	notIgnored := setOf(visible)
-	return slices.DeleteFunc(matching, func(name string) bool { return notIgnored[name] || isRepository(name) }), err
+	for _, name := range matching {
+		switch {
+		case notIgnored[name]:
+		case isRepository(name):
+			found.repositories = append(found.repositories, name)
+		default:
+			found.files = append(found.files, name)
+		}
+	}
+	return found, nil
+}
+
+// relativeHooksPath returns core.hooksPath, if it names a folder that each worktree has for itself.
+func relativeHooksPath(config *git.Config) string {
+	path := filepath.Clean(config.Get("core.hooksPath"))
+	if path == "." || !filepath.IsLocal(path) || strings.HasPrefix(path, "~") {
+		return ""
+	}
+	return path
 }
 
 // isRepository reports that one of git's untracked names is a repository inside the checkout.
@@ -69,12 +112,11 @@ func readPatterns(path string) ([]string, error) {
 }
 
 // copyIncluded gives a worktree the included files that it lacks. It overwrites nothing.
-func (p *Provisioner) copyIncluded(ctx context.Context, worktree string) error {
-	names, err := p.includedFiles(ctx)
-	if err != nil || len(names) == 0 {
-		return err
+func (p *Provisioner) copyIncluded(ctx context.Context, from included, worktree string) error {
+	if len(from.files) == 0 {
+		return nil
 	}
-	copied, leftOut, copyErr := p.copyMissing(ctx, names, worktree)
+	copied, leftOut, copyErr := copyMissing(ctx, from, worktree)
 
 	// A copy that this branch does not ignore is a secret waiting to be committed.
 	visible, listErr := p.repo.Untracked(context.WithoutCancel(ctx), worktree)
@@ -98,16 +140,14 @@ func (p *Provisioner) copyIncluded(ctx context.Context, worktree string) error {
 	return errors.Join(problems...)
 }
 
-// copyMissing copies files from the main checkout, but for those that the worktree has, or has no folder for.
-func (p *Provisioner) copyMissing(
-	ctx context.Context, names []string, worktree string,
-) (copied, noFolder []string, err error) {
+// copyMissing copies the included files, but for those that the worktree has, or has no folder for.
+func copyMissing(ctx context.Context, from included, worktree string) (copied, noFolder []string, err error) {
 	into := folder{root: worktree}
-	for _, name := range names {
+	for _, name := range from.files {
 		if ctx.Err() != nil {
 			return copied, noFolder, context.Cause(ctx)
 		}
-		switch err := into.receive(p.repo.Root, name); {
+		switch err := into.receive(from.home, name); {
 		case err == nil:
 			copied = append(copied, name)
 		case errors.Is(err, errNoFolder):

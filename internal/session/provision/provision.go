@@ -102,13 +102,18 @@ func (p *Provisioner) setUp(ctx context.Context, entry sweep.Entry) error {
 	if err != nil {
 		return err
 	}
-	if entry.Worktree != p.repo.Root {
-		if err := p.copyIncluded(ctx, entry.Worktree); err != nil {
-			return err
-		}
-	}
 	config, err := p.repo.Config(ctx)
 	if err != nil {
+		return err
+	}
+	from, err := p.findIncluded(ctx, config)
+	if err != nil {
+		return err
+	}
+	if from.home == entry.Worktree {
+		from = included{} // The session works in the home checkout itself.
+	}
+	if err := p.copyIncluded(ctx, from, entry.Worktree); err != nil {
 		return err
 	}
 	for _, line := range settings.Setup.Value(config) {
@@ -123,6 +128,10 @@ func (p *Provisioner) setUp(ctx context.Context, entry sweep.Entry) error {
 		if err := step.run(ctx); err != nil {
 			return err
 		}
+	}
+	// The set-up commands may have supplied what was missing, so this comes last.
+	for _, difference := range p.differences(ctx, config, from, entry.Worktree) {
+		p.Say("%s", difference)
 	}
 	return nil
 }

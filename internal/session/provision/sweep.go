@@ -25,7 +25,12 @@ func (r sweepRule) Holds(ctx context.Context, entries []sweep.Entry) ([][]sweep.
 
 // Included lists the files that .worktreeinclude names.
 func (r sweepRule) Included(ctx context.Context) ([]string, error) {
-	return r.provisioner.includedFiles(ctx)
+	config, err := r.provisioner.repo.Config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.provisioner.findIncluded(ctx, config)
+	return found.files, err
 }
 
 // TearDown runs shepherd.teardown in each worktree that is about to go.

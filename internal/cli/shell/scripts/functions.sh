@@ -4,7 +4,7 @@ function git_shepherd_follow {
 	file=$(command mktemp "${TMPDIR:-/tmp}/git-shepherd.XXXXXX") || { "$@"; return; }
 	GIT_SHEPHERD_MOVE_FILE=$file "$@" || code=$?
 	if { IFS= read -r -d '' folder && IFS= read -r -d '' session && IFS= read -r -d '' port; } <"$file"; then
-		if cd -- "$folder"; then
+		if builtin cd -- "$folder"; then
 			if [ "$port" = 0 ]; then unset GIT_SHEPHERD_PORT; else export GIT_SHEPHERD_PORT="$port"; fi
 			if [ -n "${GIT_SHEPHERD_SESSION-}" ]; then export GIT_SHEPHERD_SESSION="$session"; fi
 		else
