@@ -1,5 +1,5 @@
 // Package safety holds the evidence that git-shepherd loses no work: random
-// sequences, crashes, races, limits, and a check that the tests can fail.
+// sequences, crashes, races and limits.
 package safety
 
 import (

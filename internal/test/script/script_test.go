@@ -125,8 +125,13 @@ type scriptKey struct{}
 // longAgo is a date that no grace covers.
 const longAgo = "2020-01-01T00:00:00Z"
 
+// inherited are the variables that a script takes from the test.
+var inherited = []string{
+	"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "GIT_TERMINAL_PROMPT", "GIT_EDITOR", testrepo.DisabledRule,
+}
+
 func setUp(env *testscript.Env) error {
-	for _, name := range []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "GIT_TERMINAL_PROMPT", "GIT_EDITOR"} {
+	for _, name := range inherited {
 		env.Setenv(name, os.Getenv(name))
 	}
 	env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))

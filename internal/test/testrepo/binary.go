@@ -12,6 +12,9 @@ import (
 	"sync"
 )
 
+// DisabledRule is the variable that names the safety rule to leave out, in a build made by package rules.
+const DisabledRule = "SHEPHERD_TEST_DISABLED_RULE"
+
 var buildEnv []string
 
 // BuildEnv is the environment from before Main, which still has the user's Go caches.
