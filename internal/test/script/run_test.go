@@ -182,6 +182,8 @@ func (s *script) require(needs []string) {
 		switch need {
 		case "newer-git":
 			s.prependToPath(testrepo.NewerGit(s))
+		case "released":
+			s.Setenv("released", testrepo.Released(s))
 		case "other-file-system":
 			s.Setenv("elsewhere", testrepo.OtherFileSystem(s))
 		default:

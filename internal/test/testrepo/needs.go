@@ -26,6 +26,9 @@ func Shared(t Skipper, parts ...string) string {
 	t.Helper()
 	path := filepath.Join(append([]string{ModuleRoot(), "..", "shared"}, parts...)...)
 	if _, err := os.Stat(path); err != nil {
+		if os.Getenv("SHEPHERD_TEST_WITHOUT_SHARED") != "" {
+			t.Skipf("this test needs %s", path)
+		}
 		Missing(t, "this test needs %s", path)
 	}
 	return path
