@@ -18,15 +18,15 @@ type Event struct {
 	Detail  string    `json:"detail,omitempty"`
 }
 
-// instant dates what Events reports: whole seconds would leave changes out of order.
-func (l *Ledger) instant() time.Time { return l.Now().UTC() }
-
 // Announce is Update for a change that Events reports, with this type and
 // detail. It also returns whether there was anything to change.
-func (l *Ledger) Announce(ctx context.Context, id, eventType, detail string, change func(*Lease) bool) (Session, bool, error) {
+func (l *Ledger) Announce(
+	ctx context.Context, id, eventType, detail string, change func(*Lease) bool,
+) (Session, bool, error) {
 	changed := false
 	session, err := l.Update(ctx, id, eventType, func(lease *Lease) bool {
-		if changed = change(lease); changed {
+		changed = change(lease)
+		if changed {
 			lease.Flags.Last = Event{Time: l.instant(), Type: eventType, Session: id, Detail: detail}
 		}
 		return changed
@@ -57,7 +57,8 @@ func (l *Ledger) Events(ctx context.Context) ([]Event, error) {
 	var removals []Event
 	for _, run := range runs {
 		for _, item := range run.Items {
-			if removals = append(removals, run.events(item, refs)...); item.Lease != "" {
+			removals = append(removals, run.events(item, refs)...)
+			if item.Lease != "" {
 				leases = append(leases, item.Lease)
 			}
 		}
@@ -69,8 +70,14 @@ func (l *Ledger) Events(ctx context.Context) ([]Event, error) {
 }
 
 func (r Run) events(item Item, refs git.Refs) []Event {
+	if item.Moved != nil {
+		return nil // nothing was removed
+	}
 	// A record is written before its items go, and some may stay after all.
-	stays := item.Session != "" && refs.Get(LeaseRef(item.Session)).ID != "" || item.Session == "" && refs.Get(git.Heads+item.Branch).ID == item.Tip
+	stays := refs.Get(git.Heads+item.Branch).ID == item.Tip
+	if item.Session != "" {
+		stays = refs.Get(LeaseRef(item.Session)).ID != ""
+	}
 	if stays && item.Undo == "" {
 		return nil
 	}
@@ -87,8 +94,8 @@ func (l *Ledger) leaseEvents(ctx context.Context, tips []string) ([]Event, error
 		return nil, nil
 	}
 	// Renewals are most of a long history, and are no events.
-	log, err := l.repo.Git("rev-list", "--no-commit-header", "--topo-order", "--reverse", "--encoding=none", "--format=%H %s",
-		"--invert-grep", "--grep=^renew ", "--basic-regexp", "--stdin").StdinLines(tips).Output(ctx)
+	log, err := l.repo.Git("rev-list", "--no-commit-header", "--topo-order", "--reverse", "--encoding=none",
+		"--format=%H %s", "--invert-grep", "--grep=^renew ", "--basic-regexp", "--stdin").StdinLines(tips).Output(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +107,11 @@ func (l *Ledger) leaseEvents(ctx context.Context, tips []string) ([]Event, error
 	for line := range strings.Lines(string(log)) {
 		commit, subject, _ := strings.Cut(line, " ")
 		action, _, _ := strings.Cut(subject, " ")
-		if actions, names = append(actions, action), append(names, commit+":"+leaseFile); marks[commit].id != "" {
-			actions, names = append(actions, "release"), append(names, marks[commit].id)
+		actions = append(actions, action)
+		names = append(names, commit+":"+leaseFile)
+		if mark, released := marks[commit]; released {
+			actions = append(actions, "release")
+			names = append(names, mark.id)
 		}
 	}
 	objects := l.repo.Objects(ctx)
@@ -117,19 +127,22 @@ func eventsIn(actions []string, blobs []git.Object) []Event {
 	var lease leaseRecord
 	for i, blob := range blobs {
 		if actions[i] == "release" {
-			var mark releaseRecord
+			var mark Release
 			if lease.ID != "" && decodeObject(blob, maxRecordSize, &mark) == nil {
 				releases = append(releases, Event{Time: mark.Time, Type: "released", Session: lease.ID})
 			}
 			continue
 		}
-		switch lease = (leaseRecord{}); {
-		case decodeObject(blob, maxRecordSize, &lease) != nil:
-		case actions[i] == "start":
+		lease = leaseRecord{}
+		if err := decodeObject(blob, maxRecordSize, &lease); err != nil {
+			continue
+		}
+		switch actions[i] {
+		case "start":
 			events = append(events, Event{Time: lease.Created, Type: "started", Session: lease.ID, Detail: lease.Name})
-		case actions[i] == "resume":
+		case "resume":
 			events = append(events, Event{Time: lease.Renewed, Type: "resumed", Session: lease.ID})
-		case actions[i] == lease.Flags.Last.Type:
+		case lease.Flags.Last.Type:
 			events = append(events, lease.Flags.Last)
 		}
 	}

@@ -110,7 +110,7 @@ func supersedes(objects *git.ObjectReader, mark, other string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	var record, otherRecord releaseRecord
+	var record, otherRecord Release
 	unreadable := decodeObject(blobs[0], maxRecordSize, &record) != nil
 	otherUnreadable := decodeObject(blobs[1], maxRecordSize, &otherRecord) != nil
 	switch {

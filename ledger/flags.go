@@ -60,4 +60,7 @@ type PullRequest struct {
 	Head   string    `json:"head"`
 	// Branch is its branch on the remote. That of a fork's request is not known.
 	Branch string `json:"branch,omitempty"`
+	// Draft and Checks are known only where a forge is asked.
+	Draft  bool   `json:"draft,omitempty"`
+	Checks Checks `json:"checks,omitempty"`
 }

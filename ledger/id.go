@@ -29,9 +29,9 @@ func (l *Ledger) IDs(ctx context.Context, prefix string) (*IDs, error) {
 			continue
 		}
 		// A remote's name may itself contain slashes, so the branch can start after any of them.
-		for rest, more := git.ShortName(ref.Name), true; more; {
-			_, rest, more = strings.Cut(rest, "/")
-			if name, ok := strings.CutPrefix(rest, prefix); ok {
+		parts := strings.Split(git.ShortName(ref.Name), "/")
+		for start := 1; start < len(parts); start++ {
+			if name, ok := strings.CutPrefix(strings.Join(parts[start:], "/"), prefix); ok {
 				id, _, _ := strings.Cut(name, "-")
 				taken[id] = true
 			}
@@ -43,7 +43,7 @@ func (l *Ledger) IDs(ctx context.Context, prefix string) (*IDs, error) {
 			taken[item.Session] = true
 		}
 	}
-	return &IDs{taken}, err
+	return &IDs{taken: taken}, err
 }
 
 // Next returns a free ID, and counts it as taken. An empty seed picks at random;
@@ -68,8 +68,13 @@ func (ids *IDs) Next(seed string) string {
 
 // FreeName returns name, with a suffix if one of this clone's sessions has it already.
 func FreeName(sessions []Session, name string) string {
+	taken := func(name string) bool {
+		return slices.ContainsFunc(sessions, func(s Session) bool {
+			return !s.Foreign && (s.Name == name || s.ID == name)
+		})
+	}
 	free := name
-	for n := 2; name != "" && slices.ContainsFunc(sessions, func(s Session) bool { return !s.Foreign && (s.Name == free || s.ID == free) }); n++ {
+	for n := 2; name != "" && taken(free); n++ {
 		free = fmt.Sprintf("%s-%d", name, n)
 	}
 	return free

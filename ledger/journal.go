@@ -26,7 +26,7 @@ type Journal struct {
 
 // Train is a queue of pull requests to merge in order.
 type Train struct {
-	ID string `json:"id"`
+	ID string `json:"id" record:"key"`
 	// Session is the one whose agent does the merging. Empty means that a person does.
 	Session string        `json:"session,omitempty"`
 	Members []TrainMember `json:"members"`
@@ -50,63 +50,76 @@ type TrainMember struct {
 	Pull PullRequest `json:"pull,omitzero"`
 }
 
-type journalRecord struct {
-	header
-	Journal
-}
-
 // Journal reads the journal.
 func (l *Ledger) Journal(ctx context.Context) (Journal, error) {
-	journal, _, err := l.readJournal(ctx)
-	return journal, err
+	stored, err := l.readJournal(ctx)
+	return stored.Journal, err
 }
 
-func (l *Ledger) readJournal(ctx context.Context) (journal Journal, commit string, err error) {
+// storedJournal is the journal as it was read.
+type storedJournal struct {
+	Journal
+	commit string
+	data   []byte
+}
+
+func (l *Ledger) readJournal(ctx context.Context) (storedJournal, error) {
 	refs, err := l.repo.Refs(ctx, journalRef)
-	if commit = refs.Get(journalRef).ID; err != nil || commit == "" {
-		return Journal{}, "", err
+	stored := storedJournal{commit: refs.Get(journalRef).ID}
+	if err != nil || stored.commit == "" {
+		return storedJournal{}, err
 	}
 	objects := l.repo.Objects(ctx)
 	defer objects.Close()
-	blobs, err := objects.Read(maxJournalSize, commit+":"+journalFile)
+	blobs, err := objects.Read(maxJournalSize, stored.commit+":"+journalFile)
 	if err != nil {
-		return Journal{}, "", err
+		return storedJournal{}, err
 	}
-	var record journalRecord
-	if err := decodeObject(blobs[0], maxJournalSize, &record); err != nil {
-		return Journal{}, "", fmt.Errorf("the record at %s cannot be read: %w; upgrade git-shepherd, or delete that ref", journalRef, err)
+	if err := decodeObject(blobs[0], maxJournalSize, &stored.Journal); err != nil {
+		return storedJournal{}, fmt.Errorf(
+			"the record at %s cannot be read: %w; upgrade git-shepherd, or delete that ref", journalRef, err)
 	}
-	return record.Journal, commit, nil
+	stored.data = blobs[0].Data
+	return stored, nil
 }
 
 // UpdateJournal changes the journal, and returns it. Change may run several
 // times, each on the latest journal. If it changes nothing, nothing is written.
 // Events that it adds without a time are dated now.
 func (l *Ledger) UpdateJournal(ctx context.Context, change func(*Journal) error) (journal Journal, err error) {
-	err = retry(ctx, func() (err error) {
-		var old string
-		if journal, old, err = l.readJournal(ctx); err != nil {
+	err = retry(ctx, func() error {
+		stored, err := l.readJournal(ctx)
+		if err != nil {
 			return err
 		}
-		before := encode(journalRecord{current, journal})
+		journal = stored.Journal
+		before, err := format.Encode(journal, stored.data)
+		if err != nil {
+			return err
+		}
 		if err := change(&journal); err != nil {
 			return err
 		}
-		journal.Events = journal.Events[max(0, len(journal.Events)-maxJournalEvents):]
-		for i := range journal.Events {
-			if journal.Events[i].Time.IsZero() {
-				journal.Events[i].Time = l.instant()
-			}
+		l.trimAndDate(&journal)
+		after, err := format.Encode(journal, stored.data)
+		if err != nil || bytes.Equal(before, after) {
+			return err
 		}
-		content := encode(journalRecord{current, journal})
-		if bytes.Equal(before, content) {
-			return nil
+		if len(after) > maxJournalSize {
+			return fmt.Errorf("the journal would have %d bytes, and the limit is %d", len(after), maxJournalSize)
 		}
-		if len(content) > maxJournalSize {
-			return fmt.Errorf("the journal would have %d bytes, and the limit is %d", len(content), maxJournalSize)
-		}
-		_, err = l.swap(ctx, journalRef, old, commitSpec{message: "journal", files: []file{{name: journalFile, content: content}}})
+		spec := commitSpec{message: "journal", files: []file{{name: journalFile, content: after}}}
+		_, err = l.swap(ctx, journalRef, stored.commit, spec)
 		return err
 	})
 	return journal, err
+}
+
+func (l *Ledger) trimAndDate(journal *Journal) {
+	journal.Events = journal.Events[max(0, len(journal.Events)-maxJournalEvents):]
+	for i := range journal.Events {
+		if journal.Events[i].Time.IsZero() {
+			journal.Events[i].Time = l.instant()
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,10 @@ type Lease struct {
 	BasePinned bool   `json:"base_pinned,omitempty"`
 	// Start is the commit that the session began at.
 	Start string `json:"start"`
+	// User is the user.name of whoever started the session.
+	User string `json:"user,omitempty"`
+	// Review marks a session that only looks at someone else's branch.
+	Review bool `json:"review,omitempty"`
 	// Clone owns the lease, and Host is the machine that it was on.
 	Clone   string    `json:"clone"`
 	Host    string    `json:"host"`
@@ -52,7 +57,6 @@ type Holder struct {
 }
 
 type leaseRecord struct {
-	header
 	Lease
 	// Opened is the commit that opened the lease. In that commit it is empty.
 	Opened string `json:"opened,omitempty"`
@@ -70,6 +74,9 @@ type Session struct {
 	Foreign bool
 	// Err is set if the record is corrupt or too new. Only ID, and Branch if it can be told, are then valid.
 	Err error
+
+	// stored is the record as it was read, with any fields that a later release added.
+	stored string
 }
 
 // FullID returns CLONE/ID, which tells a session from another clone's with the same ID.
@@ -96,7 +103,7 @@ func (l *Ledger) Session(ctx context.Context, id string) (Session, error) {
 }
 
 func (l *Ledger) sessionsAt(ctx context.Context, prefixes ...string) ([]Session, error) {
-	refs, err := l.repo.Refs(ctx, append(prefixes, releasedRef)...)
+	refs, err := l.repo.Refs(ctx, append(prefixes, releasedRef, shelterOf(releasedRef))...)
 	if err != nil {
 		return nil, err
 	}
@@ -106,8 +113,9 @@ func (l *Ledger) sessionsAt(ctx context.Context, prefixes ...string) ([]Session,
 	}
 	var sessions []Session
 	var names []string
-	for _, ref := range refs {
-		if !strings.HasPrefix(ref.Name, releasedRef) && !strings.HasPrefix(ref.Name, cloneRefs+clone+"/") {
+	for _, ref := range slices.Concat(refs.Under(cloneRefs), refs.Under(sessionRefs)) {
+		// A sync mirrors this clone's own leases back, and those are no further sessions.
+		if !strings.HasPrefix(ref.Name, cloneRefs+clone+"/") {
 			sessions = append(sessions, Session{Ref: ref.Name, Commit: ref.ID})
 			names = append(names, ref.ID+":"+leaseFile)
 		}
@@ -122,13 +130,20 @@ func (l *Ledger) sessionsAt(ctx context.Context, prefixes ...string) ([]Session,
 		return nil, err
 	}
 	for i := range sessions {
-		if sessions[i].fill(records[i], clone); sessions[i].Err != nil {
-			sessions[i].Branch = salvageBranch(objects, sessions[i].Commit)
+		session := &sessions[i]
+		session.fill(records[i], clone)
+		if session.Err != nil {
+			session.Branch = salvageBranch(objects, session.Commit)
 		}
 	}
-	return sessions, l.addReleases(ctx, objects, refs.Get(releasedRef).ID, sessions)
+	marks, err := l.notesIn(ctx, refs, releasedRef)
+	if err != nil {
+		return nil, err
+	}
+	return sessions, addReleases(objects, marks, sessions)
 }
 
+// fill decodes a session's record. Clone is this clone's name.
 func (s *Session) fill(object git.Object, clone string) {
 	var record leaseRecord
 	id := path.Base(s.Ref)
@@ -138,12 +153,18 @@ func (s *Session) fill(object git.Object, clone string) {
 		err = record.validate(id)
 	}
 	if err != nil {
-		s.ID, s.Err = id, fmt.Errorf("the record at %s cannot be read: %w", s.Ref, err)
+		s.ID = id
+		s.Err = fmt.Errorf("the record at %s cannot be read: %w", s.Ref, err)
 		return
 	}
-	s.Lease, s.Opened = record.Lease, cmp.Or(record.Opened, s.Commit)
+	s.Lease = record.Lease
+	s.Opened = cmp.Or(record.Opened, s.Commit)
 	s.Foreign = s.Foreign || s.Clone != clone
+	s.stored = string(object.Data)
 }
+
+// LeaseRef returns the ref that holds the lease of a session of this clone.
+func LeaseRef(id string) string { return sessionRefs + id }
 
 var idPattern = regexp.MustCompile(`^[a-z]{2}[0-9]{2,12}$`)
 
@@ -169,6 +190,7 @@ func (r leaseRecord) validate(id string) error {
 
 // salvageBranch finds the branch that an unreadable lease names, so that it can be held.
 func salvageBranch(objects *git.ObjectReader, commit string) string {
+	// An earlier commit of the lease may still be readable.
 	records, _ := objects.Read(maxRecordSize, commit+":"+leaseFile, commit+"~1:"+leaseFile, commit+"~2:"+leaseFile)
 	for _, object := range records {
 		var record struct {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	mathrand "math/rand/v2"
@@ -20,13 +19,14 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// formatVersion is the version of every record that this package writes.
-const formatVersion = 1
+// format is that of every record that this package writes.
+var format = files.Format{Version: 1}
 
 const (
 	sessionRefs = "refs/shepherd/sessions/"
 	cloneRefs   = "refs/shepherd/clones/"
 	trashRefs   = "refs/shepherd/trash/"
+	keptRefs    = "refs/shepherd/kept/"
 	releasedRef = "refs/notes/shepherd/released"
 	pushedRef   = "refs/notes/shepherd/pushed"
 )
@@ -38,7 +38,7 @@ func remoteRefs(remote string) string { return "refs/shepherd/remotes/" + remote
 var (
 	ErrNoSession = errors.New("no such session")
 	ErrTaken     = errors.New("already taken")
-	ErrNewer     = errors.New("a newer git-shepherd wrote it")
+	ErrNewer     = files.ErrNewer
 )
 
 // Ledger is a repository's ledger. It is safe for concurrent use, also between processes.
@@ -57,6 +57,9 @@ func Open(ctx context.Context, dir string) (*Ledger, error) {
 	return &Ledger{Now: time.Now, repo: repo}, nil
 }
 
+// instant dates what Events reports: whole seconds would leave changes out of order.
+func (l *Ledger) instant() time.Time { return l.Now().UTC() }
+
 func (l *Ledger) now() time.Time { return l.Now().UTC().Truncate(time.Second) }
 
 var clonePattern = regexp.MustCompile(`^[0-9a-f]{12}$`)
@@ -64,11 +67,11 @@ var clonePattern = regexp.MustCompile(`^[0-9a-f]{12}$`)
 // clone returns this clone's name, or "" before its first session.
 func (l *Ledger) clone() (string, error) {
 	path := l.repo.StateDir("clone")
-	data, err := os.ReadFile(path)
+	data, err := files.ReadText(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return "", nil
 	}
-	name := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	name := strings.TrimSpace(string(data))
 	if err == nil && !clonePattern.MatchString(name) {
 		err = fmt.Errorf("%s does not hold a clone's name; put back the \"clone\" of this clone's leases", path)
 	}
@@ -79,7 +82,9 @@ func (l *Ledger) ensureClone() (string, error) {
 	if name, err := l.clone(); name != "" || err != nil {
 		return name, err
 	}
-	if err := files.Create(l.repo.StateDir("clone"), []byte(randomHex(6)+"\n"), 0o644); err != nil && !errors.Is(err, os.ErrExist) {
+	// If another process names the clone first, its name counts.
+	err := files.Create(l.repo.StateDir("clone"), []byte(randomHex(6)+"\n"), 0o644)
+	if err != nil && !errors.Is(err, os.ErrExist) {
 		return "", err
 	}
 	return l.clone()
@@ -91,38 +96,7 @@ func randomHex(bytes int) string {
 	return hex.EncodeToString(data)
 }
 
-// header starts every record.
-type header struct {
-	Version int `json:"version"`
-}
-
-var current = header{Version: formatVersion}
-
-func encode(record any) []byte {
-	data, err := json.MarshalIndent(record, "", "  ")
-	if err != nil {
-		panic(err) // records hold only strings, numbers and this century's times
-	}
-	return append(data, '\n')
-}
-
-// decode reads the version before anything else.
-func decode(data []byte, record any) error {
-	data = []byte(strings.TrimPrefix(string(data), "\ufeff"))
-	var head header
-	if err := json.Unmarshal(data, &head); err != nil {
-		return fmt.Errorf("it is not valid JSON: %w", err)
-	}
-	switch {
-	case head.Version > formatVersion:
-		return fmt.Errorf("%w (format version %d; this one reads up to %d)", ErrNewer, head.Version, formatVersion)
-	case head.Version < 1:
-		return errors.New("it has no format version")
-	}
-	return json.Unmarshal(data, record)
-}
-
-// decodeObject is decode for a blob that was read with a limit.
+// decodeObject decodes a blob that was read with a limit.
 func decodeObject(object git.Object, limit int64, record any) error {
 	switch {
 	case object.Type != "blob":
@@ -130,21 +104,23 @@ func decodeObject(object git.Object, limit int64, record any) error {
 	case object.Size > limit:
 		return fmt.Errorf("it has %d bytes, and the limit is %d", object.Size, limit)
 	}
-	return decode(object.Data, record)
+	return format.Decode(object.Data, record)
 }
 
 // retry repeats a read, modify and swap for as long as it loses to other writers.
 func retry(ctx context.Context, attempt func() error) error {
 	const tries, staleLockTries = 200, 10
 	var err error
-	for try, locked := 0, 0; try < tries && locked < staleLockTries; try++ {
-		if err = attempt(); !git.LostRace(err) {
+	lockedInARow := 0
+	for try := 0; try < tries && lockedInARow < staleLockTries; try++ {
+		err = attempt()
+		if !errors.Is(err, git.ErrLostRace) {
 			return err
 		}
-		if strings.Contains(git.Stderr(err), "File exists") {
-			locked++ // git has already waited a second for this lock
+		if errors.Is(err, git.ErrLocked) {
+			lockedInARow++ // git has already waited a second for this lock
 		} else {
-			locked = 0
+			lockedInARow = 0
 		}
 		select {
 		case <-ctx.Done():

@@ -128,8 +128,8 @@ func FuzzRecords(f *testing.F) {
 		s := Session{Ref: sessionRefs + "bk79"}
 		s.fill(blob, "")
 		words := []string{s.ID, s.Branch, s.Start, s.Opened, s.Clone}
-		var run runRecord
-		if decode(data, &run) == nil && run.validate(run.ID) == nil {
+		var run Run
+		if format.Decode(data, &run) == nil && run.validate(run.ID) == nil {
 			for _, item := range run.Items {
 				words = append(append(words, run.ID, item.Branch, item.Session, item.Tip, item.Lease), item.Commits...)
 			}

@@ -1,12 +1,8 @@
 package ledger
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Local is what only this clone knows of a session. It lives in a file, since
@@ -16,11 +12,6 @@ type Local struct {
 	Worktree string `json:"worktree"`
 	// Starting is the process that is still making the worktree.
 	Starting *Holder `json:"starting,omitempty"`
-}
-
-type localRecord struct {
-	header
-	Local
 }
 
 // LocalDir returns the folder for a session's private files. It goes to the
@@ -36,27 +27,21 @@ func (l *Ledger) localPath(id string) string { return filepath.Join(l.LocalDir(i
 
 // Local reads a session's private record. One that has none gets the zero Local.
 func (l *Ledger) Local(id string) (Local, error) {
-	data, err := os.ReadFile(l.localPath(id))
-	if errors.Is(err, os.ErrNotExist) {
-		return Local{}, nil
+	var local Local
+	if _, err := format.Read(l.localPath(id), &local); err != nil {
+		return Local{}, err
 	}
-	var record localRecord
-	if err == nil {
-		err = decode(data, &record)
-	}
-	if err != nil {
-		return Local{}, fmt.Errorf("%s cannot be read: %w", l.localPath(id), err)
-	}
-	return record.Local, nil
+	return local, nil
 }
 
 // SetLocal writes a session's private record.
 func (l *Ledger) SetLocal(id string, local Local) error {
+	// Only the session's own folder is private.
 	if err := os.MkdirAll(filepath.Dir(l.LocalDir(id)), 0o777); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(l.LocalDir(id), 0o700); err != nil {
 		return err
 	}
-	return files.Write(l.localPath(id), encode(localRecord{current, local}), 0o600)
+	return format.Write(l.localPath(id), local)
 }

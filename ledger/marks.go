@@ -16,30 +16,28 @@ type Release struct {
 	Tip string `json:"tip,omitempty"`
 }
 
-type releaseRecord struct {
-	header
-	Release
+// pushedMark is the note on a tip that the pre-push hook saw.
+type pushedMark struct {
+	Time time.Time `json:"time"`
 }
 
-func (l *Ledger) addReleases(ctx context.Context, objects *git.ObjectReader, notesCommit string, sessions []Session) error {
-	marks, err := l.readNotes(ctx, notesCommit)
-	if err != nil {
-		return err
-	}
+// addReleases gives each session its released mark, if it has one.
+func addReleases(objects *git.ObjectReader, marks notes, sessions []Session) error {
 	var marked []*Session
 	var ids []string
 	for i := range sessions {
 		if note, ok := marks[sessions[i].Opened]; ok {
-			marked, ids = append(marked, &sessions[i]), append(ids, note.id)
+			marked = append(marked, &sessions[i])
+			ids = append(ids, note.id)
 		}
 	}
 	blobs, err := objects.Read(maxRecordSize, ids...)
 	for i, blob := range blobs {
-		var record releaseRecord
-		if err := decodeObject(blob, maxRecordSize, &record); err != nil {
+		var release Release
+		if err := decodeObject(blob, maxRecordSize, &release); err != nil {
 			marked[i].Err = fmt.Errorf("its note in %s cannot be read: %w", releasedRef, err)
 		} else {
-			marked[i].Released = &record.Release
+			marked[i].Released = &release
 		}
 	}
 	return err
@@ -54,19 +52,22 @@ func (l *Ledger) Release(ctx context.Context, s Session, tip string) (bool, erro
 	if s.Released != nil && (s.Released.Tip == tip || s.Foreign) {
 		return false, nil
 	}
-	note := file{name: s.Opened, content: encode(releaseRecord{current, Release{Time: l.instant(), Tip: tip}})}
+	content, err := format.Encode(Release{Time: l.instant(), Tip: tip}, nil)
+	if err != nil {
+		return false, err
+	}
 	return true, l.editNotes(ctx, releasedRef, "release "+s.ID, func(marks notes) (bool, error) {
-		marks[s.Opened] = note
+		marks[s.Opened] = file{name: s.Opened, content: content}
 		return true, nil
 	})
 }
 
 // MarkPushed records that a push of each of the commits was attempted.
 func (l *Ledger) MarkPushed(ctx context.Context, commits ...string) error {
-	content := encode(struct {
-		header
-		Time time.Time `json:"time"`
-	}{current, l.now()})
+	content, err := format.Encode(pushedMark{Time: l.now()}, nil)
+	if err != nil {
+		return err
+	}
 	return l.editNotes(ctx, pushedRef, "mark pushed", func(marks notes) (bool, error) {
 		before := len(marks)
 		for _, commit := range commits {
@@ -113,7 +114,8 @@ func (l *Ledger) PruneMarks(ctx context.Context) error {
 
 // markable returns the commits whose marks matter. It is not sure while a record is unreadable.
 func (l *Ledger) markable(ctx context.Context) (wanted map[string]bool, sure bool, err error) {
-	wanted, sure = map[string]bool{}, true
+	wanted = map[string]bool{}
+	sure = true
 	branches, err := l.repo.Refs(ctx, git.Heads)
 	if err != nil {
 		return nil, false, err
@@ -126,13 +128,15 @@ func (l *Ledger) markable(ctx context.Context) (wanted map[string]bool, sure boo
 		return nil, false, err
 	}
 	for _, s := range sessions {
-		wanted[s.Opened], sure = true, sure && s.Err == nil
+		wanted[s.Opened] = true
+		sure = sure && s.Err == nil
 	}
 	runs, err := l.Runs(ctx, "")
 	for _, run := range runs {
 		sure = sure && run.Err == nil
 		for _, item := range run.Items {
-			wanted[item.Tip], wanted[item.Opened] = true, true
+			wanted[item.Tip] = true
+			wanted[item.Opened] = true
 		}
 	}
 	return wanted, sure, err

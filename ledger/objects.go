@@ -3,6 +3,7 @@ package ledger
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func (l *Ledger) commit(ctx context.Context, spec commitSpec) (id string, err er
 	const tries = 10
 	for range tries {
 		id, err = l.store(ctx, spec, when)
-		if !git.LostRace(err) {
+		if !errors.Is(err, git.ErrFolderPruned) {
 			break
 		}
 	}
@@ -64,48 +65,64 @@ func (l *Ledger) store(ctx context.Context, spec commitSpec, when time.Time) (st
 }
 
 // encodePack builds all of a commit's objects in memory, so that one git stores them.
-func encodePack(spec commitSpec, when time.Time) (string, []byte, error) {
-	store := memory.NewStorage()
-	var hashes []plumbing.Hash
-	var failure error
-	add := func(write func(plumbing.EncodedObject) error) plumbing.Hash {
-		encoded := &plumbing.MemoryObject{}
-		if err := write(encoded); err != nil {
-			failure = err
-		}
-		if store.HasEncodedObject(encoded.Hash()) != nil {
-			hashes = append(hashes, encoded.Hash())
-			_, _ = store.SetEncodedObject(encoded) // fails only for an unknown type
-		}
-		return encoded.Hash()
-	}
+func encodePack(spec commitSpec, when time.Time) (id string, data []byte, err error) {
+	pack := packBuilder{store: memory.NewStorage()}
 	var tree object.Tree
 	for _, f := range spec.files {
 		hash := plumbing.NewHash(f.id)
 		if f.id == "" {
-			hash = add(func(blob plumbing.EncodedObject) error {
-				blob.SetType(plumbing.BlobObject)
-				w, err := blob.Writer()
-				if err == nil {
-					_, err = w.Write(f.content)
-				}
-				return err
-			})
+			hash = pack.add(blobOf(f.content))
 		}
 		tree.Entries = append(tree.Entries, object.TreeEntry{Name: f.name, Mode: filemode.Regular, Hash: hash})
 	}
 	author := object.Signature{Name: authorName, Email: authorEmail, When: when}
-	commit := object.Commit{Author: author, Committer: author, Message: spec.message + "\n", TreeHash: add(tree.Encode)}
+	commit := object.Commit{Author: author, Committer: author, Message: spec.message + "\n"}
+	commit.TreeHash = pack.add(tree.Encode)
 	for _, parent := range spec.parents {
 		commit.ParentHashes = append(commit.ParentHashes, plumbing.NewHash(parent))
 	}
-	id := add(commit.Encode)
-	if failure != nil {
-		return "", nil, failure
+	id = pack.add(commit.Encode).String()
+	data, err = pack.encode()
+	return id, data, err
+}
+
+// packBuilder collects objects. An error in adding one is reported by encode.
+type packBuilder struct {
+	store  *memory.Storage
+	hashes []plumbing.Hash
+	err    error
+}
+
+func (p *packBuilder) add(write func(plumbing.EncodedObject) error) plumbing.Hash {
+	encoded := &plumbing.MemoryObject{}
+	p.err = errors.Join(p.err, write(encoded))
+	if isNew := p.store.HasEncodedObject(encoded.Hash()) != nil; isNew {
+		_, err := p.store.SetEncodedObject(encoded)
+		p.err = errors.Join(p.err, err)
+		p.hashes = append(p.hashes, encoded.Hash())
+	}
+	return encoded.Hash()
+}
+
+func (p *packBuilder) encode() ([]byte, error) {
+	if p.err != nil {
+		return nil, p.err
 	}
 	var pack bytes.Buffer
-	_, err := packfile.NewEncoder(&pack, store, false).Encode(hashes, 0)
-	return id.String(), pack.Bytes(), err
+	_, err := packfile.NewEncoder(&pack, p.store, false).Encode(p.hashes, 0)
+	return pack.Bytes(), err
+}
+
+func blobOf(content []byte) func(plumbing.EncodedObject) error {
+	return func(blob plumbing.EncodedObject) error {
+		blob.SetType(plumbing.BlobObject)
+		writer, err := blob.Writer()
+		if err != nil {
+			return err
+		}
+		_, err = writer.Write(content)
+		return err
+	}
 }
 
 // commitWithGit serves SHA-256 repositories, whose IDs go-git would cut short.
@@ -117,7 +134,8 @@ func (l *Ledger) commitWithGit(ctx context.Context, spec commitSpec, when time.T
 	for _, f := range spec.files {
 		if f.id == "" {
 			var err error
-			if f.id, err = store("blob", f.content); err != nil {
+			f.id, err = store("blob", f.content)
+			if err != nil {
 				return "", err
 			}
 		}

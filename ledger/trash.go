@@ -3,12 +3,10 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -20,14 +18,14 @@ const (
 	maxRunSize = 32 << 20
 )
 
-// Run is the trash record of one sweep. Its commit has every commit that the
-// items name as a parent, which keeps them from garbage collection.
+// Run is the trash record of one sweep. While it lasts, every commit that its
+// items name is kept from garbage collection.
 type Run struct {
 	ID string `json:"run"`
 	// Sequence orders runs, whatever the clock did.
 	Sequence int       `json:"sequence"`
 	Time     time.Time `json:"time"`
-	// Action is "reap" or "discard".
+	// Action is the command that made it, such as "reap", "discard" or "update".
 	Action string `json:"action"`
 	Items  []Item `json:"items"`
 
@@ -36,13 +34,16 @@ type Run struct {
 	Commit string `json:"-"`
 	// Err is set if the record is corrupt or too new. Only ID is then valid.
 	Err error `json:"-"`
+
+	// stored is the record as it was read, with any fields that a later release added.
+	stored string
 }
 
-// Item is a branch or a session that a run removed.
+// Item is a branch or a session that a run removed, or a branch that it moved.
 type Item struct {
-	Branch  string `json:"branch,omitempty"`
+	Branch  string `json:"branch,omitempty" record:"key"`
 	Tip     string `json:"tip,omitempty"`
-	Session string `json:"session,omitempty"`
+	Session string `json:"session,omitempty" record:"key"`
 	Name    string `json:"name,omitempty"`
 	// Lease is the session's last commit in the ledger, and Opened its opening one.
 	Lease  string `json:"lease,omitempty"`
@@ -51,12 +52,28 @@ type Item struct {
 	// remote-tracking branch had it. Head is its worktree's, if that was detached.
 	Unproved bool   `json:"unproved,omitempty"`
 	Head     string `json:"head,omitempty"`
+	// Witness is the commit of the base that proved Tip. The item does not expire if the base loses that proof.
+	Witness string `json:"witness,omitempty"`
+	// Base is where the item landed, if that was not the repository's usual base.
+	Base string `json:"base,omitempty"`
+	// Moved is set for a branch that was not removed, but moved on from Tip.
+	Moved *Move `json:"moved,omitempty"`
+	// Unconfirmed marks a remote's branch whose deletion the remote has not confirmed.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// Commits were reached only by a reflog or a worktree's HEAD, and Blobs only by its index.
 	Commits []string  `json:"commits,omitempty"`
 	Blobs   []string  `json:"blobs,omitempty"`
 	Undo    UndoState `json:"undo,omitempty"`
 	// Undone is when it was Restored. SaveRun sets it.
 	Undone time.Time `json:"undone,omitzero"`
+}
+
+// Move says where a branch was moved to, and what else changed with it.
+type Move struct {
+	To string `json:"to"`
+	// Start is the start that the session's lease had, and Fork the commit at which it had left its parent.
+	Start string `json:"start,omitempty"`
+	Fork  string `json:"fork,omitempty"`
 }
 
 // UndoState says how far an item has been brought back.
@@ -68,11 +85,6 @@ const (
 	Restored  UndoState = "restored"
 )
 
-type runRecord struct {
-	header
-	Run
-}
-
 var runPattern = regexp.MustCompile(`^[0-9]{8}-[0-9]{6}-[0-9a-f]{4}$`)
 
 func (r Run) validate(id string) error {
@@ -80,15 +92,41 @@ func (r Run) validate(id string) error {
 		return fmt.Errorf("its ID is %q", r.ID)
 	}
 	for _, item := range r.Items {
-		valid := (item.Branch == "" || git.ValidBranchName(item.Branch)) && (item.Session == "" || ValidID(item.Session))
-		for _, id := range slices.Concat([]string{item.Tip, item.Head, item.Lease, item.Opened}, item.Commits, item.Blobs) {
-			valid = valid && (id == "" || git.IsID(id))
-		}
-		if !valid {
+		if !item.valid() {
 			return fmt.Errorf("its item %q is malformed", cmp.Or(item.Session, item.Branch))
 		}
 	}
 	return nil
+}
+
+// valid keeps a record from a remote from passing anything but data.
+func (i Item) valid() bool {
+	objects := slices.Concat(i.commits(), i.Blobs, []string{i.Opened, i.Witness})
+	if i.Moved != nil {
+		objects = append(objects, i.Moved.To, i.Moved.Start, i.Moved.Fork)
+	}
+	switch {
+	case i.Branch != "" && !git.ValidBranchName(i.Branch), i.Base != "" && !git.ValidBranchName(i.Base):
+		return false
+	case i.Session != "" && !ValidID(i.Session):
+		return false
+	}
+	return !slices.ContainsFunc(objects, func(id string) bool { return id != "" && !git.IsID(id) })
+}
+
+// commits lists the commits that the trash must keep for an item.
+func (i Item) commits() []string {
+	var commits []string
+	//safety:false the record keeps the tip
+	if i.Tip != "" {
+		commits = append(commits, i.Tip)
+	}
+	//safety:false the record keeps what a reflog reached
+	if len(i.Commits) > 0 {
+		commits = append(commits, i.Commits...)
+	}
+	commits = append(commits, i.Lease, i.Head)
+	return slices.DeleteFunc(commits, func(id string) bool { return id == "" })
 }
 
 func runRefs(remote string) string {
@@ -117,19 +155,25 @@ func (l *Ledger) Runs(ctx context.Context, remote string) ([]Run, error) {
 	}
 	runs := make([]Run, len(refs))
 	for i, ref := range refs {
-		var record runRecord
-		id := path.Base(ref.Name)
-		err := decodeObject(records[i], maxRunSize, &record)
-		if err == nil {
-			err = record.validate(id)
-		}
-		if runs[i] = record.Run; err != nil {
-			runs[i] = Run{ID: id, Err: fmt.Errorf("the record at %s cannot be read: %w", ref.Name, err)}
-		}
-		runs[i].Remote, runs[i].Commit = remote, ref.ID
+		runs[i] = decodeRun(ref, records[i])
+		runs[i].Remote = remote
+		runs[i].Commit = ref.ID
 	}
 	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Or(a.Sequence-b.Sequence, a.Time.Compare(b.Time)) })
 	return runs, nil
+}
+
+func decodeRun(ref git.Ref, object git.Object) Run {
+	run := Run{stored: string(object.Data)}
+	id := path.Base(ref.Name)
+	err := decodeObject(object, maxRunSize, &run)
+	if err == nil {
+		err = run.validate(id)
+	}
+	if err != nil {
+		return Run{ID: id, Err: fmt.Errorf("the record at %s cannot be read: %w", ref.Name, err)}
+	}
+	return run
 }
 
 // NewRun returns an empty record that comes after earlier. Nothing is written yet.
@@ -143,81 +187,3 @@ func (l *Ledger) NewRun(action, remote string, earlier []Run) Run {
 	}
 	return run
 }
-
-// SaveRun writes a record, on its remote if it has one, provided that nobody has
-// changed it since it was read. A record with no items is deleted.
-func (l *Ledger) SaveRun(ctx context.Context, run *Run) error {
-	update := git.RefUpdate{Name: trashRefs + run.ID, Old: run.Commit}
-	for i, item := range run.Items {
-		if item.Undo == Restored && item.Undone.IsZero() {
-			run.Items[i].Undone = l.instant()
-		}
-	}
-	if len(run.Items) > 0 {
-		spec, err := run.spec()
-		if err != nil {
-			return err
-		}
-		if update.New, err = l.commit(ctx, spec); err != nil {
-			return err
-		}
-	}
-	if update.Old == update.New {
-		return nil
-	}
-	if run.Remote != "" {
-		remote, err := l.remote(ctx, run.Remote)
-		if err != nil {
-			return err
-		}
-		if err := remote.Push(ctx, update)[0]; err != nil {
-			return fmt.Errorf("write the trash record %s: %w", update.Name, err)
-		}
-		if update.Old == "" && remote.PushesElsewhere() {
-			if seen, err := remote.List(ctx, update.Name); len(seen) == 0 {
-				return errors.Join(fmt.Errorf("%s pushes to another repository than it fetches from, so undo would not find the record; use a remote with one URL", run.Remote),
-					err, remote.Push(ctx, git.RefUpdate{Name: update.Name, Old: update.New})[0])
-			}
-		}
-		update.Name = runRefs(run.Remote) + run.ID
-	}
-	if err := l.repo.UpdateRefs(ctx, run.Action, update); err != nil {
-		return fmt.Errorf("write the trash record: %w", err)
-	}
-	run.Commit = update.New
-	return nil
-}
-
-func (r Run) spec() (commitSpec, error) {
-	content := encode(runRecord{current, r})
-	if err := r.validate(r.ID); err != nil {
-		return commitSpec{}, fmt.Errorf("write the trash record: %w", err)
-	}
-	if len(content) > maxRunSize {
-		return commitSpec{}, fmt.Errorf("%d items are too many for one trash record; name some of them at a time", len(r.Items))
-	}
-	spec := commitSpec{message: r.Action + " " + r.ID, files: []file{{name: runFile, content: content}}}
-	seen := map[string]bool{"": true}
-	keep := func(commits ...string) {
-		for _, id := range commits {
-			if !seen[id] {
-				spec.parents, seen[id] = append(spec.parents, id), true
-			}
-		}
-	}
-	if r.Remote != "" {
-		keep(r.Commit) // a remote takes only fast-forwards
-	}
-	for _, item := range r.Items {
-		keep(item.Tip, item.Lease)
-		keep(item.Commits...)
-		keep(item.Head)
-		for _, blob := range item.Blobs {
-			spec.files = append(spec.files, file{name: "staged-" + strconv.Itoa(len(spec.files)), id: blob})
-		}
-	}
-	return spec, nil
-}
-
-// LeaseRef returns the ref that holds the lease of a session of this clone.
-func LeaseRef(id string) string { return sessionRefs + id }

@@ -1,10 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
@@ -14,7 +15,8 @@ import (
 // if the ID or the new branch exists. Times that are zero become now.
 func (l *Ledger) Create(ctx context.Context, lease Lease, newBranch bool) (Session, error) {
 	var err error
-	if lease.Clone, err = l.ensureClone(); err != nil {
+	lease.Clone, err = l.ensureClone()
+	if err != nil {
 		return Session{}, err
 	}
 	lease.Host, _ = os.Hostname()
@@ -31,7 +33,7 @@ func (l *Ledger) Create(ctx context.Context, lease Lease, newBranch bool) (Sessi
 	session := Session{Lease: lease, Ref: sessionRefs + lease.ID}
 	err = retry(ctx, func() error {
 		err := l.write(ctx, &session, "start", with...)
-		if strings.Contains(git.Stderr(err), "already exists") {
+		if errors.Is(err, git.ErrRefExists) {
 			return fmt.Errorf("%s or its branch is %w", lease.ID, ErrTaken)
 		}
 		return err
@@ -41,13 +43,17 @@ func (l *Ledger) Create(ctx context.Context, lease Lease, newBranch bool) (Sessi
 
 // write commits s on top of s.Commit. An empty s.Opened makes that commit the opening one.
 func (l *Ledger) write(ctx context.Context, s *Session, action string, with ...git.RefUpdate) error {
-	record := leaseRecord{header: current, Lease: s.Lease, Opened: s.Opened}
+	record := leaseRecord{Lease: s.Lease, Opened: s.Opened}
 	if err := record.validate(s.ID); err != nil {
 		return fmt.Errorf("%s %s: %w", action, s.ID, err)
 	}
-	content := encode(record)
+	content, err := format.Encode(record, []byte(s.stored))
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", action, s.ID, err)
+	}
 	if len(content) > maxRecordSize {
-		return fmt.Errorf("%s %s: its record would have %d bytes, and the limit is %d", action, s.ID, len(content), maxRecordSize)
+		return fmt.Errorf("%s %s: its record would have %d bytes, and the limit is %d",
+			action, s.ID, len(content), maxRecordSize)
 	}
 	spec := commitSpec{message: action + " " + s.ID, files: []file{{name: leaseFile, content: content}}}
 	if s.Commit != "" {
@@ -57,9 +63,9 @@ func (l *Ledger) write(ctx context.Context, s *Session, action string, with ...g
 	if err != nil {
 		return err
 	}
-	if s.Commit = id; s.Opened == "" {
-		s.Opened = id
-	}
+	s.Commit = id
+	s.Opened = cmp.Or(s.Opened, id)
+	s.stored = string(content)
 	return nil
 }
 
@@ -101,7 +107,10 @@ func (l *Ledger) Follow(ctx context.Context, id, branch string) (Session, error)
 // Retake opens the lease again, for holder or for nobody. An earlier released mark no longer applies.
 func (l *Ledger) Retake(ctx context.Context, id string, holder *Holder) (Session, error) {
 	return l.modify(ctx, id, "resume", func(s *Session) bool {
-		s.Holder, s.Renewed, s.Opened, s.Released = holder, l.instant(), "", nil
+		s.Holder = holder
+		s.Renewed = l.instant()
+		s.Opened = ""
+		s.Released = nil
 		return true
 	})
 }
@@ -109,14 +118,17 @@ func (l *Ledger) Retake(ctx context.Context, id string, holder *Holder) (Session
 func (l *Ledger) modify(ctx context.Context, id, action string, change func(*Session) bool) (Session, error) {
 	var session Session
 	err := retry(ctx, func() (err error) {
-		switch session, err = l.Session(ctx, id); {
+		session, err = l.Session(ctx, id)
+		switch {
 		case err != nil:
 			return err
 		case session.Err != nil:
 			return session.Err
 		case session.Foreign:
 			return fmt.Errorf("session %s belongs to another clone, on %s; change it there", id, session.Host)
-		case !change(&session):
+		}
+		changed := change(&session)
+		if !changed {
 			return nil
 		}
 		return l.write(ctx, &session, action)

@@ -1,12 +1,8 @@
 package fleet
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -17,8 +13,7 @@ import (
 )
 
 const (
-	recordFile    = "agent.json"
-	recordVersion = 1
+	recordFile = "agent.json"
 )
 
 // Task is what an agent is started with.
@@ -35,9 +30,10 @@ type Task struct {
 	Images []string `json:"images,omitempty"`
 }
 
+var recordFormat = files.Format{Version: 1}
+
 // Record is what only this clone knows of a session's agent.
 type Record struct {
-	Version int `json:"version"`
 	Task
 	// From is the commit that the session was asked to start at, if it was not the base.
 	From string `json:"from,omitempty"`
@@ -63,20 +59,13 @@ type Pane struct {
 // ReadRecord reads the record in a session's private folder, which may be in
 // the trash. It returns nil for a session that never had an agent.
 func ReadRecord(localDir string) (*Record, error) {
-	path := filepath.Join(localDir, recordFile)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
-	}
 	var record Record
-	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &record)
-	}
-	if record.Version != recordVersion && (err == nil || record.Version != 0) {
-		err = fmt.Errorf("it has format version %d, and this git-shepherd reads %d", record.Version, recordVersion)
-	}
+	found, err := recordFormat.Read(filepath.Join(localDir, recordFile), &record)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read (%w); upgrade git-shepherd, or mend or remove that file", path, err)
+		return nil, fmt.Errorf("%w; upgrade git-shepherd, or mend or remove that file", err)
+	}
+	if !found {
+		return nil, nil
 	}
 	return &record, nil
 }
@@ -85,12 +74,7 @@ func (s *Seat) localDir() string { return s.fleet.Ledger.LocalDir(s.ID()) }
 
 // save writes the record. Hold the seat's lock, unless nobody else knows the session yet.
 func (s *Seat) save() error {
-	s.Agent.Version = recordVersion
-	data, err := json.MarshalIndent(s.Agent, "", "  ")
-	if err != nil {
-		return err
-	}
-	return files.Write(filepath.Join(s.localDir(), recordFile), append(data, '\n'), 0o600)
+	return recordFormat.Write(filepath.Join(s.localDir(), recordFile), s.Agent)
 }
 
 // locked runs do on the latest record, while no other command types into the

@@ -53,11 +53,11 @@ func Handle(ctx context.Context, m *session.Manager, event Event) (briefing stri
 	localDir := m.Ledger.LocalDir(entry.Session.ID)
 	switch event.Name {
 	case "SessionStart":
-		err := errors.Join(renew(ctx, m, entry), recordVisit(localDir, event.Conversation, visit{Version: visitVersion, Open: true, Agent: agentProcess()}))
+		err := errors.Join(renew(ctx, m, entry), recordVisit(localDir, event.Conversation, visit{Open: true, Agent: agentProcess()}))
 		return fmt.Sprintf("You are working in git-shepherd's %s. Commit your work there, and leave removing the worktree to git-shepherd.",
 			subjectOf(m, entry)), err
 	case "SessionEnd":
-		err = recordVisit(localDir, event.Conversation, visit{Version: visitVersion})
+		err = recordVisit(localDir, event.Conversation, visit{})
 		if err == nil && slices.Contains(finalReasons, event.Reason) && !agentAtWork(localDir) && !heldByAnother(entry) {
 			_, err = m.Release(ctx, entry, false)
 		}

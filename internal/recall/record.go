@@ -14,14 +14,13 @@ import (
 // visit records that a conversation ran in a session. Each has a
 // file of its own, so that agents that start at once need no lock.
 type visit struct {
-	Version int `json:"version"`
 	// Open is true from the conversation's start to its end.
 	Open bool `json:"open,omitempty"`
 	// Agent is the process that has the conversation open, if that is known.
 	Agent *proc.Identity `json:"agent,omitempty"`
 }
 
-const visitVersion = 1
+var visitFormat = files.Format{Version: 1}
 
 func visitsDir(localDir string) string { return filepath.Join(localDir, "conversations") }
 
@@ -31,11 +30,7 @@ func recordVisit(localDir, id string, v visit) error {
 	if err := os.MkdirAll(visitsDir(localDir), 0o700); err != nil {
 		return err
 	}
-	data, err := json.Marshal(v)
-	if err != nil {
-		return err
-	}
-	return files.Write(visitPath(localDir, id), append(data, '\n'), 0o600)
+	return visitFormat.Write(visitPath(localDir, id), v)
 }
 
 // recordedIn returns the IDs of the conversations that ran in a session.
@@ -67,7 +62,10 @@ func launchedIn(localDir string) []string {
 func agentAtWork(localDir string) bool {
 	for _, id := range recordedIn(localDir) {
 		var v visit
-		if !readRecord(visitPath(localDir, id), &v) || v.Version != visitVersion || v.Open && (v.Agent == nil || v.Agent.State() != proc.Gone) {
+		if found, _ := visitFormat.Read(visitPath(localDir, id), &v); !found {
+			return true // it cannot be read, so it may be open
+		}
+		if v.Open && (v.Agent == nil || v.Agent.State() != proc.Gone) {
 			return true
 		}
 	}

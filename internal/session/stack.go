@@ -1,8 +1,6 @@
 package session
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,12 +18,7 @@ type Stack struct {
 	Fork string `json:"fork,omitempty"`
 }
 
-const stackVersion = 1
-
-type stackRecord struct {
-	Version int `json:"version"`
-	Stack
-}
+var stackFormat = files.Format{Version: 1}
 
 func (m *Manager) stackPath(id string) string {
 	return filepath.Join(m.Ledger.LocalDir(id), "stack.json")
@@ -33,19 +26,13 @@ func (m *Manager) stackPath(id string) string {
 
 // StackOf returns what a session is built on.
 func (m *Manager) StackOf(id string) (Stack, error) {
-	data, err := os.ReadFile(m.stackPath(id))
-	if errors.Is(err, os.ErrNotExist) {
-		return Stack{}, nil
-	}
-	if err != nil {
-		return Stack{}, err
-	}
-	var record stackRecord
-	if json.Unmarshal(data, &record) != nil || record.Version != stackVersion || !git.IsID(record.Fork) {
+	var stack Stack
+	found, err := stackFormat.Read(m.stackPath(id), &stack)
+	if err != nil || (found && !git.IsID(stack.Fork)) {
 		return Stack{}, fmt.Errorf("%s is damaged or too new; upgrade git-shepherd, or remove that file",
 			m.stackPath(id))
 	}
-	return record.Stack, nil
+	return stack, nil
 }
 
 // SetStack records what a session is built on.
@@ -53,9 +40,5 @@ func (m *Manager) SetStack(id string, stack Stack) error {
 	if stack == (Stack{}) {
 		return os.RemoveAll(m.stackPath(id))
 	}
-	data, err := json.Marshal(stackRecord{Version: stackVersion, Stack: stack})
-	if err != nil {
-		return err
-	}
-	return files.Write(m.stackPath(id), append(data, '\n'), 0o600)
+	return stackFormat.Write(m.stackPath(id), stack)
 }

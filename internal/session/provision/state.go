@@ -1,7 +1,6 @@
 package provision
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -16,14 +15,12 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
-const (
-	stateFile    = "provision.json"
-	stateVersion = 1
-)
+const stateFile = "provision.json"
+
+var stateFormat = files.Format{Version: 1}
 
 // state is what is kept in a session's private folder.
 type state struct {
-	Version      int    `json:"version"`
 	Port         int    `json:"port,omitempty"`
 	SetupFailure string `json:"setup_failure,omitempty"`
 	// TeardownFailure counts only while shepherd.teardown is still FailedTeardown.
@@ -38,20 +35,9 @@ type state struct {
 func (p *Provisioner) path(id, name string) string { return filepath.Join(p.ledger.LocalDir(id), name) }
 
 func (p *Provisioner) read(id string) (state, error) {
-	s := state{Version: stateVersion}
-	path := p.path(id, stateFile)
-	data, err := files.ReadText(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return s, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &s)
-	}
-	if err == nil && s.Version != stateVersion {
-		err = fmt.Errorf("its format is version %d", s.Version)
-	}
-	if err != nil {
-		return state{}, fmt.Errorf("%s cannot be read (%w); upgrade git-shepherd, or remove that file", path, err)
+	var s state
+	if _, err := stateFormat.Read(p.path(id, stateFile), &s); err != nil {
+		return state{}, fmt.Errorf("%w; upgrade git-shepherd, or remove that file", err)
 	}
 	return s, nil
 }
@@ -71,11 +57,7 @@ func (p *Provisioner) change(id string, edit func(*state) error) (state, error) 
 	if err != nil || after == before {
 		return before, err
 	}
-	data, err := json.Marshal(after)
-	if err != nil {
-		return before, err
-	}
-	return after, files.Write(p.path(id, stateFile), append(data, '\n'), 0o600)
+	return after, stateFormat.Write(p.path(id, stateFile), after)
 }
 
 // These lie below the ports that systems hand to outgoing connections.
