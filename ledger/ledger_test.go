@@ -19,7 +19,8 @@ func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }
 
 func open(t *testing.T) (*is.I, *testrepo.Repo, *Ledger) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	l, err := Open(t.Context(), r.Dir)
 	is.NoErr(err)
 	return is, r, l
@@ -36,7 +37,10 @@ func TestConcurrentWritesAllSurvive(t *testing.T) {
 		group.Go(func() {
 			s, createErr := l.Create(t.Context(), Lease{ID: fmt.Sprintf("aa%02d", i)}, false)
 			_, releaseErr := l.Release(t.Context(), s, "")
-			_, updateErr := l.Update(t.Context(), "zz99", "rename", func(lease *Lease) bool { lease.Name += "x"; return true })
+			_, updateErr := l.Update(t.Context(), "zz99", "rename", func(lease *Lease) bool {
+				lease.Name += "x"
+				return true
+			})
 			errs[i] = errors.Join(createErr, releaseErr, updateErr)
 		})
 	}
@@ -75,41 +79,51 @@ func TestIDs(t *testing.T) {
 	r.Git("update-ref", "refs/remotes/my/remote/shepherd/"+first+"-name", "main")
 	is.True(next() != first)
 
-	ids, seen := &IDs{map[string]bool{}}, map[string]bool{}
+	ids := &IDs{taken: map[string]bool{}}
+	seen := map[string]bool{}
 	for range 60_000 { // more than there are short ones
 		id := ids.Next("")
-		is.True(ValidID(id) && !seen[id])
+		is.True(ValidID(id))
+		is.True(!seen[id])
 		seen[id] = true
 	}
 }
 
 // These records are what version 1 wrote. Every later version must read them.
 const (
-	leaseV1 = `{"version":1,"id":"bk79","name":"fix","branch":"shepherd/bk79-fix","base":"refs/remotes/origin/main","start":"","clone":"0123456789ab","host":"box",
-		"holder":{"pid":7,"start":"42","host":"box","boot":"b","pid_namespace":"n"},"created":"2026-01-02T03:04:05Z","renewed":"2026-01-02T04:04:05Z"}`
+	leaseV1 = `{"version":1,"id":"bk79","name":"fix","branch":"shepherd/bk79-fix","base":"refs/remotes/origin/main",
+		"start":"","clone":"0123456789ab","host":"box",
+		"holder":{"pid":7,"start":"42","host":"box","boot":"b","pid_namespace":"n"},
+		"created":"2026-01-02T03:04:05Z","renewed":"2026-01-02T04:04:05Z"}`
 	releaseV1 = `{"version":1,"time":"2026-01-03T00:00:00Z"}`
-	runV1     = `{"version":1,"run":"20260104-000000-abcd","sequence":3,"time":"2026-01-04T00:00:00Z","action":"reap","items":[{"branch":"x","unproved":true,"undo":"restored"}]}`
+	runV1     = `{"version":1,"run":"20260104-000000-abcd","sequence":3,"time":"2026-01-04T00:00:00Z","action":"reap",
+		"items":[{"branch":"x","unproved":true,"undo":"restored"}]}`
 )
 
 func TestVersion1WrittenWithPlainGit(t *testing.T) {
 	is, r, l := open(t)
 	store := func(ref, name, record string) {
-		tree := r.GitWith("100644 blob "+r.GitWith("\ufeff"+record+"\r\n", "hash-object", "-w", "--stdin")+"\t"+name+"\n", "mktree")
+		blob := r.GitWith("\ufeff"+record+"\r\n", "hash-object", "-w", "--stdin")
+		tree := r.GitWith("100644 blob "+blob+"\t"+name+"\n", "mktree")
 		r.Git("update-ref", ref, r.Git("commit-tree", "-m", "record", tree))
 	}
 	store("refs/shepherd/sessions/bk79", "lease.json", leaseV1)
 	store("refs/shepherd/trash/20260104-000000-abcd", "run.json", runV1)
 	r.Git("notes", "--ref=shepherd/released", "add", "-m", releaseV1, "refs/shepherd/sessions/bk79")
-	r.Write(".git/shepherd/clone", "0123456789ab\r\n", ".git/shepherd/local/bk79/session.json", `{"version":1,"worktree":"/w"}`)
+	r.Write(".git/shepherd/clone", "0123456789ab\r\n")
+	r.Write(".git/shepherd/local/bk79/session.json", `{"version":1,"worktree":"/w"}`)
 
 	s, err := l.Session(t.Context(), "bk79")
 	is.NoErr(err)
 	created := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 	is.Equal(s.Lease, Lease{
-		ID: "bk79", Name: "fix", Branch: "shepherd/bk79-fix", Base: "refs/remotes/origin/main", Clone: "0123456789ab", Host: "box",
-		Holder: &Holder{7, "42", "box", "b", "n"}, Created: created, Renewed: created.Add(time.Hour),
+		ID: "bk79", Name: "fix", Branch: "shepherd/bk79-fix", Base: "refs/remotes/origin/main",
+		Clone: "0123456789ab", Host: "box",
+		Holder:  &Holder{PID: 7, Start: "42", Host: "box", Boot: "b", Namespace: "n"},
+		Created: created, Renewed: created.Add(time.Hour),
 	})
-	is.True(!s.Foreign && s.Released.Time.Day() == 3)
+	is.True(!s.Foreign)
+	is.Equal(s.Released.Time.Day(), 3)
 	local, err := l.Local("bk79")
 	is.NoErr(err)
 	is.Equal(local.Worktree, "/w")
@@ -120,7 +134,8 @@ func TestVersion1WrittenWithPlainGit(t *testing.T) {
 
 // FuzzRecords checks that whatever passes as a record is safe to put in a path or a git command.
 func FuzzRecords(f *testing.F) {
-	for _, seed := range []string{leaseV1, releaseV1, runV1, `{"version":2}`, "100644 blob " + strings.Repeat("a", 40) + "\tab/cd\x00"} {
+	notesListing := "100644 blob " + strings.Repeat("a", 40) + "\tab/cd\x00"
+	for _, seed := range []string{leaseV1, releaseV1, runV1, `{"version":2}`, notesListing} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -38,7 +38,8 @@ func (s *Sweeper) Adopt(ctx context.Context, unlock bool, paths ...string) (adop
 		if err != nil {
 			return err
 		}
-		if f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base); err != nil {
+		f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base)
+		if err != nil {
 			return err
 		}
 		unleased := filter(f.unadopted(), func(tree git.Worktree) bool { return slices.Contains(trees, tree) })
@@ -153,7 +154,8 @@ func (s *Sweeper) draftAdoptions(ctx context.Context, f *facts, trees []git.Work
 		sub.Active = sub.lastMove(s.repo)
 		sub.Session.Created = sub.Active.UTC().Truncate(time.Second)
 		sub.Session.Renewed = sub.Session.Created
-		if sub.Session.Start, err = s.startOf(ctx, sub, f.base.ID); err != nil {
+		sub.Session.Start, err = s.startOf(ctx, sub, f.base.ID)
+		if err != nil {
 			return err
 		}
 	}

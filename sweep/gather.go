@@ -54,7 +54,8 @@ func (s *Sweeper) readRepository(ctx context.Context) (*facts, error) {
 	}
 	f.runs = marks.runs
 	f.pushed = marks.pushed
-	if f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base); err != nil {
+	f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base)
+	if err != nil {
 		return nil, err
 	}
 	return f, s.draftAdoptions(ctx, f, s.matchingAdoptPatterns(f))

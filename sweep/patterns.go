@@ -28,7 +28,8 @@ type protectSettings struct {
 // CheckProtection returns the Warnings that a plan would have, without making the plan.
 func (s *Sweeper) CheckProtection(ctx context.Context) (warnings []error, err error) {
 	f := &facts{}
-	if f.config, f.refs, f.base, err = s.repo.Survey(ctx, s.Policy.Base); err != nil {
+	f.config, f.refs, f.base, err = s.repo.Survey(ctx, s.Policy.Base)
+	if err != nil {
 		return nil, err
 	}
 	read, err := s.readProtectSettings(ctx, s.protectedBases(ctx, f))
@@ -103,7 +104,7 @@ func (p *protectSettings) add(source string, patterns []string) error {
 		switch meant := p.meaningOf(pattern); {
 		case meant != pattern:
 			p.patterns = append(p.patterns, meant)
-			p.warn(source, "the pattern %s is read as %s; write that, since patterns name local branches", pattern, meant)
+			p.warn(source, "the pattern %s is read as %s; write that instead", pattern, meant)
 		case strings.ContainsAny(pattern, "~:") || strings.HasPrefix(pattern, "^"):
 			p.warn(source, "the pattern %s can match no branch; use a name, with * for any text", pattern)
 		}

@@ -52,20 +52,25 @@ var alwaysDisposable = []string{
 }
 
 func readPolicy(config *git.Config) (policy Policy, err error) {
-	if policy.Grace, err = settings.Grace.Read(config); err != nil {
+	policy.Grace, err = settings.Grace.Read(config)
+	if err != nil {
 		return Policy{}, err
 	}
-	if policy.Keep, err = settings.Keep.Read(config); err != nil {
+	policy.Keep, err = settings.Keep.Read(config)
+	if err != nil {
 		return Policy{}, err
 	}
 	policy.KeepNothing = policy.Keep == 0
-	if policy.History, err = settings.History.Read(config); err != nil {
+	policy.History, err = settings.History.Read(config)
+	if err != nil {
 		return Policy{}, err
 	}
-	if policy.Protect, err = settings.Protect.Read(config); err != nil {
+	policy.Protect, err = settings.Protect.Read(config)
+	if err != nil {
 		return Policy{}, err
 	}
-	if policy.Adopt, err = settings.Adopt.Read(config); err != nil {
+	policy.Adopt, err = settings.Adopt.Read(config)
+	if err != nil {
 		return Policy{}, err
 	}
 	folders, err := settings.Disposable.Read(config)

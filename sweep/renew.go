@@ -27,7 +27,8 @@ func (s *Sweeper) TendLeases(ctx context.Context) error {
 	if slices.ContainsFunc(sessions, (*subject).switchedBranch) {
 		// Before a first push there may be no base. The patterns protect all the same.
 		f.base, _ = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base)
-		if f.protected, err = s.protection(ctx, f); err != nil {
+		f.protected, err = s.protection(ctx, f)
+		if err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,8 @@ func codesOf(holds []Hold) []Code {
 
 func TestTheOrderOfRulesDoesNotMatter(t *testing.T) {
 	is, s, _, _ := adopted(t)
-	first, second := testRule{hold: "first"}, testRule{hold: "second"}
+	first := testRule{hold: "first"}
+	second := testRule{hold: "second"}
 	for _, rules := range [][]Rule{{first, second}, {second, first}} {
 		entry, err := s.With(s.Policy, rules...).Explain(t.Context(), "tree")
 		is.NoErr(err)
@@ -95,7 +96,8 @@ func TestOpenHoldsWhatTheLedgerShowsInProgress(t *testing.T) {
 	is.NoErr(err)
 	id := entry.Session.ID
 	_, err = s.Ledger.Update(t.Context(), id, "flag", func(lease *ledger.Lease) bool {
-		lease.Flags = ledger.Flags{Ready: true, Stopped: true, Limited: true, Plan: ledger.PlanGate{Phase: ledger.Planning}}
+		lease.Flags = ledger.Flags{Ready: true, Stopped: true, Limited: true}
+		lease.Flags.Plan.Phase = ledger.Planning
 		return true
 	})
 	is.NoErr(err)

@@ -18,7 +18,8 @@ func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }
 // adopted returns a sweeper, and the worktree of a session that nothing holds.
 func adopted(t *testing.T) (*is.I, *Sweeper, *testrepo.Repo, *testrepo.Repo) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	r.Git("worktree", "add", "-q", "../tree")
 	s, err := Open(t.Context(), r.Dir)
 	is.NoErr(err)
@@ -33,10 +34,12 @@ func TestCallersHoldsAndStep(t *testing.T) {
 	s.Holds = func(Entry) []Hold { return []Hold{{Code: "mine"}} }
 	outcome, err := s.Reap(t.Context(), "tree")
 	is.NoErr(err)
-	is.True(outcome.Kept[0].State == Held && outcome.Kept[0].Has("mine"))
+	is.Equal(outcome.Kept[0].State, Held)
+	is.True(outcome.Kept[0].Has("mine"))
 
 	refusal := errors.New("not yet")
-	s.Holds, s.BeforeRemove = nil, func(context.Context, Entry) error { return refusal }
+	s.Holds = nil
+	s.BeforeRemove = func(context.Context, Entry) error { return refusal }
 	outcome, err = s.Reap(t.Context())
 	is.NoErr(err)
 	is.True(errors.Is(outcome.Failed[0].Err, refusal))
@@ -67,7 +70,8 @@ func TestBranchThatAFailedItemNeedsStays(t *testing.T) {
 	}
 	outcome, err := s.Reap(t.Context())
 	is.NoErr(err)
-	is.True(len(outcome.Failed) == 2 && r.Tip("lower") != "")
+	is.Equal(len(outcome.Failed), 2)
+	is.True(r.Tip("lower") != "")
 }
 
 func TestIncludedCopiesNeedNoPlaceInTheTrash(t *testing.T) {
@@ -109,7 +113,9 @@ func TestTheMainCheckoutNeverGoes(t *testing.T) {
 
 func TestParseDuration(t *testing.T) {
 	is := is.New(t)
-	for text, want := range map[string]time.Duration{"0": 0, "0s": 0, "90m": 90 * time.Minute, "1.5h": 90 * time.Minute, "1w2d": 9 * 24 * time.Hour} {
+	for text, want := range map[string]time.Duration{
+		"0": 0, "0s": 0, "90m": 90 * time.Minute, "1.5h": 90 * time.Minute, "1w2d": 9 * 24 * time.Hour,
+	} {
 		got, err := ParseDuration(" " + text + " ")
 		is.NoErr(err)
 		is.Equal(got, want)

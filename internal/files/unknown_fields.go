@@ -48,7 +48,8 @@ func keepUnknown(fresh, stored gjson.Result, t reflect.Type) string {
 // mergeMembers is keepUnknown for a struct. The fresh fields come first, in their order.
 func mergeMembers(fresh, stored gjson.Result, t reflect.Type) []member {
 	fields := jsonFields(t)
-	before, now := stored.Map(), fresh.Map()
+	before := stored.Map()
+	now := fresh.Map()
 	var members []member
 	for key, value := range fresh.ForEach {
 		if field, known := fields[key.Str]; known {
