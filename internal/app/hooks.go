@@ -58,7 +58,7 @@ func PostMerge(ctx context.Context, request PostMergeRequest) {
 		request.relay(nil, err)
 		return
 	}
-	request.relay(hooks.PostMerge(ctx, manager, false))
+	request.relay(hooks.PostMerge(ctx, manager))
 }
 
 // PrePushRequest is a call of git's pre-push hook.

@@ -13,14 +13,12 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // PostMerge sweeps after a merge on the default branch, and returns what to tell the user.
-func PostMerge(ctx context.Context, m *session.Manager, squashed bool) ([]string, error) {
-	if squashed {
-		return nil, nil // nothing has been committed yet
-	}
+func PostMerge(ctx context.Context, m *session.Manager) ([]string, error) {
 	checkedOut := make(chan string, 1)
 	go func() { checkedOut <- m.Repo.CurrentBranch(ctx) }()
 	config, refs, base, err := m.Repo.Survey(ctx, "")
@@ -38,7 +36,8 @@ func PostMerge(ctx context.Context, m *session.Manager, squashed bool) ([]string
 // AfterStart runs the same sweep if the hooks are installed, sparing the session that was just started.
 func AfterStart(ctx context.Context, m *session.Manager, started string) ([]string, error) {
 	hooks, err := Status(ctx, m.Repo)
-	if err != nil || !slices.ContainsFunc(hooks, func(h report.Hook) bool { return h.Name == "post-merge" && h.Installed }) {
+	sweeps := func(hook report.Hook) bool { return hook.Name == postMerge && hook.Installed }
+	if err != nil || !slices.ContainsFunc(hooks, sweeps) {
 		return nil, err
 	}
 	config, err := m.Repo.Config(ctx)
@@ -48,38 +47,36 @@ func AfterStart(ctx context.Context, m *session.Manager, started string) ([]stri
 	return sweepQuietly(ctx, m, config, started)
 }
 
-// PostMergeMode returns shepherd.postMerge: "reap", "report" or "off".
-func PostMergeMode(config *git.Config) (string, error) {
-	switch mode := config.Get("shepherd.postMerge"); mode {
-	case "":
-		return "reap", nil
-	case "reap", "report", "off":
-		return mode, nil
-	default:
-		return "", fmt.Errorf("shepherd.postMerge is %q; set it to reap, report or off", mode)
-	}
-}
-
+// sweepQuietly does what shepherd.postMerge says.
 func sweepQuietly(ctx context.Context, m *session.Manager, config *git.Config, spared string) ([]string, error) {
-	mode, err := PostMergeMode(config)
+	mode, err := settings.PostMerge.Read(config)
 	if mode == "off" || err != nil {
 		return nil, err
 	}
-	policy := m.Sweeper.Policy
-	policy.Unattended = true
-	sweeper := m.Sweeper.With(policy, spareSession{id: spared})
-	var outcome sweep.Outcome
-	if mode == "report" {
-		var plan sweep.Plan
-		plan, err = sweeper.Plan(ctx)
-		outcome = plan.Outcome()
-	} else if outcome, err = sweeper.Reap(ctx); errors.Is(err, sweep.ErrBusy) {
-		return nil, nil
-	}
+	ctx, cancel, err := withinBudget(ctx, m, config)
 	if err != nil {
 		return nil, err
 	}
-	return describe(m.Repo, outcome, mode), errors.Join(outcome.Warnings...)
+	defer cancel()
+	policy := m.Sweeper.Policy
+	policy.Unattended = true
+	sweeper := m.Sweeper.With(policy, spareSession{id: spared})
+	if mode == "report" {
+		plan, err := sweeper.Plan(ctx)
+		if err != nil {
+			return nil, err
+		}
+		outcome := plan.Outcome()
+		return describe(m.Repo, outcome, false), errors.Join(outcome.Warnings...)
+	}
+	outcome, err := sweeper.Reap(ctx)
+	if errors.Is(err, sweep.ErrBusy) {
+		return nil, nil
+	}
+	if err != nil && len(outcome.Reaped) == 0 {
+		return nil, err
+	}
+	return describe(m.Repo, outcome, true), errors.Join(append(outcome.Warnings, err)...)
 }
 
 // spareSession keeps the session that has just started, whatever the grace.
@@ -98,23 +95,28 @@ func (r spareSession) Holds(_ context.Context, entries []sweep.Entry) ([][]sweep
 	return holds, nil
 }
 
-func describe(repo *git.Repo, outcome sweep.Outcome, mode string) []string {
+// describe says what a sweep found, in a line for each kind of thing.
+func describe(repo *git.Repo, outcome sweep.Outcome, executed bool) (said []string) {
 	const mostNames = 3
-	var said, names []string
-	for _, e := range outcome.Reaped {
-		names = append(names, label(e))
+	say := func(format string, args ...any) { said = append(said, fmt.Sprintf(format, args...)) }
+	var spent []string
+	for _, entry := range outcome.Reaped {
+		spent = append(spent, label(entry))
 	}
-	if len(names) > 0 && mode == "report" {
-		said = append(said, fmt.Sprintf("spent: %s. Remove with `git shepherd reap`", display.Few(names, mostNames)))
-	} else if len(names) > 0 {
-		said = append(said, fmt.Sprintf("reaped %s. Undo with `git shepherd undo %s`", display.Few(names, mostNames), outcome.Run))
+	switch {
+	case len(spent) > 0 && executed:
+		say("reaped %s. Undo with `git shepherd undo %s`", display.Few(spent, mostNames), outcome.Run)
+	case len(spent) > 0:
+		say("spent: %s. Remove with `git shepherd reap`", display.Few(spent, mostNames))
 	}
 	if len(outcome.Failed) > 0 {
 		first := outcome.Failed[0]
-		said = append(said, fmt.Sprintf("could not reap %s; first %s: %v", display.Count(len(outcome.Failed), "item"), label(first.Entry), first.Err))
+		say("could not reap %s; first %s: %v",
+			display.Count(len(outcome.Failed), "item"), label(first.Entry), first.Err)
 	}
 	if fresh := newlyChanged(repo, outcome.Kept); len(fresh) > 0 {
-		said = append(said, fmt.Sprintf("kept %s: landed, but changed since. Remove with `git shepherd reap --history`", display.Few(fresh, mostNames)))
+		say("kept %s: landed, but changed since. Remove with `git shepherd reap --history`",
+			display.Few(fresh, mostNames))
 	}
 	return said
 }
@@ -139,7 +141,8 @@ func newlyChanged(repo *git.Repo, kept []sweep.Entry) []string {
 	for _, e := range kept {
 		line := e.Tip + " " + e.Branch + "\n"
 		if e.State == sweep.Held && e.Has(sweep.CodeChangedSince) {
-			if now.WriteString(line); !told[line] {
+			now.WriteString(line)
+			if !told[line] {
 				fresh = append(fresh, e.Branch)
 			}
 		}

@@ -1,18 +1,13 @@
 package hooks
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -29,52 +24,6 @@ const (
 	maxWarned = 20
 )
 
-// Push is one branch that git is about to change on a remote.
-type Push struct {
-	Local  string // the local ref or revision
-	Branch string // the branch on the remote
-	// New is empty for a deletion, and Old for a new branch.
-	New, Old string
-}
-
-// ParsePushes reads what git gives a pre-push hook, and leaves out what is no branch.
-func ParsePushes(input io.Reader) ([]Push, error) {
-	var pushes []Push
-	lines := bufio.NewScanner(input)
-	for lines.Scan() {
-		fields := strings.FieldsFunc(strings.TrimPrefix(lines.Text(), "\ufeff"), func(c rune) bool { return c == ' ' })
-		if len(fields) == 0 {
-			continue
-		}
-		// The local side is a revision as typed, which may contain spaces.
-		n := len(fields) - 3
-		if n < 1 {
-			return nil, fmt.Errorf("unexpected line from git: %q", lines.Text())
-		}
-		if branch, ok := strings.CutPrefix(fields[n+1], git.Heads); ok {
-			pushes = append(pushes, Push{Local: strings.Join(fields[:n], " "), Branch: branch, New: idOrNone(fields[n]), Old: idOrNone(fields[n+2])})
-		}
-	}
-	return pushes, lines.Err()
-}
-
-func idOrNone(field string) string {
-	if git.IsID(field) {
-		return field
-	}
-	return ""
-}
-
-// PreCommitPush returns the push that the pre-commit framework describes in the
-// environment. It has used up git's input, and passes on only the first ref.
-func PreCommitPush() (remote string, input io.Reader) {
-	env := func(name string) string { return os.Getenv("PRE_COMMIT_" + name) }
-	if env("TO_REF") == "" || env("REMOTE_BRANCH") == "" {
-		return env("REMOTE_NAME"), strings.NewReader("")
-	}
-	return env("REMOTE_NAME"), strings.NewReader(strings.Join([]string{env("LOCAL_BRANCH"), env("TO_REF"), env("REMOTE_BRANCH"), env("FROM_REF")}, " "))
-}
-
 // PushVerdict is what the pre-push hook has to say.
 type PushVerdict struct {
 	Warnings []string
@@ -83,14 +32,24 @@ type PushVerdict struct {
 
 // PrePush records a push, and checks it. Its error is a fault of ours, which must not stop the push.
 func PrePush(ctx context.Context, m *session.Manager, remote string, pushes []Push) (PushVerdict, error) {
+	config, err := m.Repo.Config(ctx)
+	if err != nil {
+		return PushVerdict{}, err
+	}
+	ctx, cancel, err := withinBudget(ctx, m, config)
+	if err != nil {
+		return PushVerdict{}, err
+	}
+	defer cancel()
+
+	// Each part's failure is reported, and stops no other.
 	var verdict PushVerdict
 	var markErr, leaseErr, warnErr error
-	var group errgroup.Group
-	config := sync.OnceValues(func() (*git.Config, error) { return m.Repo.Config(ctx) })
-	group.Go(func() error { markErr = markPushed(ctx, m, pushes); return nil })
-	group.Go(func() error { verdict.Refusals, leaseErr = tendLeases(ctx, m, config, remote, pushes); return nil })
-	group.Go(func() error { verdict.Warnings, warnErr = strandedWarnings(ctx, m, config, pushes); return nil })
-	_ = group.Wait() // each part's failure is reported, and stops no other
+	var parts sync.WaitGroup
+	parts.Go(func() { markErr = markPushed(ctx, m, pushes) })
+	parts.Go(func() { verdict.Refusals, leaseErr = tendLeases(ctx, m, config, remote, pushes) })
+	parts.Go(func() { verdict.Warnings, warnErr = strandedWarnings(ctx, m, config, pushes) })
+	parts.Wait()
 	return verdict, errors.Join(markErr, leaseErr, warnErr)
 }
 
@@ -108,47 +67,63 @@ func markPushed(ctx context.Context, m *session.Manager, pushes []Push) error {
 }
 
 // tendLeases renews the pushed sessions, syncs, and returns what the leases then forbid.
-func tendLeases(ctx context.Context, m *session.Manager, readConfig func() (*git.Config, error), remote string, pushes []Push) ([]string, error) {
+func tendLeases(
+	ctx context.Context, m *session.Manager, config *git.Config, remote string, pushes []Push,
+) (refusals []string, err error) {
 	sessions, err := m.Ledger.Sessions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	faults := []error{renewPushed(ctx, m, sessions, pushes)}
-	config, err := readConfig()
-	shared, settingErr := config.SyncRemote()
-	if faults = append(faults, err, settingErr); remote != "" && remote == shared {
-		limited, cancel := context.WithTimeoutCause(ctx, syncTimeout, fmt.Errorf("no answer in %s", syncTimeout))
-		defer cancel()
-		options := m.SyncOptions()
-		options.Unattended = true
-		if _, err := m.Ledger.Sync(limited, remote, options); err != nil {
-			faults = append(faults, fmt.Errorf("the ledger was not synced: %w", err))
-		}
-		if sessions, err = m.Ledger.Sessions(ctx); err != nil {
+	renewErr := renewPushed(ctx, m, sessions, pushes)
+	shared, syncErr := config.SyncRemote()
+	if remote != "" && remote == shared {
+		syncErr = syncBriefly(ctx, m, remote)
+		sessions, err = m.Ledger.Sessions(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
-	var refusals []string
 	for _, push := range pushes {
-		i := slices.IndexFunc(sessions, func(s ledger.Session) bool {
-			return (s.Branch == push.Branch || s.PushedAs == push.Branch) && sweep.LiveElsewhere(s, m.Ledger.Now(), m.Sweeper.Policy.Grace)
-		})
-		if i < 0 || push.Old == "" {
-			continue
+		if refusal := refuse(ctx, m, sessions, push); refusal != "" {
+			refusals = append(refusals, refusal)
 		}
-		action := "delete"
-		if push.New != "" {
-			// If the old commit is not even here, the push certainly drops it.
-			if forward, _ := m.Repo.IsAncestor(ctx, push.Old, push.New); forward {
-				continue
-			}
-			action = "rewrite"
-		}
-		s := sessions[i]
-		refusals = append(refusals, fmt.Sprintf("will not %s %s: session %s on %s has a live lease on it. To override, `git shepherd release --force %s/%s` or `git push --no-verify`",
-			action, push.Branch, s.ID, s.Host, s.Clone, s.ID))
 	}
-	return refusals, errors.Join(faults...)
+	return refusals, errors.Join(renewErr, syncErr)
+}
+
+func syncBriefly(ctx context.Context, m *session.Manager, remote string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, syncTimeout, fmt.Errorf("no answer in %s", syncTimeout))
+	defer cancel()
+	options := m.SyncOptions()
+	options.Unattended = true
+	if _, err := m.Ledger.Sync(ctx, remote, options); err != nil {
+		return fmt.Errorf("the ledger was not synced: %w", err)
+	}
+	return nil
+}
+
+// refuse says why a push must not go ahead, or returns "".
+func refuse(ctx context.Context, m *session.Manager, sessions []ledger.Session, push Push) string {
+	i := slices.IndexFunc(sessions, func(s ledger.Session) bool {
+		namesBranch := s.Branch == push.Branch || s.PushedAs == push.Branch
+		return namesBranch && sweep.LiveElsewhere(s, m.Ledger.Now(), m.Sweeper.Policy.Grace)
+	})
+	//safety:true a push spares a live lease
+	if i < 0 || push.Old == "" {
+		return ""
+	}
+	action := "delete"
+	if push.New != "" {
+		// If the old commit is not even here, the push certainly drops it. A check that ran out of time says nothing.
+		if forward, _ := m.Repo.IsAncestor(ctx, push.Old, push.New); forward || ctx.Err() != nil {
+			return ""
+		}
+		action = "rewrite"
+	}
+	s := sessions[i]
+	return fmt.Sprintf("will not %s %s: session %s on %s has a live lease on it. "+
+		"To override, `git shepherd release --force %s` or `git push --no-verify`",
+		action, push.Branch, s.ID, s.Host, display.Quote(s.Clone+"/"+s.ID))
 }
 
 func renewPushed(ctx context.Context, m *session.Manager, sessions []ledger.Session, pushes []Push) error {
@@ -195,14 +170,10 @@ func renew(ctx context.Context, book *ledger.Ledger, s ledger.Session, push Push
 	return err
 }
 
-func strandedWarnings(ctx context.Context, m *session.Manager, readConfig func() (*git.Config, error), pushes []Push) ([]string, error) {
+func strandedWarnings(ctx context.Context, m *session.Manager, config *git.Config, pushes []Push) ([]string, error) {
 	pushes = slices.DeleteFunc(slices.Clone(pushes), func(p Push) bool { return p.New == "" })
 	if len(pushes) == 0 {
 		return nil, nil
-	}
-	config, err := readConfig()
-	if err != nil {
-		return nil, err
 	}
 	base, err := m.Repo.UsualBase(ctx, config)
 	if err != nil {
@@ -218,8 +189,10 @@ func strandedWarnings(ctx context.Context, m *session.Manager, readConfig func()
 			return warnings, err
 		}
 		if stranded > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s has already landed in %s as %s, so its newer %s would be stranded. Move on with `git rebase --onto %s %s`",
-				push.Branch, base.Name(), git.Short(part.Witness), display.Count(stranded, "commit"), display.Quote(base.Name()), git.Short(part.Tip)))
+			warnings = append(warnings, fmt.Sprintf("%s has already landed in %s as %s, "+
+				"so its newer %s would be stranded. Move on with `git rebase --onto %s %s`",
+				push.Branch, base.Name(), git.Short(part.Witness), display.Count(stranded, "commit"),
+				display.Quote(base.Name()), git.Short(part.Tip)))
 		}
 	}
 	return warnings, nil

@@ -13,10 +13,15 @@ var someID, noID = strings.Repeat("a1", 20), strings.Repeat("0", 40)
 
 func TestParsePushes(t *testing.T) {
 	is := is.New(t)
-	pushes, err := ParsePushes(strings.NewReader("\ufeffHEAD@{1 day ago} " + someID + " refs/heads/a\u00a0b " + noID + "\r\n\r\n" +
-		"refs/tags/v1 " + someID + " refs/tags/v1 " + noID + "\n(delete) " + noID + " refs/heads/c " + someID))
+	input := "\ufeffHEAD@{1 day ago} " + someID + " refs/heads/a\u00a0b " + noID + "\r\n\r\n" +
+		"refs/tags/v1 " + someID + " refs/tags/v1 " + noID + "\n" +
+		"(delete) " + noID + " refs/heads/c " + someID
+	pushes, err := ParsePushes(strings.NewReader(input))
 	is.NoErr(err)
-	is.Equal(pushes, []Push{{Local: "HEAD@{1 day ago}", Branch: "a\u00a0b", New: someID}, {Local: "(delete)", Branch: "c", Old: someID}})
+	is.Equal(pushes, []Push{
+		{Local: "HEAD@{1 day ago}", Branch: "a\u00a0b", New: someID},
+		{Local: "(delete)", Branch: "c", Old: someID},
+	})
 }
 
 func FuzzParsePushes(f *testing.F) {
@@ -24,7 +29,7 @@ func FuzzParsePushes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		pushes, _ := ParsePushes(strings.NewReader(input))
 		for _, push := range pushes {
-			if push.New != "" && !git.IsID(push.New) || push.Old != "" && !git.IsID(push.Old) {
+			if (push.New != "" && !git.IsID(push.New)) || (push.Old != "" && !git.IsID(push.Old)) {
 				t.Errorf("%+v would pass git something other than an ID", push)
 			}
 		}
@@ -35,7 +40,8 @@ func FuzzScriptBlock(f *testing.F) {
 	f.Add("#!/usr/bin/env bash\necho hi")
 	f.Fuzz(func(t *testing.T, script string) {
 		edited, isShell := withBlock([]byte(script), "pre-push")
-		if back, _ := withoutBlock(edited); isShell && !strings.Contains(script, "git-shepherd") && string(back) != script {
+		back, _ := withoutBlock(edited)
+		if isShell && !strings.Contains(script, "git-shepherd") && string(back) != script {
 			t.Errorf("uninstalling gives %q", back)
 		}
 	})

@@ -41,6 +41,7 @@ func Examine(
 	e.manager, err = open()
 	switch {
 	case err == nil:
+		e.checkProtection(ctx)
 		e.checkRecords(ctx)
 	case usable:
 		return nil, err

@@ -39,6 +39,20 @@ func (e *exam) checkSettings(config *git.Config) (usable bool) {
 	return usable
 }
 
+// checkProtection finds the patterns and keys that were meant to protect a branch, and do not.
+func (e *exam) checkProtection(ctx context.Context) {
+	if _, err := e.manager.Base(ctx, ""); err != nil {
+		return // checkBase has said so, and the team's file is on the base.
+	}
+	warnings, err := e.manager.Sweeper.CheckProtection(ctx)
+	if err != nil {
+		warnings = append(warnings, err)
+	}
+	for _, warning := range warnings {
+		e.problem("protection", warning.Error(), "")
+	}
+}
+
 func (e *exam) checkHooks(ctx context.Context) {
 	outdated, _ := hooks.Outdated(ctx, e.repo) // Status fails in the same way.
 	if len(outdated) > 0 {
