@@ -32,6 +32,15 @@ const (
 	CodeRestored   Code = "restored"
 )
 
+// These hold only a branch of a remote.
+const (
+	CodeOpenRequest     Code = "open-request"
+	CodeUnprovedRequest Code = "unproved-request"
+	CodeLongLived       Code = "long-lived"
+	CodeNotAllowed      Code = "not-allowed"
+	CodeOverLimit       Code = "over-limit"
+)
+
 // These hold an entry for its commits.
 const (
 	CodeUnknown      Code = "unknown"
@@ -141,11 +150,31 @@ var codes = []CodeInfo{
 	},
 	{
 		Code: CodeStacked, State: Held, Topic: AboutBranch,
-		Meaning: "On a remote, an unlanded branch is built on it",
+		Meaning: "On a remote, an unlanded branch or request is built on it",
 	},
 	{
 		Code: CodeMainline, State: Held, Topic: AboutBranch,
 		Meaning: "On a remote, it marks a commit of the base's first-parent line",
+	},
+	{
+		Code: CodeOpenRequest, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, it is the head or the base of an open request",
+	},
+	{
+		Code: CodeUnprovedRequest, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, git alone cannot show that every request from it was merged",
+	},
+	{
+		Code: CodeLongLived, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, it has been merged again and again",
+	},
+	{
+		Code: CodeNotAllowed, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, it does not match `--only` or `shepherd.only`",
+	},
+	{
+		Code: CodeOverLimit, State: Held, Topic: AboutBranch,
+		Meaning: "On a remote, `--max` or `shepherd.max` leaves it to a later sweep",
 	},
 	{
 		Code: CodeRestored, State: Held, Topic: AboutBranch, Discardable: true,

@@ -36,11 +36,6 @@ func (s *Sweeper) CheckProtection(ctx context.Context) (warnings []error, err er
 	return read.faults, err
 }
 
-func (s *Sweeper) protectPatterns(ctx context.Context, bases []git.Base) ([]string, error) {
-	read, err := s.readProtectSettings(ctx, bases)
-	return read.patterns, err
-}
-
 // readProtectSettings reads the user's settings, the policy, and the file that each of the bases has committed.
 func (s *Sweeper) readProtectSettings(ctx context.Context, bases []git.Base) (protectSettings, error) {
 	read := protectSettings{remotes: s.config.Remotes(), patterns: slices.Clone(alwaysProtected)}

@@ -10,111 +10,112 @@ import (
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-// ReapRemote deletes the branches of a remote that are proved landed, each only
-// at the commit that was judged. The trash record reaches the remote first.
-func (s *Sweeper) ReapRemote(ctx context.Context, remote string, names ...string) (outcome Outcome, err error) {
-	err = s.Exclusively(ctx, func() error {
-		f, err := s.gatherRemote(ctx, remote, names)
-		if err != nil {
-			return err
-		}
-		outcome = s.describeRemote(f).Outcome()
-		if err := s.deleteOnRemote(ctx, f, &outcome); err != nil {
-			return err
-		}
-		outcome.warn("expire the remote's trash", s.expireOnRemote(ctx, f))
-		return nil
-	})
-	return outcome, err
-}
-
+// deleteOnRemote deletes the outcome's Reaped entries, and moves those that stay to Failed. It takes three steps:
+//
+//  1. Push the trash record, with every item unconfirmed.
+//  2. Push the deletions.
+//  3. Push the record again: confirmed for what went, and without what certainly stayed.
+//
+// After a crash at any point, the record has every branch that may be gone.
 func (s *Sweeper) deleteOnRemote(ctx context.Context, f *remoteFacts, outcome *Outcome) error {
 	planned := outcome.Reaped
+	outcome.Reaped = nil
 	if len(planned) == 0 {
 		return nil
 	}
 	s.progress("deleting %s on %s", count(len(planned), "item"), f.remote.Name)
-	record := s.Ledger.NewRun("reap", f.remote.Name, f.runs)
+
 	var going []Entry
-	var deletions []git.RefUpdate
-	for _, entry := range planned {
-		if s.BeforeRemove != nil {
-			if err := s.BeforeRemove(ctx, entry); err != nil {
-				outcome.Failed = append(outcome.Failed, Failure{entry, err})
-				continue
-			}
+	for i, err := range s.prepareRemoval(ctx, planned) {
+		if err != nil {
+			outcome.Failed = append(outcome.Failed, Failure{Entry: planned[i], Err: err})
+		} else {
+			going = append(going, planned[i])
 		}
-		going, deletions = append(going, entry), append(deletions, git.RefUpdate{Name: git.Heads + entry.Branch, Old: entry.Tip})
-		record.Items = append(record.Items, ledger.Item{Branch: entry.Branch, Tip: entry.Tip})
 	}
-	if err := s.Ledger.SaveRun(ctx, &record); err != nil {
+	record := s.Ledger.NewRun(string(reaping), f.remote.Name, f.runs)
+	var deletions []git.RefUpdate
+	for _, entry := range going {
+		record.Items = append(record.Items, ledger.Item{Branch: entry.Branch, Tip: entry.Tip, Unconfirmed: true})
+		deletions = append(deletions, git.RefUpdate{Name: git.Heads + entry.Branch, Old: entry.Tip})
+	}
+
+	err := s.Ledger.SaveRun(ctx, &record)
+	//safety:false the remote gets the record first
+	if err != nil {
 		if errors.Is(err, git.ErrRefused) {
 			err = fmt.Errorf("%w; the remote must accept pushes to refs/shepherd/", err)
 		}
 		return fmt.Errorf("nothing was deleted: %w", err)
 	}
-	outcome.Reaped = nil
-	var kept []ledger.Item
+
+	var inTrash []ledger.Item
 	for i, err := range f.remote.Push(ctx, deletions...) {
+		item := record.Items[i]
 		if err == nil {
-			outcome.Run, outcome.Reaped = record.ID, append(outcome.Reaped, going[i])
+			item.Unconfirmed = false
+			outcome.Reaped = append(outcome.Reaped, going[i])
 		} else {
-			outcome.Failed = append(outcome.Failed, Failure{going[i], err})
+			outcome.Failed = append(outcome.Failed, Failure{Entry: going[i], Err: withRemedy(err)})
 		}
-		// Without an answer, the branch may be gone.
-		if !errors.Is(err, git.ErrRemoteMoved) && !errors.Is(err, git.ErrRefused) {
-			kept = append(kept, record.Items[i])
+		//safety:true an unanswered deletion stays in the trash
+		if !certainlyStayed(err) {
+			inTrash = append(inTrash, item)
+			outcome.Run = record.ID
 		}
 	}
-	if len(kept) < len(record.Items) {
-		record.Items = kept
-		outcome.warn("update the trash record", s.Ledger.SaveRun(ctx, &record))
-	}
+	record.Items = inTrash
+	outcome.warn("update the trash record", s.Ledger.SaveRun(ctx, &record))
 	return nil
 }
 
-func (s *Sweeper) expireOnRemote(ctx context.Context, f *remoteFacts) error {
+func certainlyStayed(deletionErr error) bool {
+	return errors.Is(deletionErr, git.ErrRemoteMoved) || errors.Is(deletionErr, git.ErrRefused)
+}
+
+// withRemedy adds the next step to the failure of a deletion.
+func withRemedy(err error) error {
+	switch {
+	case errors.Is(err, git.ErrRefused):
+		return fmt.Errorf("%w; allow the deletion on the forge, or add the branch to shepherd.protect", err)
+	case errors.Is(err, git.ErrRemoteMoved):
+		return fmt.Errorf("%w; the next sweep judges it again", err)
+	}
+	return fmt.Errorf("%w; in case it is gone, the trash has it", err)
+}
+
+// tidyRemoteTrash expires the earlier runs that have had their time, and confirms
+// the deletions of a run that was cut short, where their branches are gone.
+func (s *Sweeper) tidyRemoteTrash(ctx context.Context, f *remoteFacts) error {
 	for _, run := range f.runs {
-		holding := slices.ContainsFunc(run.Items, func(item ledger.Item) bool {
-			return item.Undo != "" && f.refs.Get(git.Remotes+f.remote.Name+"/"+item.Branch).ID == item.Tip
-		})
-		if run.Err == nil && s.expired(run.Time) && !holding {
-			run.Items = nil
-			if err := s.Ledger.SaveRun(ctx, &run); err != nil {
-				return err
-			}
+		if run.Err != nil {
+			continue
 		}
-	}
-	return nil
-}
-
-// UndoRemote is Undo for a sweep of a remote. It works from any clone.
-func (s *Sweeper) UndoRemote(ctx context.Context, remote, run, only string) (result Restoration, err error) {
-	err = s.Exclusively(ctx, func() error {
-		f, err := s.fetchRemote(ctx, remote)
-		if err != nil {
+		// The record is all that shows that a branch was put back, so it lasts as long as that branch.
+		stillHolds := slices.ContainsFunc(f.branches, func(b *remoteBranch) bool { return b.putBackAfter == run.ID })
+		changed := f.confirmDeletions(run.Items)
+		if s.expired(run.Time) && !stillHolds {
+			run.Items = nil
+			changed = true
+		}
+		if !changed {
+			continue
+		}
+		if err := s.Ledger.SaveRun(ctx, &run); err != nil {
 			return err
 		}
-		result, err = s.undoFrom(ctx, f.runs, run, only, f.restore)
-		return err
-	})
-	return result, err
+	}
+	return nil
 }
 
-func (f *remoteFacts) restore(ctx context.Context, _ ledger.Run, items []RestoredItem) {
-	var creations []git.RefUpdate
-	var places []int
+// confirmDeletions confirms the items whose branch is gone, and reports whether it changed any.
+func (f *remoteFacts) confirmDeletions(items []ledger.Item) bool {
+	changed := false
 	for i, item := range items {
-		switch now := f.refs.Get(git.Remotes + f.remote.Name + "/" + item.Branch).ID; {
-		case item.Branch == "" || item.Tip == "":
-			items[i].Err = errors.New("its record names no branch")
-		case now == "":
-			creations, places = append(creations, git.RefUpdate{Name: git.Heads + item.Branch, New: item.Tip}), append(places, i)
-		case now != item.Tip:
-			items[i].Err = errNameTaken(item.Item)
+		if item.Unconfirmed && f.tipOf(item.Branch) == "" {
+			items[i].Unconfirmed = false
+			changed = true
 		}
 	}
-	for n, err := range f.remote.Push(ctx, creations...) {
-		items[places[n]].Err = err
-	}
+	return changed
 }

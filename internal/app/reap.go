@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 
-	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
@@ -15,27 +14,26 @@ type ReapRequest struct {
 	Names []string
 	// Remote sweeps that remote's branches, in place of this clone's.
 	Remote string
+	RemoteLimits
 	// DryRun reports the same plan, and changes nothing.
 	DryRun bool
 }
 
 // Reap removes the sessions and branches that are spent, as one run that Undo can bring back.
 func Reap(ctx context.Context, request ReapRequest) (*report.Reap, error) {
-	if request.Remote != "" && (request.IncludePushed || request.IncludeUnpushed) {
-		return nil, invalidf("on a remote only proved branches are deleted; leave out %s and %s",
-			display.Option("include-pushed"), display.Option("include-unpushed"))
+	if request.Remote != "" || request.RemoteLimits.given() {
+		return reapRemote(ctx, request)
 	}
 	manager, err := request.openWith(ctx, request.PlanOptions)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := manager.Reap(ctx, request.Remote, request.DryRun, request.Names...)
+	outcome, err := manager.Reap(ctx, request.DryRun, request.Names...)
 	if err != nil {
 		return nil, err
 	}
 	reap := reapOf(outcome)
 	reap.DryRun = request.DryRun
-	reap.Remote = request.Remote
 	return &reap, nil
 }
 

@@ -161,7 +161,11 @@ func takeFlag(command *cli.Command, path, args []string) ([]string, error) {
 		}
 		// `--base --dry-run` must not swallow the dry run.
 		isFlag := func(word string) bool { return strings.HasPrefix(word, "--") && !strings.ContainsAny(word, " \n") }
-		if hasValue || len(args) < 2 || args[1] == "" || isFlag(args[1]) {
+		standsAlone := !hasValue && (len(args) < 2 || isFlag(args[1]))
+		if bare := bareValue(command.Name, name); standsAlone && bare != "" {
+			return []string{args[0] + "=" + bare}, nil
+		}
+		if standsAlone || hasValue || args[1] == "" {
 			return nil, fmt.Errorf("--%s needs a value; see `%s`", name, helpFor(path))
 		}
 		return args[:2], nil

@@ -20,7 +20,8 @@ func (p *program) listCommand() *cli.Command {
 		Usage: "show every session and branch, and what a sweep would make of it",
 		Description: "It changes nothing; with --fetch it also looks for pull requests, and records them.\n\n" +
 			"Example: git shepherd list --history --size",
-		Flags:  planFlags(&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag()),
+		Flags: planFlags(remoteFlags(
+			&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag())...),
 		Action: p.list,
 	}
 }
@@ -28,6 +29,9 @@ func (p *program) listCommand() *cli.Command {
 func (p *program) list(c *cli.Context) error {
 	if _, err := atMost(c, 0); err != nil {
 		return err
+	}
+	if actsOnRemote(c) {
+		return p.listRemote(c)
 	}
 	request := app.ListRequest{Caller: p.asCaller(), PlanOptions: planOptions(c), Sizes: c.Bool("size")}
 	if c.Bool("everywhere") {

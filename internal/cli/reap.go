@@ -20,19 +20,20 @@ func (p *program) reapCommand() *cli.Command {
 		Description: "It removes what `list` calls reapable. " +
 			"It exits with 1 if an item fails, or if a named one is kept.\n\n" +
 			"Example: git shepherd reap --fetch --history --dry-run",
-		Flags: planFlags(dryRunFlag(), remoteFlag(),
-			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "pick from the plan"}),
+		Flags: planFlags(remoteFlags(dryRunFlag(),
+			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "pick from the plan"})...),
 		Action: p.reap,
 	}
 }
 
 func (p *program) reap(c *cli.Context) error {
 	request := app.ReapRequest{
-		Caller:      p.asCaller(),
-		PlanOptions: planOptions(c),
-		Names:       c.Args().Slice(),
-		Remote:      c.String("remote"),
-		DryRun:      c.Bool("dry-run"),
+		Caller:       p.asCaller(),
+		PlanOptions:  planOptions(c),
+		Names:        c.Args().Slice(),
+		Remote:       c.String("remote"),
+		RemoteLimits: remoteLimits(c),
+		DryRun:       c.Bool("dry-run"),
 	}
 	if c.Bool("interactive") {
 		picked, err := p.pickToReap(c.Context, request)
@@ -61,9 +62,10 @@ func (p *program) reap(c *cli.Context) error {
 // showReap reports a reap or a discard. If items were named, keeping one is a failure.
 func (p *program) showReap(c *cli.Context, reap *report.Reap, verb string, named bool) error {
 	err := p.show(c, reap, func() {
-		p.printGroups(c.Bool("full") || reap.DryRun, groupOf(verb, display.Green, itemLines(reap.Reaped)))
-		if reap.Remote != "" && !named {
-			p.printGroups(c.Bool("full"), groupOf("Kept", display.Yellow, keptLines(reap.Kept)))
+		if reap.Remote != "" {
+			p.printRemoteReap(reap, verb, c.Bool("full"), named)
+		} else {
+			p.printGroups(c.Bool("full") || reap.DryRun, groupOf(verb, display.Green, itemLines(reap.Reaped)))
 		}
 		p.printFailures(reap.Failed)
 		if named {

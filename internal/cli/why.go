@@ -17,7 +17,7 @@ func (p *program) whyCommand() *cli.Command {
 		Usage: "explain a verdict and every hold, with the proof and the remedies",
 		Description: "It changes nothing. The default is this session, or this branch.\n\n" +
 			"Example: git shepherd why fix-login",
-		Flags:  planFlags(),
+		Flags:  planFlags(remoteFlags()...),
 		Action: p.why,
 	}
 }
@@ -25,6 +25,9 @@ func (p *program) whyCommand() *cli.Command {
 func (p *program) why(c *cli.Context) error {
 	if _, err := atMost(c, 1); err != nil {
 		return err
+	}
+	if actsOnRemote(c) {
+		return p.whyRemote(c)
 	}
 	why, err := app.Why(c.Context, app.WhyRequest{
 		Caller:      p.asCaller(),
@@ -46,6 +49,7 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	if why.Row.IsSession {
 		p.printField("branch", why.Branch)
 	}
+	p.printRemoteFields(why.Item)
 	p.printField("worktree", why.Worktree)
 	p.printField("asked", why.Ask)
 	p.printField("answered", why.LastAnswer)

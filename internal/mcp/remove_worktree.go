@@ -88,7 +88,7 @@ func reapWorktree(ctx context.Context, c *herdr.Client, m *session.Manager, entr
 	}
 	idle := m.Sweeper.Idle
 	m.Sweeper.Idle = func(pid int) bool { return shells[pid] || idle != nil && idle(pid) }
-	outcome, err := m.Reap(ctx, "", false, entry.Name())
+	outcome, err := m.Reap(ctx, false, entry.Name())
 	if err != nil {
 		return reply{}, err
 	}

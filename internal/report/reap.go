@@ -11,6 +11,8 @@ type Item struct {
 	Tip      string `json:"tip"`
 	Session  string `json:"session"`
 	Worktree string `json:"worktree"`
+	// OnRemote is set only for a branch of a remote.
+	*OnRemote
 	// Row is empty in the report of an undo.
 	Row Row `json:"-"`
 }

@@ -5,6 +5,7 @@ type Why struct {
 	Schema string `json:"schema"`
 	Item
 	Name    string `json:"name"`
+	Remote  string `json:"remote,omitempty"`
 	Base    string `json:"base"`
 	BaseRef string `json:"base_ref"`
 	State   string `json:"state"`

@@ -67,7 +67,7 @@ func (r Request) validate() error {
 type backend interface {
 	// list returns every open request, and may return others too.
 	list(ctx context.Context) ([]Request, error)
-	// lookUp returns the requests that have the numbers, with their checks.
+	// lookUp returns the requests that have the numbers, which are sorted, with their checks.
 	lookUp(ctx context.Context, numbers []int) ([]Request, error)
 }
 

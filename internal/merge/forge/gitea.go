@@ -82,44 +82,47 @@ func (g gitea) listOnce(ctx context.Context) ([]Request, error) {
 	var requests []Request
 	firstTotal := 0
 	for page := 1; page <= maxPages; page++ {
-		options := sdk.ListPullRequestsOptions{
-			ListOptions: sdk.ListOptions{Page: page, PageSize: pageSize}, // the server may give fewer
-			State:       sdk.StateOpen,
-		}
-		pulls, response, err := g.client.PullRequests.ListRepoPullRequests(ctx, g.at.owner(), g.at.name(), options)
+		onPage, total, err := g.readPage(ctx, sdk.StateOpen, page)
 		if err != nil {
-			return nil, g.explain(response, err)
-		}
-		total, err := strconv.Atoi(response.Header.Get("X-Total-Count"))
-		if err != nil {
-			return nil, errors.New("its answer does not say how many requests there are")
+			return nil, err
 		}
 		if page == 1 {
 			firstTotal = total
 		}
-		for _, pull := range pulls {
-			requests = append(requests, giteaRequest(pull))
-		}
+		requests = append(requests, onPage...)
 
 		switch {
 		case total != firstTotal:
 			return nil, errListChanged
 		case len(requests) >= total:
 			return requests, nil
-		case len(pulls) == 0:
+		case len(onPage) == 0:
 			return nil, errListChanged
 		}
 	}
 	return nil, errTooManyPages
 }
 
-// lookUp makes two calls for each request, as the API has no way to ask about several.
+// lookUp needs a call or two for each request, as the API has no way to ask about
+// several. So where there are many, it first reads the pages of closed requests.
 func (g gitea) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
-	const atOnce = 4
+	const many, atOnce = 8, 4
+	closed := map[int]Request{}
+	if len(numbers) > many {
+		var err error
+		if closed, err = g.closedSince(ctx, numbers[0], len(numbers)/2); err != nil {
+			return nil, err
+		}
+	}
+
 	requests := make([]Request, len(numbers))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for i, number := range numbers {
+		if request, found := closed[number]; found {
+			requests[i] = request
+			continue
+		}
 		group.Go(func() (err error) {
 			requests[i], err = g.lookUpOne(ctx, number)
 			return err
@@ -127,6 +130,45 @@ func (g gitea) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
 	}
 	err := group.Wait()
 	return requests, err
+}
+
+// closedSince reads closed requests, newest first, until it passes a number or has read its pages.
+func (g gitea) closedSince(ctx context.Context, oldest, pages int) (map[int]Request, error) {
+	closed := map[int]Request{}
+	for page := 1; page <= pages; page++ {
+		requests, _, err := g.readPage(ctx, sdk.StateClosed, page)
+		if err != nil {
+			return nil, err
+		}
+		for _, request := range requests {
+			closed[request.Number] = request
+		}
+		if len(requests) == 0 || requests[len(requests)-1].Number <= oldest {
+			break
+		}
+	}
+	return closed, nil
+}
+
+// readPage returns one page of the requests in a state, and how many there are in all.
+func (g gitea) readPage(ctx context.Context, state sdk.StateType, page int) ([]Request, int, error) {
+	options := sdk.ListPullRequestsOptions{
+		ListOptions: sdk.ListOptions{Page: page, PageSize: pageSize}, // the server may give fewer
+		State:       state,
+	}
+	pulls, response, err := g.client.PullRequests.ListRepoPullRequests(ctx, g.at.owner(), g.at.name(), options)
+	if err != nil {
+		return nil, 0, g.explain(response, err)
+	}
+	total, err := strconv.Atoi(response.Header.Get("X-Total-Count"))
+	if err != nil {
+		return nil, 0, errors.New("its answer does not say how many requests there are")
+	}
+	var requests []Request
+	for _, pull := range pulls {
+		requests = append(requests, giteaRequest(pull))
+	}
+	return requests, total, nil
 }
 
 func (g gitea) lookUpOne(ctx context.Context, number int) (Request, error) {

@@ -87,7 +87,7 @@ func TestRemoteSweepUsesFewPushes(t *testing.T) {
 
 	counting := r.With("log=" + r.Path("../pushes")).WithGitShim(`case "$*" in *" push "*) echo >>"$log";; esac`)
 	is.Equal(len(testrepo.JSON[report.Reap](counting, "reap", "--remote", "origin").Reaped), 1000)
-	is.Equal(len(r.Read("../pushes")), 4) // the record, and three batches
+	is.Equal(len(r.Read("../pushes")), 5) // the record, three batches, and the record again
 }
 
 func TestPortsAreStableDistinctAndFree(t *testing.T) {

@@ -157,9 +157,9 @@ func (m *model) reap() {
 	policy := &m.Sweeper.Policy
 	policy.History, policy.IncludeUnpushed = rapid.Bool().Draw(m.t, "history"), rapid.Bool().Draw(m.t, "unpushed")
 	before := stateOf(m.clone)
-	dry, err := m.Reap(context.Background(), "", true)
+	dry, err := m.Reap(context.Background(), true)
 	m.must(err)
-	outcome, err := m.Reap(context.Background(), "", false)
+	outcome, err := m.Reap(context.Background(), false)
 	m.must(err)
 	if !slices.EqualFunc(dry.Reaped, outcome.Reaped, func(a, b sweep.Entry) bool { return a.Name() == b.Name() && a.Tip == b.Tip }) {
 		m.t.Fatalf("the dry run named %v, but the run took %v", dry.Reaped, outcome.Reaped)

@@ -38,6 +38,9 @@ func jobSummary(reap *report.Reap) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "## git shepherd: %s\n\n%s %d, kept %d, failed %d.\n",
 		asText(reap.Remote), verb, len(reap.Reaped), len(reap.Kept), len(reap.Failed))
+	if reap.DryRun && len(reap.Reaped) > 0 {
+		text.WriteString("\nThis was a dry run, and nothing was deleted.\n")
+	}
 	if reap.Run != "" {
 		fmt.Fprintf(&text, "\nUndo from any clone:\n\n    %s\n",
 			display.Safe(report.UndoCommand(reap.Run, reap.Remote)))
@@ -56,6 +59,7 @@ func jobSummary(reap *report.Reap) string {
 	}
 	writeTable(&text, "Failed", failed)
 	writeTable(&text, verb, reaped)
+	writeRestoreLines(&text, reap)
 	writeTable(&text, "Kept", kept)
 	return text.String()
 }
@@ -64,12 +68,25 @@ func writeTable(text *strings.Builder, title string, rows []summaryRow) {
 	if len(rows) == 0 {
 		return
 	}
-	fmt.Fprintf(text, "\n### %s\n\n| Branch | Tip | Why |\n|---|---|---|\n", title)
+	fmt.Fprintf(text, "\n### %s\n\n| Branch | Request | Author | Tip | Why |\n|---|---|---|---|---|\n", title)
 	for _, row := range rows[:min(len(rows), maxSummaryRows)] {
-		fmt.Fprintf(text, "| %s | %s | %s |\n", asText(row.item.Branch), report.Short(row.item.Tip), asText(row.why))
+		item := row.item
+		fmt.Fprintf(text, "| %s | %s | %s | %s | %s |\n",
+			asText(item.Branch), requestsText(item.Requests), asText(item.Author), report.Short(item.Tip), asText(row.why))
 	}
 	if len(rows) > maxSummaryRows {
-		fmt.Fprintf(text, "\nAnd %d more.\n", len(rows)-maxSummaryRows)
+		fmt.Fprintf(text, "\nAnd %d more, which `--full` puts in the job's log.\n", len(rows)-maxSummaryRows)
+	}
+}
+
+// writeRestoreLines writes an indented block, in which Markdown reads nothing as markup.
+func writeRestoreLines(text *strings.Builder, reap *report.Reap) {
+	if reap.DryRun || len(reap.Reaped) == 0 {
+		return
+	}
+	text.WriteString("\nTo bring a branch back with plain git, in any clone:\n\n")
+	for _, item := range reap.Reaped[:min(len(reap.Reaped), maxSummaryRows)] {
+		fmt.Fprintf(text, "    %s\n", display.Safe(item.Restore))
 	}
 }
 

@@ -1,0 +1,94 @@
+package sweep
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// baseHistory is the shape of the history of the bases, and of the other protected branches.
+type baseHistory struct {
+	// firstParent and permanent are read only if a candidate was merged by a merge commit.
+	firstParent map[string]string
+	// permanent has the commits on the first-parent line of a protected branch.
+	permanent map[string]bool
+	// mergeOf gives, for a commit that was merged into a base's history, the earliest merge that did so.
+	mergeOf map[string]git.Summary
+	// mergesNamed counts the merges by the branch that their subject names.
+	mergesNamed map[string]int
+}
+
+func (s *Sweeper) readBaseHistory(ctx context.Context, f *remoteFacts) (baseHistory, error) {
+	history := baseHistory{
+		firstParent: map[string]string{},
+		permanent:   map[string]bool{},
+		mergeOf:     map[string]git.Summary{},
+		mergesNamed: map[string]int{},
+	}
+	candidates := f.candidates()
+	if len(candidates) == 0 {
+		return history, nil
+	}
+	merges, err := s.repo.Merges(ctx, f.baseIDs())
+	if err != nil {
+		return history, err
+	}
+	for _, merge := range merges {
+		history.mergesNamed[mergedBranch(merge.Subject)]++
+		for _, parent := range merge.Parents[1:] {
+			history.mergeOf[parent] = merge
+		}
+	}
+	if !slices.ContainsFunc(candidates, history.wasMerged) {
+		return history, nil
+	}
+
+	tips := f.protectedTips()
+	err = s.repo.Walk(ctx, tips, func(commit git.Commit) bool {
+		if len(commit.Parents) > 0 {
+			history.firstParent[commit.ID] = commit.Parents[0]
+		}
+		return true
+	})
+	for _, tip := range tips {
+		for commit := tip; commit != "" && !history.permanent[commit]; commit = history.firstParent[commit] {
+			history.permanent[commit] = true
+		}
+	}
+	return history, err
+}
+
+// wasMerged reports that a merge commit has the branch's very tip as a parent.
+func (h baseHistory) wasMerged(branch *remoteBranch) bool { return h.mergeOf[branch.Tip].ID != "" }
+
+// protectedTips returns the tips of the protected branches, among which are the bases.
+func (f *remoteFacts) protectedTips() []string {
+	var tips []string
+	for _, branch := range f.branches {
+		if branch.protected && !slices.Contains(tips, branch.Tip) {
+			tips = append(tips, branch.Tip)
+		}
+	}
+	return tips
+}
+
+// mergeSubjects match the subjects that git and the forges give a merge commit. Each captures the merged branch.
+var mergeSubjects = []*regexp.Regexp{
+	regexp.MustCompile(`^Merge branch '([^']+)'`),                           // git, GitLab
+	regexp.MustCompile(`^Merge remote-tracking branch '[^/']+/([^']+)'`),    // git
+	regexp.MustCompile(`^Merge pull request #\d+ from [^/\s]+/(\S+)`),       // GitHub
+	regexp.MustCompile(`^Merge pull request .*\(#\d+\) from (\S+) into \S`), // Gitea, Forgejo
+	regexp.MustCompile(`^Merged in (\S+)`),                                  // Bitbucket
+}
+
+// mergedBranch returns the branch that a merge's subject names, or "".
+func mergedBranch(subject string) string {
+	for _, pattern := range mergeSubjects {
+		if match := pattern.FindStringSubmatch(subject); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
