@@ -77,7 +77,7 @@ func (s *Sweeper) examine(ctx context.Context, f *facts, subjects []*subject) er
 		return nil
 	})
 	group.Go(func() error {
-		liveHolds = s.readLiveness(ctx, subjects)
+		liveHolds = s.readLiveness(ctx, subjects, f.unadopted())
 		if !s.Policy.Unattended {
 			worktreeHolds = s.inspectAll(ctx, f, subjects)
 		}

@@ -14,9 +14,14 @@ import (
 
 // readLiveness looks at each session's holder and at whether its folder is
 // there, and returns the holds that processes give each subject.
-func (s *Sweeper) readLiveness(ctx context.Context, subjects []*subject) [][]Hold {
+func (s *Sweeper) readLiveness(ctx context.Context, subjects []*subject, unleased []git.Worktree) [][]Hold {
 	folders := make([]string, len(subjects))
 	for i, sub := range subjects {
+		for _, tree := range unleased {
+			if !sub.isSession() && tree.Branch == sub.Branch {
+				folders[i] = tree.Path
+			}
+		}
 		if sub.linked() {
 			folders[i] = sub.Worktree
 			sub.FolderMissing = !files.Exists(sub.Worktree)
@@ -25,6 +30,8 @@ func (s *Sweeper) readLiveness(ctx context.Context, subjects []*subject) [][]Hol
 	holds := s.processHolds(ctx, folders)
 	for i, sub := range subjects {
 		if !sub.isSession() {
+			// Another tool's worktree holds its branch already. All that is new is that a program runs there.
+			holds[i] = filter(holds[i], func(hold Hold) bool { return hold.Code == CodeProcess })
 			continue
 		}
 		if sub.Session.Holder != nil {

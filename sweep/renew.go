@@ -23,7 +23,7 @@ func (s *Sweeper) TendLeases(ctx context.Context) error {
 	f.now = s.Ledger.Now()
 	sessions := filter(f.subjects, (*subject).hasOwnLease)
 	due := filter(sessions, f.renewalDue)
-	addFound(due, s.readLiveness(ctx, due))
+	addFound(due, s.readLiveness(ctx, due, nil))
 	if slices.ContainsFunc(sessions, (*subject).switchedBranch) {
 		// Before a first push there may be no base. The patterns protect all the same.
 		f.base, _ = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base)

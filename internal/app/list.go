@@ -65,14 +65,17 @@ func (r ListRequest) listAll(ctx context.Context, managers []*session.Manager) (
 	if err := fleet.AddStatuses(ctx, surveys); err != nil {
 		r.hint("The agents' status is not known: %v", err)
 	}
-	return convert(surveys, func(survey fleet.Survey) report.RepositoryList {
+	lists := make([]report.RepositoryList, len(surveys))
+	for i, survey := range surveys {
 		var sizes diskUse
 		if r.Sizes {
 			r.progress("measuring worktrees")
 			sizes = session.DiskUse(ctx, survey.Plan)
 		}
-		return report.RepositoryList{Repository: survey.Repository, List: listOf(survey, sizes)}
-	}), nil
+		lists[i] = report.RepositoryList{Repository: survey.Repository, List: listOf(survey, sizes)}
+		addWork(ctx, managers[i], survey.Plan, &lists[i].List)
+	}
+	return lists, nil
 }
 
 // diskUse maps worktrees to their size in bytes.

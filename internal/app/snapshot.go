@@ -57,6 +57,9 @@ func TakeSnapshot(ctx context.Context, request SnapshotRequest) (*Snapshot, erro
 		snapshot.entries[keyOf(entry)] = entry
 		snapshot.Rows = append(snapshot.Rows, snapshot.rowOf(entry))
 	}
+	if !request.NamesOnly {
+		addWorkToBoard(ctx, manager, plan, snapshot.Rows)
+	}
 	return snapshot, nil
 }
 

@@ -65,6 +65,7 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 	}
 	if entry.Session != nil {
 		why.Name = entry.Session.Name
+		why.Parent = parentID(ctx, manager, entry)
 	}
 	why.Ask, why.LastAnswer = recall.Gist(ctx, manager, entry)
 	if result.Witness != "" {

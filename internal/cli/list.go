@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,11 +16,16 @@ import (
 func (p *program) listCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "list",
-		Usage: "show every session and branch, and what a sweep would make of it",
-		Description: "It changes nothing; with --fetch it also looks for pull requests, and records them.\n\n" +
-			"Example: git shepherd list --history --size",
+		Usage: "show every session and branch, with what needs you first",
+		Description: "It groups the work: needs you, working, in review, merged and stale. With --states, or a flag\n" +
+			"that shapes a sweep, it shows what a sweep would make of each instead.\n\n" +
+			"It changes nothing; with --fetch it also looks for pull requests, and records them.\n\n" +
+			"Example: git shepherd list --size",
 		Flags: planFlags(remoteFlags(
-			&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"}, everywhereFlag())...),
+			&cli.BoolFlag{Name: "size", Usage: "add each worktree's disk use"},
+			&cli.BoolFlag{Name: "states", Usage: "group by the sweep's states: live, grace, held and reapable"},
+			everywhereFlag(),
+		)...),
 		Action: p.list,
 	}
 }
@@ -62,20 +66,6 @@ func (p *program) listEverywhere(c *cli.Context, request app.ListRequest) error 
 	return errors.Join(leftOut, err)
 }
 
-// linesByState makes a line of each session and branch.
-func linesByState(list *report.List) map[string][]line {
-	lines := map[string][]line{}
-	for _, session := range list.Sessions {
-		row := session.Row
-		row.Reason = strings.Join(append(progressNotes(session.Progress), row.Reason), "; ")
-		lines[session.State] = append(lines[session.State], line{Row: row, size: session.Size})
-	}
-	for _, branch := range list.Branches {
-		lines[branch.State] = append(lines[branch.State], line{Row: branch.Row})
-	}
-	return lines
-}
-
 // progressNotes starts a session's line with its agent and its pull request.
 func progressNotes(progress report.Progress) []string {
 	var notes []string
@@ -88,49 +78,12 @@ func progressNotes(progress report.Progress) []string {
 	return notes
 }
 
+// printList groups by the sweep's states if a flag asks about a sweep, and otherwise by the stage of the work.
 func (p *program) printList(c *cli.Context, list *report.List) {
-	lines := linesByState(list)
-	unadopted := group{title: "Worktrees with no lease, which no sweep touches", style: display.Bold}
-	for _, tree := range list.Unadopted {
-		name := cmp.Or(tree.Branch, "(detached)")
-		unadopted.rows = append(unadopted.rows, row(name, "", sizeOf(tree.Size), tree.Path))
+	sweepFlags := []string{"grace", "history", "include-pushed", "include-unpushed", "protect"}
+	if c.Bool("states") || slices.ContainsFunc(sweepFlags, c.IsSet) {
+		p.printByState(c, list)
+		return
 	}
-	p.printGroups(c.Bool("full"),
-		groupOf("Live", display.Green, lines[report.Live]),
-		groupOf("In grace", display.Cyan, lines[report.Grace]),
-		groupOf("Held", display.Yellow, lines[report.Held]),
-		groupOf("Reapable", display.Red, lines[report.Reapable]),
-		unadopted)
-
-	freed := ""
-	if c.Bool("size") {
-		freed = " (" + display.Size(totalSize(lines[report.Reapable])) + ")"
-	}
-	p.out.Styled(display.Bold, "%d live, %d in grace, %d held, %d reapable%s. Base: %s.",
-		len(lines[report.Live]), len(lines[report.Grace]), len(lines[report.Held]), len(lines[report.Reapable]),
-		freed, list.Base)
-	p.printMoreWithHistory(list.MoreWithHistory)
-	p.out.Line("Next: git shepherd %s", nextCommand(c, list, lines))
-}
-
-func (p *program) printMoreWithHistory(count int) {
-	if count > 0 {
-		p.out.Line("--history would reap %d more: landed, but changed since.", count)
-	}
-}
-
-func nextCommand(c *cli.Context, list *report.List, lines map[string][]line) string {
-	held := lines[report.Held]
-	curious := slices.IndexFunc(held, func(l line) bool { return !l.Untouchable })
-	switch {
-	case len(lines[report.Reapable]) > 0:
-		return "reap" + samePlanFlags(c)
-	case list.MoreWithHistory > 0:
-		return "reap --history" + samePlanFlags(c)
-	case len(list.Unadopted) > 0:
-		return "adopt --all"
-	case curious >= 0:
-		return "why " + display.Quote(held[curious].Name)
-	}
-	return "start NAME"
+	p.printByStage(list, c.Bool("full"))
 }

@@ -83,18 +83,20 @@ type line struct {
 	size *int64
 }
 
-// groupOf orders lines: sessions first, and then the most recent.
+// compareRows puts sessions first, and then the most recent.
+func compareRows(a, b report.Row) int {
+	switch {
+	case a.IsSession == b.IsSession:
+		return b.Active.Compare(a.Active)
+	case a.IsSession:
+		return -1
+	}
+	return 1
+}
+
 func groupOf(title string, style display.Style, lines []line) group {
 	lines = slices.Clone(lines)
-	slices.SortStableFunc(lines, func(a, b line) int {
-		switch {
-		case a.IsSession == b.IsSession:
-			return b.Active.Compare(a.Active)
-		case a.IsSession:
-			return -1
-		}
-		return 1
-	})
+	slices.SortStableFunc(lines, func(a, b line) int { return compareRows(a.Row, b.Row) })
 	g := group{title: title, style: style}
 	now := time.Now()
 	for _, l := range lines {

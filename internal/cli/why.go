@@ -51,6 +51,7 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	}
 	p.printRemoteFields(why.Item)
 	p.printField("worktree", why.Worktree)
+	p.printField("built on", why.Parent)
 	p.printField("asked", why.Ask)
 	p.printField("answered", why.LastAnswer)
 	p.printField("verdict", verdictText(why))

@@ -13,6 +13,10 @@ type BoardRow struct {
 	State string
 	// Verdict is empty where it would say nothing, and "empty" for a session that made no commit.
 	Verdict string
+	// Work does not know the status of an agent in a pane, which the dashboard asks for separately.
+	Work Work
+	// ReportedStatus is what an agent in any terminal has said through its hooks.
+	ReportedStatus string
 
 	// The rest are for sessions.
 	Created time.Time

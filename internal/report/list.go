@@ -32,7 +32,8 @@ type Standing struct {
 	Verdict  string `json:"verdict"`
 	Active   string `json:"active,omitempty"`
 	Holds    []Hold `json:"holds"`
-	Row      Row    `json:"-"`
+	Work
+	Row Row `json:"-"`
 }
 
 // Hold is one reason to keep something.
@@ -62,6 +63,8 @@ type ListedSession struct {
 type ListedBranch struct {
 	Branch string `json:"branch"`
 	Standing
+	// Agent is the one that works in the branch's worktree, if its hooks report to us.
+	Agent *Agent `json:"agent,omitempty"`
 }
 
 // Unadopted is a worktree with no lease.

@@ -4,8 +4,10 @@ package report
 type Why struct {
 	Schema string `json:"schema"`
 	Item
-	Name    string `json:"name"`
-	Remote  string `json:"remote,omitempty"`
+	Name   string `json:"name"`
+	Remote string `json:"remote,omitempty"`
+	// Parent is the ID of the session that this one is stacked on.
+	Parent  string `json:"parent,omitempty"`
 	Base    string `json:"base"`
 	BaseRef string `json:"base_ref"`
 	State   string `json:"state"`

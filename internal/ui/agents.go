@@ -11,7 +11,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/display"
 )
 
-const noAgent = "It has no agent in herdr. N starts a session with one."
+const noAgent = "It has no agent in a pane. N starts a session with one."
 
 // refreshAgents asks about the agents apart from the plan, so that neither waits for the other.
 func (b *board) refreshAgents() tea.Cmd {
@@ -37,18 +37,20 @@ func (b *board) refreshAgents() tea.Cmd {
 
 // The statuses of an agent that the dashboard tells apart.
 const (
-	agentWorking = "working"
-	agentBlocked = "blocked"
-	agentDone    = "done"
+	agentWorking     = "working"
+	agentBlocked     = "blocked"
+	agentDone        = "done"
+	agentInterrupted = "interrupted"
 )
 
 var statusStyles = map[string]display.Style{
-	agentWorking: display.Green,
-	agentBlocked: display.Red,
-	agentDone:    display.Yellow,
+	agentWorking:     display.Green,
+	agentBlocked:     display.Red,
+	agentDone:        display.Yellow,
+	agentInterrupted: display.Red,
 }
 
-func (b *board) statusOf(r *row) string { return b.facts.statuses[r.Key] }
+func (b *board) statusOf(r *row) string { return cmp.Or(b.facts.statuses[r.Key], r.ReportedStatus) }
 
 func (b *board) agentStatus(r *row) (string, display.Style) {
 	return b.statusOf(r), statusStyles[b.statusOf(r)]
@@ -113,7 +115,7 @@ func (b *board) compose(label string, command func(text string) []string) tea.Cm
 // onAgent runs a command that takes one session on the current row, whatever is selected.
 func (b *board) onAgent(command string) tea.Cmd {
 	r := b.current()
-	if r == nil || r.Agent == "" {
+	if r == nil || (r.Agent == "" && r.ReportedStatus == "") {
 		b.status = noAgent
 		return nil
 	}

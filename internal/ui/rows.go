@@ -41,14 +41,16 @@ func (b *board) urgencyOf(r *row) urgency {
 		return untouchable
 	case b.statusOf(r) == agentBlocked:
 		return asking
+	case b.statusOf(r) == agentWorking:
+		return working
+	case r.Work.Stage == report.Merged || r.Work.Stage == report.Stale:
+		return spent
 	case b.statusOf(r) == agentDone && !r.Ready:
 		return waiting
-	case r.SetUpFailure != "" || r.Limited || (r.IsSession && r.State == report.Held):
+	case r.Work.Stage == report.NeedsYou || b.statusOf(r) == agentInterrupted:
 		return stuck
 	case r.State == report.Live:
 		return working
-	case r.State == report.Reapable:
-		return spent
 	case r.IsSession:
 		return resting
 	}

@@ -27,12 +27,13 @@ var stateStyles = map[string]display.Style{
 
 func (b *board) columns() []column {
 	return []column{
-		{title: "STATE", cell: func(r *row) (string, display.Style) { return r.State, stateStyles[r.State] }},
+		{title: "STATE", cell: stateOf},
 		{title: "AGENT", cell: b.agentStatus},
 		{title: "↑ ↓", cell: b.aheadBehind},
 		{title: "±", right: true, cell: func(r *row) (string, display.Style) {
 			return nonZero("", b.facts.details[r.Key].changes), display.Yellow
 		}},
+		{title: "CONFLICTS", cell: conflictsOf},
 		{title: "PR", cell: func(r *row) (string, display.Style) { return r.pull(), display.Plain }},
 		{title: "VERDICT", cell: func(r *row) (string, display.Style) { return r.Verdict, display.Plain }},
 		{title: "DISK", right: true, cell: b.diskUse},
@@ -40,6 +41,24 @@ func (b *board) columns() []column {
 			return strings.TrimPrefix(display.Age(r.Active, time.Now()), "?"), display.Faint
 		}},
 	}
+}
+
+const inReview = "review"
+
+// stateOf never shows work that is in review as something to remove.
+func stateOf(r *row) (string, display.Style) {
+	if r.Work.Stage == report.InReview && r.State != report.Live {
+		return inReview, display.Cyan
+	}
+	return r.State, stateStyles[r.State]
+}
+
+func conflictsOf(r *row) (string, display.Style) {
+	others := r.Work.ConflictsWith
+	if len(others) == 0 {
+		return "", display.Plain
+	}
+	return others[0] + nonZero(" +", len(others)-1), display.Red
 }
 
 func nonZero(prefix string, n int) string {

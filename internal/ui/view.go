@@ -66,7 +66,8 @@ func (b *board) summary() string {
 	states := map[string]int{}
 	needy := 0
 	for _, r := range b.rows {
-		states[r.State]++
+		state, _ := stateOf(r)
+		states[state]++
 		if b.urgencyOf(r) <= stuck {
 			needy++
 		}
@@ -79,6 +80,7 @@ func (b *board) summary() string {
 			parts = slices.Insert(parts, 0, fmt.Sprintf(format, args...))
 		}
 	}
+	lead(states[inReview] > 0, "%d in review", states[inReview])
 	lead(needy > 0, "%d for you", needy)
 	lead(b.filter.text != "", "/%s: %d", b.filter.text, len(b.shown))
 	selected := len(b.selection())

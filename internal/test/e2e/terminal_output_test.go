@@ -40,12 +40,12 @@ func TestListFitsAndFolds(t *testing.T) {
 	}
 	history.Import(r)
 
-	screen := onTerminal(t, r, 60, "list")
+	screen := onTerminal(t, r, 60, "list", "--states")
 	wantText(t, screen, "\x1b[33m")
 	for line := range strings.Lines(screen) {
 		is.True(ansi.StringWidth(line) <= 60)
 	}
-	wantNoText(t, onTerminal(t, r.With("NO_COLOR=1"), 60, "list"), "\x1b[3")
+	wantNoText(t, onTerminal(t, r.With("NO_COLOR=1"), 60, "list", "--states"), "\x1b[3")
 
 	piped := r.Shepherd("list", "--history")
 	wantNoText(t, piped, "\x1b")

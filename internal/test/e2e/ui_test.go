@@ -28,7 +28,10 @@ func (c *console) focus(filter string) *console {
 func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 	t.Parallel()
 	is, r := is.New(t), livedIn(t)
-	calm, stuck := startTask(r, "calm"), startTask(r, "stuck")
+	calm := startTask(r, "calm")
+	stuck := startTask(r, "stuck")
+	// A failed set-up is what makes it need a person.
+	testrepo.Run(t, r.Command("git", "-c", "shepherd.setup=false", "shepherd", "setup", stuck.id))
 	stuck.Commit("work", "w", "committed\n")
 	stuck.Write("README", "edited\n", "notes", "")
 	r.Shepherd("release", stuck.id)
