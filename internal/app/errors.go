@@ -32,3 +32,22 @@ func IsNotRepository(err error) bool { return errors.Is(err, git.ErrNotRepositor
 func IsUnknownName(err error) bool {
 	return errors.Is(err, ledger.ErrNoSession) || errors.Is(err, sweep.ErrUnknownName)
 }
+
+// CodedError is an error with a stable code, such as "held", by which a program can tell it from others.
+type CodedError interface {
+	error
+	ErrorCode() string
+}
+
+type refusal struct {
+	error
+	code string
+}
+
+func (r refusal) ErrorCode() string { return r.code }
+func (r refusal) Unwrap() error     { return r.error }
+
+// refusef returns a [CodedError]. Its arguments may name options, as display.Errorf's do.
+func refusef(code, format string, args ...any) error {
+	return refusal{error: display.Errorf(format, args...), code: code}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/landed"
@@ -67,7 +66,7 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 		why.Name = entry.Session.Name
 		why.Parent = parentID(ctx, manager, entry)
 	}
-	why.Ask, why.LastAnswer = recall.Gist(ctx, manager, entry)
+	why.Ask, why.LastAnswer = finderOf(manager).Gist(ctx, entry)
 	if result.Witness != "" {
 		subject, date, err := manager.Repo.Describe(ctx, result.Witness)
 		if err != nil {

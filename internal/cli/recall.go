@@ -7,10 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/recall"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
-	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 func (p *program) recallCommand() *cli.Command {
@@ -18,47 +17,49 @@ func (p *program) recallCommand() *cli.Command {
 		Name: "recall", ArgsUsage: "[SESSION|BRANCH]",
 		UsageText: "git shepherd recall [SESSION|BRANCH] [FLAGS]\ngit shepherd recall search|outline|read …",
 		Usage:     "catch up on what Claude Code did here, or in a session or on a branch",
-		Description: "The session or branch may have been reaped. A folder (. or /src/app) or the first 8 characters of a conversation's ID\n" +
-			"can stand in its place. The default is this session, or this checkout. It only reads, and exits with 1 if it finds nothing.\n\n" +
+		Description: "The session or branch may have been reaped. " +
+			"A folder (. or /src/app) or the first 8 characters of a conversation's ID\n" +
+			"can stand in its place. The default is this session, or this checkout. " +
+			"It only reads, and exits with 1 if it finds nothing.\n\n" +
 			"Example: git shepherd recall fix-login",
 		Flags: []cli.Flag{
-			mostFlag(), &cli.BoolFlag{Name: "headless", Usage: "include the conversations that a program started"}, jsonFlag(),
+			limitFlag(),
+			&cli.BoolFlag{Name: "headless", Usage: "include the conversations that a program started"},
+			jsonFlag(),
 		},
 		Subcommands: []*cli.Command{p.recallSearchCommand(), p.recallOutlineCommand(), p.recallReadCommand()},
 		Action:      p.recall,
 	}
 }
 
-func mostFlag() cli.Flag {
+func limitFlag() cli.Flag {
 	return &cli.IntFlag{Name: "limit", Usage: "show at most `N`", DefaultText: "a screenful or so"}
 }
 
-// subject finds what the argument at a position names, for a command that takes so many.
-func (p *program) subject(c *cli.Context, position, arguments int) (recall.Subject, error) {
-	if _, err := atMost(c, arguments); err != nil {
-		return recall.Subject{}, err
-	}
-	p.progress.Set("reading transcripts")
-	return recall.Find(c.Context, c.Args().Get(position), func() (*session.Manager, error) { return p.open(c) })
+func (p *program) recalling(subject string) app.Recalling {
+	return app.Recalling{Caller: p.asCaller(), Subject: subject}
 }
 
 func (p *program) recall(c *cli.Context) error {
-	subject, err := p.subject(c, 0, 1)
-	if err != nil {
+	if _, err := atMost(c, 1); err != nil {
 		return err
 	}
-	opts := transcript.DigestOptions{N: c.Int("limit"), IncludeHeadless: c.Bool("headless")}
-	if !c.Args().Present() {
-		opts.Except = os.Getenv("CLAUDE_CODE_SESSION_ID")
+	request := app.RecallRequest{
+		Recalling: p.recalling(c.Args().First()),
+		Limit:     c.Int("limit"),
+		Headless:  c.Bool("headless"),
 	}
-	digest, err := subject.Digest(c.Context, opts)
+	if request.Subject == "" {
+		request.Except = os.Getenv("CLAUDE_CODE_SESSION_ID")
+	}
+	digest, err := app.Recall(c.Context, request)
 	if err != nil {
 		return err
 	}
 	return answer(len(digest.Summaries) > 0, p.show(c, digest, func() { p.printDigest(digest) }))
 }
 
-func (p *program) printDigest(d recall.Digest) {
+func (p *program) printDigest(d *recalled.SubjectDigest) {
 	switch {
 	case len(d.Summaries) == 0:
 		p.hint("No conversation found for %s. `git shepherd recall search WORD` looks everywhere.", d.Subject)
@@ -71,31 +72,33 @@ func (p *program) printDigest(d recall.Digest) {
 		p.printConversation(summary)
 	}
 	if d.Truncated {
-		p.hint("%s not read; --limit goes up to %d, and `recall search` reads all.", display.Count(d.Unread, "older conversation"), transcript.MaxDigest)
+		p.hint("%s not read; --limit goes up to %d, and `recall search` reads all.",
+			display.Count(d.Unread, "older conversation"), recalled.MaxDigest)
 	}
 	if d.HeadlessSkipped > 0 {
-		p.hint("Left out %s that a program started; --headless shows those too.", display.Count(d.HeadlessSkipped, "conversation"))
+		p.hint("Left out %s that a program started; --headless shows those too.",
+			display.Count(d.HeadlessSkipped, "conversation"))
 	}
 	p.hintSkipped(d.Skipped)
 	if len(d.Summaries) > 0 {
-		p.hint("Next: git shepherd recall outline %s", d.Summaries[0].ID[:recall.ShortID])
+		p.hint("Next: git shepherd recall outline %s", d.Summaries[0].ID[:recalled.ShortID])
 	}
 }
 
-func (p *program) printConversation(s transcript.Summary) {
+func (p *program) printConversation(s recalled.Summary) {
 	note := ""
 	if s.CatchUp {
 		note = ", only catching up"
 	}
 	p.out.Line("")
 	p.out.Styled(display.Cyan, "%s  %s, %s%s", s.ID, whenWritten(s.Written), display.Count(s.Turns, "turn"), note)
-	field := func(name string, anchor *transcript.Anchor) {
+	field := func(name string, anchor *recalled.Anchor) {
 		if anchor != nil {
 			p.out.Line("  %-9s %s [#%d]", name, anchor.Text, anchor.Index)
 		}
 	}
 	// The newest of a list says the most about where the work stands.
-	newest := func(name string, anchors []transcript.Anchor) {
+	newest := func(name string, anchors []recalled.Anchor) {
 		if len(anchors) > 0 {
 			field(name, &anchors[len(anchors)-1])
 		}
@@ -117,9 +120,9 @@ func (p *program) printConversation(s transcript.Summary) {
 	}
 }
 
-func whenWritten(w transcript.Written) string { return w.Time.Local().Format("2006-01-02 15:04") }
+func whenWritten(w recalled.Written) string { return w.Time.Local().Format("2006-01-02 15:04") }
 
-func (p *program) hintSkipped(skipped transcript.Skipped) {
+func (p *program) hintSkipped(skipped recalled.Skipped) {
 	if what := skipped.String(); what != "" {
 		p.hint("Skipped %s.", what)
 	}

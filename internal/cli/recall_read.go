@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -9,9 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/recall"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 func (p *program) recallOutlineCommand() *cli.Command {
@@ -20,7 +21,10 @@ func (p *program) recallOutlineCommand() *cli.Command {
 		Usage: "list what was asked and answered in a conversation, a line a turn",
 		Description: "Of several conversations it takes the newest. --full adds the tool calls and the rest.\n\n" +
 			"Example: git shepherd recall outline fix-login",
-		Flags:  []cli.Flag{&cli.IntFlag{Name: "offset", Usage: "leave out the first `N`"}, mostFlag(), fullFlag(), jsonFlag()},
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "offset", Usage: "leave out the first `N`"},
+			limitFlag(), fullFlag(), jsonFlag(),
+		},
 		Action: p.recallOutline,
 	}
 }
@@ -29,90 +33,75 @@ func (p *program) recallReadCommand() *cli.Command {
 	return &cli.Command{
 		Name: "read", ArgsUsage: "SESSION|BRANCH [TURNS]",
 		Usage: "print turns of a conversation, word for word",
-		Description: "TURNS is 12, 12-20 or 12-, and all of them by default. Tools' output is clipped unless you pass --full.\n\n" +
+		Description: "TURNS is 12, 12-20 or 12-, and all of them by default. " +
+			"Tools' output is clipped unless you pass --full.\n\n" +
 			"Example: git shepherd recall read fix-login 12-20",
 		Flags:  []cli.Flag{fullFlag(), jsonFlag()},
 		Action: p.recallRead,
 	}
 }
 
-// ofConversation starts the JSON documents that are about one conversation.
-type ofConversation struct {
-	Schema string `json:"schema"`
-	ID     string `json:"sessionId"`
-}
-
-// conversation returns the newest conversation of the first argument.
-func (p *program) conversation(c *cli.Context, arguments int) (transcript.Conversation, error) {
-	subject, err := p.subject(c, 0, arguments)
-	switch {
-	case err != nil:
-		return transcript.Conversation{}, err
-	case len(subject.Conversations) == 0:
-		p.hint("No conversation found for %s.", subject)
-		return transcript.Conversation{}, exitNo
-	case len(subject.Conversations) > 1:
-		p.hint("This is %s, the newest of %d for %s.", subject.Conversations[0].ID, len(subject.Conversations), subject)
-	}
-	return subject.Conversations[0], nil
-}
-
 func (p *program) recallOutline(c *cli.Context) error {
-	conversation, err := p.conversation(c, 1)
+	if _, err := atMost(c, 1); err != nil {
+		return err
+	}
+	outline, err := app.RecallOutline(c.Context, app.RecallOutlineRequest{
+		Recalling: p.recalling(c.Args().First()),
+		Offset:    c.Int("offset"),
+		Limit:     c.Int("limit"),
+		Full:      c.Bool("full"),
+	})
+	if errors.Is(err, app.ErrNoConversation) {
+		return exitNo
+	}
 	if err != nil {
 		return err
 	}
-	outline, err := conversation.Outline(c.Context, transcript.OutlineOptions{Offset: c.Int("offset"), Limit: c.Int("limit"), Spine: !c.Bool("full")})
-	if err != nil {
-		return err
+	return answer(len(outline.Entries) > 0, p.show(c, outline, func() { p.printOutline(outline) }))
+}
+
+func (p *program) printOutline(outline *recalled.ConversationOutline) {
+	var rows [][]display.Cell
+	for _, entry := range outline.Entries {
+		rows = append(rows, turnRow(entry.Place, entry.Preview))
 	}
-	document := struct {
-		ofConversation
-		transcript.Outline
-	}{ofConversation{"git-shepherd.recall-outline.v1", conversation.ID}, outline}
-	return answer(len(outline.Entries) > 0, p.show(c, document, func() {
-		var rows [][]display.Cell
-		for _, entry := range outline.Entries {
-			rows = append(rows, turnRow(entry.Place, entry.Preview))
-		}
-		p.out.Table(rows).Print(rows...)
-		p.hintSkipped(outline.Skipped)
-		switch {
-		case outline.NextOffset != nil:
-			p.hint("%d more; --offset %d shows them.", outline.Total-*outline.NextOffset, *outline.NextOffset)
-		case len(rows) == 0:
-			p.hint("Nothing to show: the outline has %s.", display.Count(outline.Total, "line"))
-		default:
-			p.hint("Next: git shepherd recall read %s %d", conversation.ID[:recall.ShortID], outline.Entries[len(rows)-1].Index)
-		}
-	}))
+	p.out.Table(rows).Print(rows...)
+	p.hintSkipped(outline.Skipped)
+	switch {
+	case outline.NextOffset != nil:
+		p.hint("%d more; --offset %d shows them.", outline.Total-*outline.NextOffset, *outline.NextOffset)
+	case len(rows) == 0:
+		p.hint("Nothing to show: the outline has %s.", display.Count(outline.Total, "line"))
+	default:
+		last := outline.Entries[len(rows)-1]
+		p.hint("Next: git shepherd recall read %s %d", outline.ID[:recalled.ShortID], last.Index)
+	}
 }
 
 func (p *program) recallRead(c *cli.Context) error {
-	const foldedChars = 500
-	opts, err := parseTurns(c.Args().Get(1))
+	from, to, err := parseTurns(c.Args().Get(1))
 	if err != nil {
 		return err
 	}
-	if !c.Bool("full") {
-		opts.ResultChars = new(foldedChars)
+	if _, err := atMost(c, 2); err != nil {
+		return err
 	}
-	conversation, err := p.conversation(c, 2)
+	passage, err := app.RecallRead(c.Context, app.RecallReadRequest{
+		Recalling: p.recalling(c.Args().First()),
+		From:      from,
+		To:        to,
+		Full:      c.Bool("full"),
+	})
+	if errors.Is(err, app.ErrNoConversation) {
+		return exitNo
+	}
 	if err != nil {
 		return err
 	}
-	passage, err := conversation.Read(c.Context, opts)
-	if err != nil {
-		return err
-	}
-	document := struct {
-		ofConversation
-		transcript.Passage
-	}{ofConversation{"git-shepherd.recall-read.v1", conversation.ID}, passage}
-	return answer(len(passage.Turns) > 0, p.show(c, document, func() { p.printPassage(conversation, passage) }))
+	return answer(len(passage.Turns) > 0, p.show(c, passage, func() { p.printPassage(passage) }))
 }
 
-func (p *program) printPassage(conversation transcript.Conversation, passage transcript.Passage) {
+func (p *program) printPassage(passage *recalled.ConversationPassage) {
 	for _, turn := range passage.Turns {
 		p.out.Styled(display.Cyan, "#%d %s", turn.Index, speaker(turn.Place))
 		// Indented, so that no text can pass for the start of a turn.
@@ -121,45 +110,50 @@ func (p *program) printPassage(conversation transcript.Conversation, passage tra
 		}
 	}
 	p.hintSkipped(passage.Skipped)
-	id := conversation.ID[:recall.ShortID]
+	id := passage.ID[:recalled.ShortID]
 	switch n := len(passage.Turns); {
 	case n == 0:
 		p.hint("No such turn; see `git shepherd recall outline %s --full`.", id)
 	case passage.Truncated && n == 1:
-		p.hint("Cut at %s; the whole turn is in %s.", display.Size(transcript.MaxReadBytes), conversation.Path())
+		p.hint("Cut at %s; the whole turn is in %s.", display.Size(recalled.MaxReadBytes), passage.Path)
 	case passage.Truncated:
 		p.hint("Cut here. Next: git shepherd recall read %s %d-", id, passage.Turns[n-1].Index)
 	}
 }
 
-func parseTurns(text string) (opts transcript.ReadOptions, err error) {
-	from, to, isRange := strings.Cut(cmp.Or(text, "0-"), "-")
-	opts.From, err = strconv.Atoi(strings.TrimPrefix(from, "#"))
+// parseTurns reads "12", "12-20" or "12-". No text means every turn.
+func parseTurns(text string) (from, to int, err error) {
+	first, last, isRange := strings.Cut(cmp.Or(text, "0-"), "-")
+	from, err = strconv.Atoi(strings.TrimPrefix(first, "#"))
 	switch {
 	case !isRange:
-		opts.To = opts.From
-	case to == "":
-		opts.To = math.MaxInt
+		to = from
+	case last == "":
+		to = math.MaxInt
 	case err == nil:
-		opts.To, err = strconv.Atoi(to)
+		to, err = strconv.Atoi(last)
 	}
-	if err != nil || opts.To < opts.From {
-		return opts, fmt.Errorf("%q is not a range of turns; write 12, 12-20 or 12-", text)
+	if err != nil || to < from {
+		return 0, 0, fmt.Errorf("%q is not a range of turns; write 12, 12-20 or 12-", text)
 	}
-	return opts, nil
+	return from, to, nil
 }
 
-func turnRow(place transcript.Place, text string) []display.Cell {
-	return []display.Cell{{Text: "#" + strconv.Itoa(place.Index), Right: true}, {Text: speaker(place), Style: display.Cyan}, {Text: text}}
+func turnRow(place recalled.Place, text string) []display.Cell {
+	return []display.Cell{
+		{Text: "#" + strconv.Itoa(place.Index), Right: true},
+		{Text: speaker(place), Style: display.Cyan},
+		{Text: text},
+	}
 }
 
-func speaker(place transcript.Place) string {
+func speaker(place recalled.Place) string {
 	switch place.Role {
-	case transcript.RoleText:
+	case recalled.RoleText:
 		return "assistant"
-	case transcript.RoleToolUse:
+	case recalled.RoleToolUse:
 		return place.Tool
-	case transcript.RoleToolResult:
+	case recalled.RoleToolResult:
 		return place.Tool + " output"
 	}
 	return string(place.Role)

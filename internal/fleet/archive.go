@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -32,9 +32,9 @@ func (s *Seat) Leftovers(ctx context.Context) ([]leftover.Leftover, error) {
 	var commands []string
 	if c, exists := s.conversation(); exists {
 		// A transcript that can't be read only hides ports.
-		_, _ = c.Turns(ctx, func(turn transcript.Turn) bool {
+		_, _ = c.Turns(ctx, func(turn recalled.Turn) bool {
 			var input struct{ Command string }
-			if turn.Role == transcript.RoleToolUse && turn.Tool == "Bash" && json.Unmarshal([]byte(turn.Text), &input) == nil {
+			if turn.Role == recalled.RoleToolUse && turn.Tool == "Bash" && json.Unmarshal([]byte(turn.Text), &input) == nil {
 				commands = append(commands, input.Command)
 			}
 			return true

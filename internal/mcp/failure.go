@@ -9,7 +9,6 @@ import (
 	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 )
 
 // failure is an error as a client sees it.
@@ -33,8 +32,8 @@ func coded(err error) *failure {
 		// Keep what a caller added around herdr's own words.
 		return &failure{code: string(e.Code), message: strings.Replace(message, e.Error(), e.Message, 1)}
 	}
-	if e, ok := errors.AsType[*transcript.Error](err); ok {
-		return &failure{code: e.Code, message: message}
+	if e, ok := errors.AsType[app.CodedError](err); ok {
+		return &failure{code: e.ErrorCode(), message: message}
 	}
 	switch {
 	case app.IsNotRepository(err):

@@ -23,7 +23,7 @@ type agentArgs struct {
 	Wait      bool     `json:"wait,omitempty"`
 	Until     statuses `json:"until,omitempty"`
 	TimeoutMs int      `json:"timeoutMs,omitempty" jsonschema:"30000 unless given"`
-	Kind      string   `json:"kind,omitempty" jsonschema:"claude, codex, gemini, cursor, opencode or another that herdr knows"`
+	Kind      string   `json:"kind,omitempty" jsonschema:"claude, codex, gemini, cursor, opencode or another kind"`
 	PaneID    string   `json:"paneId,omitempty"`
 	Argv      []string `json:"argv,omitempty" jsonschema:"the agent's own arguments"`
 }
@@ -36,21 +36,43 @@ const (
 func agentTool() tool[agentArgs] {
 	return herdrTool(tool[agentArgs]{
 		name: "herdr_agent", title: "Drive agents in herdr",
-		description: "Inspect and steer the coding agents in herdr's panes. The status done means idle and not yet looked at.",
-		ranges:      map[string]span{"lines": {1, maxScreenLines}, "timeoutMs": {1, maxWaitMs}},
+		description: "Inspect and steer the coding agents in herdr's panes. " +
+			"The status done means idle and not yet looked at.",
+		ranges: map[string]span{"lines": {least: 1, most: maxScreenLines}, "timeoutMs": {least: 1, most: maxWaitMs}},
 	}, []herdrAction[agentArgs]{
-		{"list", "", "every live agent", listAgents},
-		{"get", "target", "one agent", getAgent},
-		{"read", "target", "its screen; takes source, lines and format", readAgent},
-		{"prompt", "target text", "type text as it is, slash commands too, and press Enter; takes wait, until and timeoutMs. " +
-			"It does not look for half-typed text first; shepherd_session's reply does", promptAgent},
-		{"send", "target text", "the same as prompt", promptAgent},
-		{"send_keys", "target keys", "press keys; esc interrupts most agents", sendKeys},
-		{"focus", "target", "bring it into view", focusAgent},
-		{"rename", "target", "give it a name, or take that away with clear", renameAgent},
-		{"start", "name kind paneId", "start an agent in a pane that is at its shell; takes argv and timeoutMs", startAgent},
-		{"wait", "target", "wait for a status in until (idle, done or blocked unless given); takes timeoutMs", waitForAgent},
-		{"explain", "target", "why herdr gives it the status that it has", explainAgent},
+		{name: "list", help: "every live agent", run: listAgents},
+		{name: "get", args: "target", help: "one agent", run: getAgent},
+		{
+			name: "read",
+			args: "target",
+			help: "its screen; takes source (recent unless given), lines and format",
+			run:  readAgent,
+		},
+		{
+			name: "prompt",
+			args: "target text",
+			help: "type text as it is, slash commands too, and press Enter; " +
+				"takes wait, until and timeoutMs. It does not look for half-typed text first; " +
+				"shepherd_session's reply does",
+			run: promptAgent,
+		},
+		{name: "send", args: "target text", help: "the same as prompt", run: promptAgent},
+		{name: "send_keys", args: "target keys", help: "press keys; esc interrupts most agents", run: sendKeys},
+		{name: "focus", args: "target", help: "bring it into view", run: focusAgent},
+		{name: "rename", args: "target", help: "give it a name, or take that away with clear", run: renameAgent},
+		{
+			name: "start",
+			args: "name kind paneId",
+			help: "start an agent in a pane that is at its shell; takes argv and timeoutMs",
+			run:  startAgent,
+		},
+		{
+			name: "wait",
+			args: "target",
+			help: "wait for a status in until (idle, done or blocked unless given); takes timeoutMs",
+			run:  waitForAgent,
+		},
+		{name: "explain", args: "target", help: "why herdr gives it the status that it has", run: explainAgent},
 	})
 }
 
@@ -89,7 +111,9 @@ func promptAgent(ctx context.Context, c *herdr.Client, in agentArgs) (reply, err
 }
 
 func sendKeys(ctx context.Context, c *herdr.Client, in agentArgs) (reply, error) {
-	return reply{Hint: agentCall("read", in.Target) + " shows what the keys did"}, c.SendKeys(ctx, in.Target, in.Keys...)
+	return reply{
+		Hint: agentCall("read", in.Target) + " shows what the keys did",
+	}, c.SendKeys(ctx, in.Target, in.Keys...)
 }
 
 func focusAgent(ctx context.Context, c *herdr.Client, in agentArgs) (reply, error) {
@@ -116,7 +140,10 @@ func waitForAgent(ctx context.Context, c *herdr.Client, in agentArgs) (reply, er
 
 func explainAgent(ctx context.Context, c *herdr.Client, in agentArgs) (reply, error) {
 	why, err := c.ExplainAgent(ctx, in.Target)
-	return reply{Explain: &why, Hint: "with a fallback_reason the status is a guess; " + agentCall("read", in.Target) + " shows the screen"}, err
+	return reply{
+		Explain: &why,
+		Hint:    "with a fallback_reason the status is a guess; " + agentCall("read", in.Target) + " shows the screen",
+	}, err
 }
 
 func (in agentArgs) waitFor() herdr.Wait {
@@ -140,7 +167,7 @@ func (r renaming) check(tool string) error {
 }
 
 type screenPart struct {
-	Source herdr.Source `json:"source,omitempty" enum:"visible recent recent-unwrapped detection" jsonschema:"recent unless given"`
+	Source herdr.Source `json:"source,omitempty" enum:"visible recent recent-unwrapped detection"`
 	Lines  int          `json:"lines,omitempty"`
 	Format string       `json:"format,omitempty" enum:"text ansi"`
 	ANSI   bool         `json:"ansi,omitempty" jsonschema:"the same as format ansi"`

@@ -34,7 +34,8 @@ type herdrArgs interface {
 type herdrAction[In any] = action[*herdr.Client, In]
 
 func herdrTool[In herdrArgs](t tool[In], actions []herdrAction[In]) tool[In] {
-	t.effect, t.reachesOut = destroys, true
+	t.effect = destroys
+	t.reachesOut = true
 	return withActions(t, func(_ context.Context, in In) (*herdr.Client, error) { return in.client() }, actions)
 }
 
@@ -45,15 +46,18 @@ func sessionListTool() tool[onHost] {
 	}
 	return tool[onHost]{
 		name: "herdr_session_list", title: "List herdr's servers", reachesOut: true,
-		description: "List herdr's named servers, running or stopped. These are neither conversations (necromancy_list_sessions) " +
-			"nor tasks (shepherd_session).",
+		description: "List herdr's named servers, running or stopped. These are " +
+			"neither conversations (necromancy_list_sessions) nor tasks (shepherd_session).",
 		run: func(ctx context.Context, in onHost) (any, error) {
 			client, err := in.client()
 			if err != nil {
 				return nil, err
 			}
 			sessions, err := client.Sessions(ctx)
-			return result{sessions, `herdr_workspace{action:"list"} shows what the current server holds`}, err
+			return result{
+				Sessions: sessions,
+				Hint:     `herdr_workspace{action:"list"} shows what the current server holds`,
+			}, err
 		},
 	}
 }
@@ -62,9 +66,9 @@ type hostArgs struct {
 	chosen
 	Name   string `json:"name,omitempty"`
 	Host   string `json:"host,omitempty" jsonschema:"the same as name"`
-	SSH    string `json:"ssh,omitempty" jsonschema:"the destination as ssh takes it: a name, an address, user@host or an alias"`
+	SSH    string `json:"ssh,omitempty" jsonschema:"as ssh takes it: a name, an address, user@host or an alias"`
 	User   string `json:"user,omitempty" jsonschema:"the account, if its name holds an @"`
-	Herdr  string `json:"herdr,omitempty" jsonschema:"herdr's path there, if it is not on PATH, in ~/.local/bin or in /opt/homebrew/bin"`
+	Herdr  string `json:"herdr,omitempty" jsonschema:"herdr's path, if not on PATH, ~/.local/bin or /opt/homebrew/bin"`
 	Socket string `json:"socket,omitempty" jsonschema:"the socket of a server other than the default one"`
 }
 
@@ -88,16 +92,25 @@ func hostTool() tool[hostArgs] {
 		description: "Name the machines that the other herdr tools take as `host`. Each call there is one ssh, " +
 			"which never prompts: keys must already work. Every action but list requires `name`.",
 	}, open, []action[herdr.HostsFile, hostArgs]{
-		{"list", "", "the hosts, and the file that holds them", listHosts},
-		{"add", "ssh", "save a host, replacing one of that name; takes user, herdr and socket", addHost},
-		{"remove", "", "forget a host", removeHost},
-		{"check", "", "log in, and report herdr's version and servers", checkHost},
+		{name: "list", help: "the hosts, and the file that holds them", run: listHosts},
+		{
+			name: "add",
+			args: "ssh",
+			help: "save a host, replacing one of that name; takes user, herdr and socket",
+			run:  addHost,
+		},
+		{name: "remove", help: "forget a host", run: removeHost},
+		{name: "check", help: "log in, and report herdr's version and servers", run: checkHost},
 	})
 }
 
 func listHosts(_ context.Context, file herdr.HostsFile, _ hostArgs) (reply, error) {
 	hosts, err := file.List()
-	return reply{Hosts: hosts, Path: string(file), Hint: `pass a name as "host" to any herdr tool; action "add" makes one`}, err
+	return reply{
+		Hosts: hosts,
+		Path:  string(file),
+		Hint:  `pass a name as "host" to any herdr tool; action "add" makes one`,
+	}, err
 }
 
 func addHost(ctx context.Context, file herdr.HostsFile, in hostArgs) (reply, error) {
@@ -116,5 +129,8 @@ func checkHost(ctx context.Context, file herdr.HostsFile, in hostArgs) (reply, e
 		return reply{}, err
 	}
 	check, err := host.Check(ctx)
-	return reply{HostCheck: &check, Hint: fmt.Sprintf(`herdr_agent{action:"list",host:%q} shows its agents`, host.Name)}, err
+	return reply{
+		HostCheck: &check,
+		Hint:      fmt.Sprintf(`herdr_agent{action:"list",host:%q} shows its agents`, host.Name),
+	}, err
 }

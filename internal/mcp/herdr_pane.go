@@ -16,7 +16,7 @@ type paneArgs struct {
 	onHost
 	renaming
 	screenPart
-	PaneID         string          `json:"paneId,omitempty" jsonschema:"for focus, split and swap: your own pane unless given, or else the focused one"`
+	PaneID         string          `json:"paneId,omitempty" jsonschema:"if left out: yours, else the focused one"`
 	WorkspaceID    string          `json:"workspaceId,omitempty"`
 	Command        string          `json:"command,omitempty"`
 	Direction      herdr.Direction `json:"direction,omitempty" enum:"left right up down"`
@@ -37,26 +37,56 @@ func paneTool() tool[paneArgs] {
 	return herdrTool(tool[paneArgs]{
 		name: "herdr_pane", title: "Drive herdr's panes",
 		description: "Arrange herdr's terminal panes, and run commands in their shells.",
-		ranges:      map[string]span{"lines": {1, maxScreenLines}},
+		ranges:      map[string]span{"lines": {least: 1, most: maxScreenLines}},
 	}, []herdrAction[paneArgs]{
-		{"list", "", "every pane, or those of workspaceId", listPanes},
-		{"get", "paneId", "one pane", getPane},
-		{"read", "paneId", "its screen; takes source, lines and format", readPane},
-		{"run", "paneId command", "type a line and Enter into whatever the pane holds; for an agent use herdr_agent", runInPane},
-		{"close", "paneId", "end every process in it", closePane},
-		{"rename", "paneId", "label it with name, or take the label away with clear", renamePane},
-		{"focus", "direction", "focus the neighbour of paneId on that side", focusPane},
-		{"split", "", "open a shell beside paneId; takes splitDirection, ratio, cwd, env and focus", splitPane},
-		{"swap", "", "swap sourcePaneId with targetPaneId, or paneId with its neighbour in direction", swapPanes},
-		{"move", "paneId destination", "move it to a tab (tabId, splitDirection, targetPaneId, ratio), " +
-			"a new-tab (workspaceId, label) or a new-workspace (label, tabLabel); takes focus", movePane},
+		{name: "list", help: "every pane, or those of workspaceId", run: listPanes},
+		{name: "get", args: "paneId", help: "one pane", run: getPane},
+		{
+			name: "read",
+			args: "paneId",
+			help: "its screen; takes source (recent unless given), lines and format",
+			run:  readPane,
+		},
+		{
+			name: "run",
+			args: "paneId command",
+			help: "type a line and Enter into whatever the pane holds; for an agent use herdr_agent",
+			run:  runInPane,
+		},
+		{name: "close", args: "paneId", help: "end every process in it", run: closePane},
+		{
+			name: "rename",
+			args: "paneId",
+			help: "label it with name, or take the label away with clear",
+			run:  renamePane,
+		},
+		{name: "focus", args: "direction", help: "focus the neighbour of paneId on that side", run: focusPane},
+		{
+			name: "split",
+			help: "open a shell beside paneId; takes splitDirection, ratio, cwd, env and focus",
+			run:  splitPane,
+		},
+		{
+			name: "swap",
+			help: "swap sourcePaneId with targetPaneId, or paneId with its neighbour in direction",
+			run:  swapPanes,
+		},
+		{
+			name: "move",
+			args: "paneId destination",
+			help: "move it to a tab (tabId, splitDirection, targetPaneId, ratio), " +
+				"a new-tab (workspaceId, label) or a new-workspace (label, tabLabel); takes focus",
+			run: movePane,
+		},
 	})
 }
 
 const listPanesHint = `herdr_pane{action:"list"} shows the panes now`
 
 func paneReply(pane herdr.Pane, err error) (reply, error) {
-	hint := fmt.Sprintf(`herdr_pane{action:"run",paneId:%q} runs a command there; herdr_agent{action:"start"} an agent`, pane.ID)
+	hint := fmt.Sprintf(
+		`herdr_pane{action:"run",paneId:%q} runs a command there; herdr_agent{action:"start"} an agent`, pane.ID,
+	)
 	if pane.Kind != "" {
 		hint = agentCall("read", pane.ID) + " shows its agent's screen"
 	}
@@ -76,7 +106,10 @@ func changeReply(change herdr.Change, err error) (reply, error) {
 
 func listPanes(ctx context.Context, c *herdr.Client, in paneArgs) (reply, error) {
 	panes, err := c.Panes(ctx, in.WorkspaceID)
-	return reply{Panes: views(panes, viewPane), Hint: `pass an id as "paneId"; a pane whose agent is "" holds none`}, err
+	return reply{
+		Panes: views(panes, viewPane),
+		Hint:  `pass an id as "paneId"; a pane whose agent is "" holds none`,
+	}, err
 }
 
 func getPane(ctx context.Context, c *herdr.Client, in paneArgs) (reply, error) {
@@ -129,7 +162,9 @@ func splitPane(ctx context.Context, c *herdr.Client, in paneArgs) (reply, error)
 		return reply{}, err
 	}
 	return paneReply(c.SplitPane(ctx, id, herdr.SplitOptions{
-		Direction: cmp.Or(in.SplitDirection, in.Direction), Ratio: in.Ratio, Dir: in.Dir, Env: env, Focus: in.Focus != nil && *in.Focus,
+		Direction: cmp.Or(
+			in.SplitDirection, in.Direction,
+		), Ratio: in.Ratio, Dir: in.Dir, Env: env, Focus: in.Focus != nil && *in.Focus,
 	}))
 }
 
@@ -138,7 +173,8 @@ func swapPanes(ctx context.Context, c *herdr.Client, in paneArgs) (reply, error)
 		return changeReply(c.SwapPanes(ctx, in.SourcePaneID, in.TargetPaneID))
 	}
 	if in.Direction == "" || in.SourcePaneID != "" || in.TargetPaneID != "" {
-		return reply{}, invalidf(`herdr_pane{action:"swap"} requires either "sourcePaneId" and "targetPaneId", or "direction"`)
+		return reply{}, invalidf(
+			`herdr_pane{action:"swap"} requires either "sourcePaneId" and "targetPaneId", or "direction"`)
 	}
 	id, err := in.anchor(ctx, c)
 	if err != nil {

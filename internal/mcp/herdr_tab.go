@@ -14,14 +14,19 @@ type tabArgs struct {
 func tabTool() tool[tabArgs] {
 	return herdrTool(tool[tabArgs]{
 		name: "herdr_tab", title: "Manage herdr's tabs",
-		description: "Manage herdr's tabs, each a group of panes. A label is the second half of a workspace:tab handle.",
+		description: "Manage herdr's tabs, each a group of panes. " +
+			"A label is the second half of a workspace:tab handle.",
 	}, []herdrAction[tabArgs]{
-		{"list", "", "every tab, or those of workspaceId", listTabs},
-		{"get", "tabId", "one tab", getTab},
-		{"create", "", "open one with a shell, in workspaceId or the focused workspace; takes cwd, label and focus", createTab},
-		{"rename", "tabId label", "label it", renameTab},
-		{"focus", "tabId", "bring it into view", focusTab},
-		{"close", "tabId", "end every process in it", closeTab},
+		{name: "list", help: "every tab, or those of workspaceId", run: listTabs},
+		{name: "get", args: "tabId", help: "one tab", run: getTab},
+		{
+			name: "create",
+			help: "open one with a shell, in workspaceId or the focused workspace; takes cwd, label and focus",
+			run:  createTab,
+		},
+		{name: "rename", args: "tabId label", help: "label it", run: renameTab},
+		{name: "focus", args: "tabId", help: "bring it into view", run: focusTab},
+		{name: "close", args: "tabId", help: "end every process in it", run: closeTab},
 	})
 }
 

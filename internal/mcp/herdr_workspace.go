@@ -22,24 +22,36 @@ func (in workspaceArgs) options() herdr.CreateOptions {
 func workspaceTool() tool[workspaceArgs] {
 	return herdrTool(tool[workspaceArgs]{
 		name: "herdr_workspace", title: "Manage herdr's workspaces",
-		description: "Manage herdr's workspaces, each a group of tabs. A label is the first half of a workspace:tab handle.",
+		description: "Manage herdr's workspaces, each a group of tabs. " +
+			"A label is the first half of a workspace:tab handle.",
 	}, []herdrAction[workspaceArgs]{
-		{"list", "", "every workspace", listWorkspaces},
-		{"get", "workspaceId", "one workspace", getWorkspace},
-		{"create", "cwd", "open one with a shell; takes label and focus", createWorkspace},
-		{"rename", "workspaceId label", "label it", renameWorkspace},
-		{"focus", "workspaceId", "bring it into view", focusWorkspace},
-		{"close", "workspaceId", "end every process in it. Closing a repository's workspace closes those of its worktrees too", closeWorkspace},
+		{name: "list", help: "every workspace", run: listWorkspaces},
+		{name: "get", args: "workspaceId", help: "one workspace", run: getWorkspace},
+		{name: "create", args: "cwd", help: "open one with a shell; takes label and focus", run: createWorkspace},
+		{name: "rename", args: "workspaceId label", help: "label it", run: renameWorkspace},
+		{name: "focus", args: "workspaceId", help: "bring it into view", run: focusWorkspace},
+		{
+			name: "close",
+			args: "workspaceId",
+			help: "end every process in it. Closing a repository's workspace closes those of its worktrees too",
+			run:  closeWorkspace,
+		},
 	})
 }
 
 func workspaceReply(workspace herdr.Workspace, err error) (reply, error) {
-	return reply{Workspace: viewWorkspace(workspace), Hint: `herdr_tab{action:"list"} with this "workspaceId" shows its tabs`}, err
+	return reply{
+		Workspace: viewWorkspace(workspace),
+		Hint:      `herdr_tab{action:"list"} with this "workspaceId" shows its tabs`,
+	}, err
 }
 
 func listWorkspaces(ctx context.Context, c *herdr.Client, _ workspaceArgs) (reply, error) {
 	all, err := c.Workspaces(ctx)
-	return reply{Workspaces: views(all, viewWorkspace), Hint: `herdr_pane{action:"list"} with an id as "workspaceId" shows its panes`}, err
+	return reply{
+		Workspaces: views(all, viewWorkspace),
+		Hint:       `herdr_pane{action:"list"} with an id as "workspaceId" shows its panes`,
+	}, err
 }
 
 func getWorkspace(ctx context.Context, c *herdr.Client, in workspaceArgs) (reply, error) {

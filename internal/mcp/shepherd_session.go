@@ -7,8 +7,6 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/recall"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -82,7 +80,7 @@ func sessionActions() []sessionAction {
 			name: "recall",
 			args: "session currentSessionId?",
 			help: "the conversations that worked in a session or on a branch, even a reaped one",
-			run:  onManager(recallSession),
+			run:  recallSession,
 		},
 		{
 			name: "release",
@@ -164,16 +162,19 @@ func explainSession(ctx context.Context, in sessionArgs) (reply, error) {
 	return reply{document: why, Hint: sessionCall("recall", why.Row.Name) + " shows its conversations"}, nil
 }
 
-func recallSession(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
-	subject, err := recall.InRepo(ctx, m, in.Session)
+func recallSession(ctx context.Context, in sessionArgs) (reply, error) {
+	digest, err := app.Recall(ctx, app.RecallRequest{
+		Recalling: app.Recalling{Caller: in.asCaller(ctx), Subject: in.Session},
+		Except:    in.CurrentSessionID,
+	})
 	if err != nil {
 		return reply{}, err
 	}
-	digest, err := subject.Digest(ctx, transcript.DigestOptions{Except: in.CurrentSessionID})
+	hint := `necromancy_outline with a "sessionId" and view "spine" shows more`
 	if len(digest.Summaries) == 0 {
-		return reply{document: digest, Hint: "no conversation was found; necromancy_search_all finds one by its words"}, err
+		hint = "no conversation was found; necromancy_search_all finds one by its words"
 	}
-	return reply{document: digest, Hint: `necromancy_outline with a "sessionId" and view "spine" shows more`}, err
+	return reply{document: digest, Hint: hint}, nil
 }
 
 func releaseSession(ctx context.Context, in sessionArgs) (reply, error) {

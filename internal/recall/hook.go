@@ -50,19 +50,36 @@ func Handle(ctx context.Context, m *session.Manager, event Event) (briefing stri
 	if !ok {
 		return "", err
 	}
-	localDir := m.Ledger.LocalDir(entry.Session.ID)
 	switch event.Name {
 	case "SessionStart":
-		err := errors.Join(renew(ctx, m, entry), recordVisit(localDir, event.Conversation, visit{Open: true, Agent: agentProcess()}))
-		return fmt.Sprintf("You are working in git-shepherd's %s. Commit your work there, and leave removing the worktree to git-shepherd.",
-			subjectOf(m, entry)), err
+		return briefingFor(m, entry), agentStarted(ctx, m, entry, event)
 	case "SessionEnd":
-		err = recordVisit(localDir, event.Conversation, visit{})
-		if err == nil && slices.Contains(finalReasons, event.Reason) && !agentAtWork(localDir) && !heldByAnother(entry) {
-			_, err = m.Release(ctx, entry, false)
-		}
+		return "", agentEnded(ctx, m, entry, event)
 	}
 	return "", err
+}
+
+func briefingFor(m *session.Manager, entry sweep.Entry) string {
+	return fmt.Sprintf("You are working in git-shepherd's %s. "+
+		"Commit your work there, and leave removing the worktree to git-shepherd.", subjectOf(m, entry))
+}
+
+func agentStarted(ctx context.Context, m *session.Manager, entry sweep.Entry, event Event) error {
+	renewErr := renew(ctx, m, entry)
+	opened := visit{Open: true, Agent: agentProcess()}
+	return errors.Join(renewErr, recordVisit(m.Ledger.LocalDir(entry.Session.ID), event.Conversation, opened))
+}
+
+func agentEnded(ctx context.Context, m *session.Manager, entry sweep.Entry, event Event) error {
+	localDir := m.Ledger.LocalDir(entry.Session.ID)
+	if err := recordVisit(localDir, event.Conversation, visit{}); err != nil {
+		return err
+	}
+	if !slices.Contains(finalReasons, event.Reason) || agentAtWork(localDir) || heldByAnother(entry) {
+		return nil
+	}
+	_, err := m.Release(ctx, entry, false)
+	return err
 }
 
 // sessionAt goes by the folder, since an agent that starts another hands on its environment.
@@ -70,14 +87,15 @@ func Handle(ctx context.Context, m *session.Manager, event Event) (briefing stri
 func sessionAt(ctx context.Context, m *session.Manager) (innermost sweep.Entry, ok bool, err error) {
 	entries, err := m.Sweeper.Entries(ctx)
 	for _, e := range entries {
-		if e.Session == nil || e.Session.Foreign || len(e.Worktree) <= len(innermost.Worktree) || !files.Within(m.Dir, e.Worktree) {
+		if e.Session == nil || e.Session.Foreign || !files.Within(m.Dir, e.Worktree) {
 			continue
 		}
-		if e.Worktree != m.Repo.Root || os.Getenv(session.EnvVar) == e.Session.ID {
-			innermost, ok = e, true
+		meant := e.Worktree != m.Repo.Root || os.Getenv(session.EnvVar) == e.Session.ID
+		if meant && len(e.Worktree) > len(innermost.Worktree) {
+			innermost = e
 		}
 	}
-	return innermost, ok, err
+	return innermost, innermost.Session != nil, err
 }
 
 func renew(ctx context.Context, m *session.Manager, entry sweep.Entry) error {
@@ -93,7 +111,8 @@ func renew(ctx context.Context, m *session.Manager, entry sweep.Entry) error {
 
 // heldByAnother reports that the lease's holder may still run, and is not the agent that is ending.
 func heldByAnother(entry sweep.Entry) bool {
-	holder, agent := (*proc.Identity)(entry.Session.Holder), agentProcess()
+	holder := (*proc.Identity)(entry.Session.Holder)
+	agent := agentProcess()
 	return holder != nil && (agent == nil || agent.PID != holder.PID) && holder.State() != proc.Gone
 }
 

@@ -5,154 +5,146 @@ package recall
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
+// Finder finds the conversations of one repository.
+type Finder struct {
+	*session.Manager
+	// Launched returns the conversation of the agent that was started in a session's pane, or "".
+	// It is given the session's private folder, which may be in the trash.
+	Launched func(localDir string) string
+}
+
 // Subject is what a name stands for, and its conversations.
 type Subject struct {
-	Session string `json:"session,omitempty"`
-	Branch  string `json:"branch,omitempty"`
-	Dir     string `json:"cwd,omitempty"`
-	// Run and Reaped are set while the trash has it.
-	Run    string    `json:"run,omitempty"`
-	Reaped time.Time `json:"reaped,omitzero"`
-
+	recalled.Subject
 	// Conversations is newest first.
-	Conversations []transcript.Conversation `json:"-"`
+	Conversations []transcript.Conversation
+
 	// localDir holds a session's private files, in the ledger or in the trash.
 	localDir string
-	skipped  transcript.Skipped
-}
-
-// IsConversation reports whether the name was that of a conversation itself.
-func (s Subject) IsConversation() bool {
-	return s.Session == "" && s.Branch == "" && s.Dir == "" && len(s.Conversations) == 1
-}
-
-// String names the subject for a person.
-func (s Subject) String() string {
-	switch {
-	case s.Session != "" && s.Branch != "":
-		return fmt.Sprintf("session %s (%s)", s.Session, s.Branch)
-	case s.Session != "":
-		return "session " + s.Session
-	case s.Branch != "":
-		return "branch " + s.Branch
-	case s.IsConversation():
-		return "conversation " + s.Conversations[0].ID
-	}
-	return s.Dir
-}
-
-// Digest is a subject's newest conversations.
-type Digest struct {
-	Schema  string  `json:"schema"`
-	Subject Subject `json:"subject"`
-	transcript.Digest
+	skipped  recalled.Skipped
 }
 
 // Digest summarises the newest of the subject's conversations.
-func (s Subject) Digest(ctx context.Context, opts transcript.DigestOptions) (Digest, error) {
+func (s Subject) Digest(ctx context.Context, opts transcript.DigestOptions) (recalled.Digest, error) {
 	// A session's agent is often started by a program, and is wanted all the same.
 	opts.IncludeHeadless = opts.IncludeHeadless || s.Session != "" || s.Dir == ""
 	digest, err := transcript.DigestOf(ctx, s.Conversations, s.skipped, opts)
 	digest.Dir = s.Dir
-	return Digest{"git-shepherd.recall.v1", s, digest}, err
+	return digest, err
 }
 
-// InRepo finds a session, by its ID, name or branch, or else a branch. Neither has
+// named finds a session, by its ID, name or branch, or else a branch. Neither has
 // to exist any more: transcripts record their folder and their branch.
-func InRepo(ctx context.Context, m *session.Manager, name string) (Subject, error) {
-	subject, err := identify(ctx, m, strings.TrimPrefix(name, git.Heads))
+func (f Finder) named(ctx context.Context, name string) (Subject, error) {
+	subject, err := f.identify(ctx, strings.TrimPrefix(name, git.Heads))
 	if err != nil {
-		return subject, err
+		return Subject{}, err
 	}
-	root, err := m.WorktreesDir(ctx)
+	worktreesDir, err := f.WorktreesDir(ctx)
 	if err != nil {
-		return subject, err
+		return Subject{}, err
 	}
-	dirs, err := checkouts(ctx, m)
+	worktrees, err := f.Repo.Worktrees(ctx)
 	if err != nil {
-		return subject, err
+		return Subject{}, err
+	}
+	dirs := []string{f.Repo.Root, worktreesDir}
+	for _, worktree := range worktrees {
+		dirs = append(dirs, worktree.Path)
 	}
 	store := transcript.Default()
-	found, err := store.OnBranch(ctx, subject.Branch, append(dirs, root)...)
+	onBranch, err := store.OnBranch(ctx, subject.Branch, dirs...)
 	if err != nil {
-		return subject, err
+		return Subject{}, err
 	}
-	subject.Conversations = transcript.NewestFirst(append(found, subject.own(ctx, store, m)...))
-	if len(subject.Conversations) == 0 && subject.Session == "" && ledger.ValidID(name) {
-		// The trash has expired, but a worktree's name starts with its session's ID.
-		if found, err = store.Named(filepath.Join(root, name)); len(found) > 0 {
-			subject = Subject{Session: name, Conversations: found}
-		}
+	subject.Conversations = transcript.NewestFirst(append(onBranch, f.ofSession(ctx, subject)...))
+	if len(subject.Conversations) > 0 || subject.Session != "" || !ledger.ValidID(name) {
+		return subject, nil
+	}
+	// The trash has expired, but a worktree's name starts with its session's ID.
+	inWorktree, err := store.Named(filepath.Join(worktreesDir, name))
+	if len(inWorktree) > 0 {
+		subject = Subject{Subject: recalled.Subject{Session: name}, Conversations: inWorktree}
 	}
 	return subject, err
 }
 
-func checkouts(ctx context.Context, m *session.Manager) ([]string, error) {
-	worktrees, err := m.Repo.Worktrees(ctx)
-	dirs := []string{m.Repo.Root}
-	for _, worktree := range worktrees {
-		dirs = append(dirs, worktree.Path)
-	}
-	return dirs, err
-}
-
-// identify looks among the living, then in the trash, and else takes name for a branch.
-func identify(ctx context.Context, m *session.Manager, name string) (Subject, error) {
-	entries, err := m.Sweeper.Entries(ctx)
+// identify looks among the sessions and branches, then in the trash, and else takes name for a branch.
+func (f Finder) identify(ctx context.Context, name string) (Subject, error) {
+	entries, err := f.Sweeper.Entries(ctx)
 	if err != nil {
 		return Subject{}, err
 	}
 	entry, err := sweep.Find(entries, name)
 	if !errors.Is(err, sweep.ErrUnknownName) {
-		return subjectOf(m, entry), err
+		return subjectOf(f.Manager, entry), err
 	}
-	runs, err := m.Ledger.Runs(ctx, "")
+	runs, err := f.Ledger.Runs(ctx, "")
 	for _, run := range slices.Backward(runs) {
 		for _, item := range run.Items {
 			if name == item.Session || name == item.Name || name == item.Branch {
-				dir := m.Sweeper.TrashedLocalDir(run.ID, item.Session)
-				return Subject{Session: item.Session, Branch: item.Branch, Dir: worktreeIn(dir), Run: run.ID, Reaped: run.Time, localDir: dir}, nil
+				return f.reapedSubject(run, item), nil
 			}
 		}
 	}
-	return Subject{Branch: name}, err
+	return Subject{Subject: recalled.Subject{Branch: name}}, err
+}
+
+func (f Finder) reapedSubject(run ledger.Run, item ledger.Item) Subject {
+	localDir := f.Sweeper.TrashedLocalDir(run.ID, item.Session)
+	return Subject{
+		Subject: recalled.Subject{
+			Session: item.Session,
+			Branch:  item.Branch,
+			Dir:     worktreeIn(localDir),
+			Run:     run.ID,
+			Reaped:  run.Time,
+		},
+		localDir: localDir,
+	}
 }
 
 func subjectOf(m *session.Manager, entry sweep.Entry) Subject {
-	subject := Subject{Branch: entry.Branch, Dir: entry.Worktree}
-	if entry.Session != nil {
-		subject.Session = entry.Session.ID
+	subject := Subject{Subject: recalled.Subject{Branch: entry.Branch, Dir: entry.Worktree}}
+	if entry.Session == nil {
+		return subject
 	}
-	if entry.Session != nil && !entry.Session.Foreign {
+	subject.Session = entry.Session.ID
+	if !entry.Session.Foreign {
 		subject.localDir = m.Ledger.LocalDir(entry.Session.ID)
 	}
 	return subject
 }
 
-// own returns the conversations that were recorded for a session or started in its
-// worktree. It passes over whatever is gone.
-func (s Subject) own(ctx context.Context, store *transcript.Store, m *session.Manager) []transcript.Conversation {
+// ofSession returns the conversations that were recorded for a session or started in its
+// worktree, newest first. It passes over whatever is gone.
+func (f Finder) ofSession(ctx context.Context, subject Subject) []transcript.Conversation {
+	store := transcript.Default()
+	var ids []string
+	if subject.localDir != "" {
+		ids = append(recordedIn(subject.localDir), f.Launched(subject.localDir))
+	}
 	var found []transcript.Conversation
-	for _, id := range append(recordedIn(s.localDir), launchedIn(s.localDir)...) {
-		if c, err := store.Find(id, s.Dir); err == nil {
+	for _, id := range ids {
+		if c, err := store.Find(id, subject.Dir); err == nil {
 			found = append(found, c)
 		}
 	}
-	for _, dir := range slices.Compact([]string{s.Dir, worktreeIn(s.localDir)}) { // it may have moved
-		if dir != "" && dir != m.Repo.Root { // the main checkout is everyone's
+	// The worktree may have moved since it was made.
+	for _, dir := range slices.Compact([]string{subject.Dir, worktreeIn(subject.localDir)}) {
+		if dir != "" && dir != f.Repo.Root { // the main checkout is everyone's
 			started, _ := store.Within(ctx, dir)
 			found = append(found, started...)
 		}
@@ -162,11 +154,11 @@ func (s Subject) own(ctx context.Context, store *transcript.Store, m *session.Ma
 
 // Gist returns what a session's agent was first asked, and what it said last.
 // Either is empty if no transcript tells: nothing depends on them.
-func Gist(ctx context.Context, m *session.Manager, entry sweep.Entry) (ask, answer string) {
+func (f Finder) Gist(ctx context.Context, entry sweep.Entry) (ask, answer string) {
 	if entry.Session == nil {
 		return "", ""
 	}
-	all := subjectOf(m, entry).own(ctx, transcript.Default(), m)
+	all := f.ofSession(ctx, subjectOf(f.Manager, entry))
 	for i := 0; i < len(all) && answer == ""; i++ {
 		_, answer, _ = all[i].Gist(ctx)
 	}

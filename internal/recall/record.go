@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
 
@@ -35,9 +34,6 @@ func recordVisit(localDir, id string, v visit) error {
 
 // recordedIn returns the IDs of the conversations that ran in a session.
 func recordedIn(localDir string) (ids []string) {
-	if localDir == "" {
-		return nil
-	}
 	entries, _ := os.ReadDir(visitsDir(localDir))
 	for _, entry := range entries {
 		if id, ok := strings.CutSuffix(entry.Name(), ".json"); ok {
@@ -45,17 +41,6 @@ func recordedIn(localDir string) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// launchedIn returns the conversation of the agent that was started in a session's pane, if there is one.
-func launchedIn(localDir string) []string {
-	if localDir == "" {
-		return nil
-	}
-	if record, _ := fleet.ReadRecord(localDir); record != nil {
-		return []string{record.Conversation}
-	}
-	return nil
 }
 
 // agentAtWork reports whether any of a session's conversations may still be open.

@@ -35,3 +35,12 @@ type HerdrServer struct {
 	Socket  string `json:"socket_path"`
 	Dir     string `json:"session_dir"`
 }
+
+// RemovedWorktree is the result of removing a herdr workspace's worktree.
+type RemovedWorktree struct {
+	Path string
+	// Reap is the sweep that took it, if it was a session's.
+	Reap *Reap
+	// Notes says what else happened.
+	Notes []string
+}

@@ -65,7 +65,8 @@ func (w *Watch) Tick(ctx context.Context) {
 	var agents *fleet.Fleet
 	var entries []sweep.Entry
 	read := w.step(ctx, "reading the repository", func() (err error) {
-		if agents, err = w.open(ctx); err != nil {
+		agents, err = w.open(ctx)
+		if err != nil {
 			return err
 		}
 		entries, err = agents.Sweeper.Entries(ctx)

@@ -23,19 +23,32 @@ func TestWhereAPlanStands(t *testing.T) {
 		want  report.PlanStatus
 	}{
 		{name: "no plan", want: report.PlanMissing},
-		{name: "a deleted plan is not the approved one", state: ledger.PlanGate{Approved: "a"}, want: report.PlanMissing},
+		{
+			name:  "a deleted plan is not the approved one",
+			state: ledger.PlanGate{Approved: "a"},
+			want:  report.PlanMissing,
+		},
 		{name: "new", hash: "a", want: report.PlanUnreviewed},
 		{name: "approved", state: ledger.PlanGate{Approved: "a"}, hash: "a", want: report.PlanApproved},
 		{name: "edited since", state: ledger.PlanGate{Approved: "a"}, hash: "b", want: report.PlanEdited},
 		{name: "rejected", state: ledger.PlanGate{Rejected: "a", Rounds: 1}, hash: "a", want: report.PlanRejected},
-		{name: "revised", state: ledger.PlanGate{Rejected: "a", Rounds: rounds}, hash: "b", want: report.PlanUnreviewed},
+		{
+			name:  "revised",
+			state: ledger.PlanGate{Rejected: "a", Rounds: rounds},
+			hash:  "b",
+			want:  report.PlanUnreviewed,
+		},
 		{
 			name:  "the last round has just begun",
 			state: ledger.PlanGate{Rejected: "a", Rounds: rounds, Reviewed: now}, hash: "a", want: report.PlanRejected,
 		},
 		{
-			name:  "the last round went unanswered",
-			state: ledger.PlanGate{Rejected: "a", Rounds: rounds, Reviewed: longAgo}, hash: "a", want: report.PlanStalled,
+			name: "the last round went unanswered",
+			state: ledger.PlanGate{
+				Rejected: "a",
+				Rounds:   rounds,
+				Reviewed: longAgo,
+			}, hash: "a", want: report.PlanStalled,
 		},
 		{name: "out of rounds", state: ledger.PlanGate{Rounds: rounds + 1}, hash: "b", want: report.PlanStalled},
 		{name: "executing", state: ledger.PlanGate{Phase: ledger.Executing}, want: report.PlanExecuting},

@@ -112,7 +112,8 @@ func (p Plan) check(hash string) error {
 	case p.Hash == "":
 		return fmt.Errorf("there is no plan yet; wait until it is written to %s", p.Path)
 	case !strings.HasPrefix(p.Hash, hash):
-		return fmt.Errorf("the plan has changed: it is now %.12s, not %.12s; read it again with `git shepherd plan show`",
+		return fmt.Errorf("the plan has changed: it is now %.12s, not %.12s; "+
+			"read it again with `git shepherd plan show`",
 			p.Hash, hash)
 	}
 	return nil

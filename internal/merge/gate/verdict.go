@@ -19,7 +19,8 @@ const (
 	// commentFile holds the comment of the last rejection.
 	commentFile = "plan-comment"
 
-	goMessage     = "Your plan, in %s, is approved. Carry it out, run the checks, commit, push, and open a pull request."
+	goMessage = "Your plan, in %s, is approved. " +
+		"Carry it out, run the checks, commit, push, and open a pull request."
 	reviseMessage = "Your plan is not approved. Revise %s, then stop and wait again. The review:\n\n%s"
 )
 

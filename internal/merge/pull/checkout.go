@@ -33,13 +33,14 @@ func CheckOut(ctx context.Context, m *session.Manager, number int) (*Checkout, e
 		return nil, fmt.Errorf("#%d is already merged; leave out --pr to start from %s", number, v.Base.Name())
 	}
 	c := &Checkout{Request: request, repo: m.Repo}
-	for _, c.Branch = range []string{request.Branch, fmt.Sprint("pr-", number)} {
+	for _, branch := range []string{request.Branch, fmt.Sprint("pr-", number)} {
+		c.Branch = branch
 		if !git.ValidBranchName(c.Branch) {
 			continue
 		}
 		tip := v.refs.Get(git.Heads + c.Branch).ID
 		if tip == "" {
-			return c, c.make(ctx, v)
+			return c, c.create(ctx, v)
 		}
 		if has, err := m.Repo.IsAncestor(ctx, request.Head, tip); has || err != nil {
 			return c, err
@@ -48,28 +49,35 @@ func CheckOut(ctx context.Context, m *session.Manager, number int) (*Checkout, e
 	return nil, fmt.Errorf("the branch %s exists, and lacks commits of #%d; update or rename it", c.Branch, number)
 }
 
-func (c *Checkout) make(ctx context.Context, v *View) error {
+// create makes the branch at the request's head.
+func (c *Checkout) create(ctx context.Context, v *View) error {
 	if c.Request.Branch != "" && v.stale(c.Request.Branch) {
 		if err := v.fetch(ctx); err != nil {
 			return err
 		}
 	}
-	if err := c.repo.UpdateRefs(ctx, fmt.Sprint("check out #", c.Request.Number), git.RefUpdate{Name: git.Heads + c.Branch, New: c.Request.Head}); err != nil {
+	creation := git.RefUpdate{Name: git.Heads + c.Branch, New: c.Request.Head}
+	if err := c.repo.UpdateRefs(ctx, fmt.Sprint("check out #", c.Request.Number), creation); err != nil {
 		return err
 	}
 	c.made = true
-	var err error
+	if err := c.recordOrigin(ctx, v); err != nil {
+		return errors.Join(err, c.Abandon(ctx))
+	}
+	return nil
+}
+
+// recordOrigin leaves a trace that the branch's commits came from the remote.
+func (c *Checkout) recordOrigin(ctx context.Context, v *View) error {
 	if c.Request.Branch == "" {
 		// No remote-tracking branch will ever show that a fork's commits were pushed.
-		err = v.manager.Ledger.MarkPushed(ctx, c.Request.Head)
-	} else {
-		key := "branch." + c.Branch
-		err = errors.Join(c.repo.SetConfig(ctx, key+".remote", v.Base.Remote), c.repo.SetConfig(ctx, key+".merge", git.Heads+c.Request.Branch))
+		return v.manager.Ledger.MarkPushed(ctx, c.Request.Head)
 	}
-	if err != nil {
-		err = errors.Join(err, c.Abandon(ctx))
+	section := "branch." + c.Branch
+	if err := c.repo.SetConfig(ctx, section+".remote", v.Base.Remote); err != nil {
+		return err
 	}
-	return err
+	return c.repo.SetConfig(ctx, section+".merge", git.Heads+c.Request.Branch)
 }
 
 // Abandon removes a branch that CheckOut made, unless it has moved or a worktree has it. A nil Checkout has none.
@@ -84,7 +92,8 @@ func (c *Checkout) Abandon(ctx context.Context) error {
 	if tip, err := c.repo.Resolve(ctx, git.Heads+c.Branch); err != nil || tip != c.Request.Head {
 		return err
 	}
-	if err := c.repo.UpdateRefs(ctx, "abandon start", git.RefUpdate{Name: git.Heads + c.Branch, Old: c.Request.Head}); err != nil {
+	deletion := git.RefUpdate{Name: git.Heads + c.Branch, Old: c.Request.Head}
+	if err := c.repo.UpdateRefs(ctx, "abandon start", deletion); err != nil {
 		return err
 	}
 	return c.repo.RemoveBranchSections(ctx, map[string]bool{c.Branch: true})

@@ -14,7 +14,8 @@ func (v *View) commitsMade(ctx context.Context, sessions []sweep.Entry) ([][]str
 	var tips, branches []string
 	for _, e := range sessions {
 		if e.Tip != "" {
-			tips, branches = append(tips, e.Tip), append(branches, git.Heads+e.Branch)
+			tips = append(tips, e.Tip)
+			branches = append(branches, git.Heads+e.Branch)
 		}
 	}
 	parents, err := v.manager.Repo.Beyond(ctx, tips, []string{v.Base.ID})
@@ -22,18 +23,22 @@ func (v *View) commitsMade(ctx context.Context, sessions []sweep.Entry) ([][]str
 		return nil, err
 	}
 	logs, err := v.manager.Repo.Reflogs(ctx, branches)
+	if err != nil {
+		return nil, err
+	}
 	made := make([][]string, len(sessions))
 	for i, e := range sessions {
 		own, taken := sortReflog(logs[git.Heads+e.Branch])
 		stack, _ := v.manager.StackOf(e.Session.ID) // without it, the reflog still tells
-		taken[e.Session.Start], taken[stack.Fork] = true, true
+		taken[e.Session.Start] = true
+		taken[stack.Fork] = true
 		// The reflog may be off, or have come after the commits.
 		for id := e.Tip; len(parents[id]) > 0 && !taken[id]; id = parents[id][0] {
 			own = append(own, id)
 		}
 		made[i] = own
 	}
-	return made, err
+	return made, nil
 }
 
 // sortReflog tells the commits that were made on a branch from those that it was only moved to.
@@ -41,13 +46,16 @@ func sortReflog(log []git.ReflogEntry) (made []string, taken map[string]bool) {
 	taken = map[string]bool{}
 	for _, entry := range log {
 		_, onto, _ := strings.Cut(entry.Message, " onto ")
+		fastForward := strings.HasSuffix(strings.ToLower(entry.Message), ": fast-forward")
 		switch {
-		case strings.HasSuffix(strings.ToLower(entry.Message), ": fast-forward"), strings.HasPrefix(entry.Message, "reset:"):
+		case fastForward, strings.HasPrefix(entry.Message, "reset:"):
 			taken[entry.ID] = true
 		case entry.MadeCommit(), strings.Contains(entry.Message, ": Merge made by"):
 			made = append(made, entry.ID)
 		case git.IsID(onto):
-			if taken[onto] = true; onto != entry.ID {
+			// A rebase ended here.
+			taken[onto] = true
+			if onto != entry.ID {
 				made = append(made, entry.ID)
 			}
 		}

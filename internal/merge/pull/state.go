@@ -26,7 +26,9 @@ func (v *View) Follow(ctx context.Context, requests ...*ledger.PullRequest) erro
 
 // follow judges all the requests into one base at once. A merge is final; a closed request can reopen.
 func (v *View) follow(ctx context.Context, base string, requests []followed) error {
-	requests = slices.DeleteFunc(requests, func(r followed) bool { return r.Number == 0 || r.State == ledger.PullMerged })
+	requests = slices.DeleteFunc(requests, func(r followed) bool {
+		return r.Number == 0 || r.State == ledger.PullMerged
+	})
 	if len(requests) == 0 {
 		return nil
 	}
@@ -38,7 +40,8 @@ func (v *View) follow(ctx context.Context, base string, requests []followed) err
 		if r.Branch == "" {
 			r.Branch = v.branchAt(r.Head)
 		}
-		if tips = append(tips, r.Head); r.tip != "" && r.tip != r.Head {
+		tips = append(tips, r.Head)
+		if r.tip != "" && r.tip != r.Head {
 			tips = append(tips, r.tip)
 		}
 	}
@@ -54,7 +57,8 @@ func (v *View) follow(ctx context.Context, base string, requests []followed) err
 		verdicts[tips[i]] = result
 	}
 	for _, r := range requests {
-		head, tip := verdicts[r.Head], verdicts[r.tip]
+		head := verdicts[r.Head]
+		tip := verdicts[r.tip]
 		switch {
 		// A branch that was only reset to the base is an ancestor too.
 		case head.Verdict.Proved(), tip.Verdict.Proved() && tip.Proof != landed.ByAncestor:

@@ -18,13 +18,14 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-const listTimeout, fetchTimeout = time.Minute, 10 * time.Minute
-
-// namespaces are where forges keep a request's head.
-var namespaces = []string{"refs/pull/", "refs/merge-requests/"}
+const (
+	listTimeout  = time.Minute
+	fetchTimeout = 10 * time.Minute
+)
 
 // ErrNoRemote is returned where there is no remote that could have pull requests.
-var ErrNoRemote = errors.New("pull requests need a remote that has the base; add one with `git remote add`, or set shepherd.base to its branch")
+var ErrNoRemote = errors.New("pull requests need a remote that has the base; " +
+	"add one with `git remote add`, or set shepherd.base to its branch")
 
 // View is one listing of the base's remote, with a base that is no older.
 type View struct {
@@ -45,11 +46,13 @@ func Look(ctx context.Context, m *session.Manager, sessions []sweep.Entry) (*Vie
 	if err != nil {
 		return nil, err
 	}
-	v := &View{manager: m, config: config, before: refs, refs: refs, heads: map[int]git.Ref{}}
-	if v.Base = v.onRemote(base); v.Base.Remote == "" {
+	v := &View{manager: m, config: config, before: refs, refs: refs}
+	v.Base = v.onRemote(base)
+	if v.Base.Remote == "" {
 		return nil, ErrNoRemote
 	}
-	if v.remote, err = m.Repo.Remote(config, v.Base.Remote); err != nil {
+	v.remote, err = m.Repo.Remote(config, v.Base.Remote)
+	if err != nil {
 		return nil, err
 	}
 	v.remote.Unattended = m.Sweeper.Policy.Unattended
@@ -61,34 +64,34 @@ func Look(ctx context.Context, m *session.Manager, sessions []sweep.Entry) (*Vie
 		err = v.fetch(ctx)
 	}
 	if err == nil && v.stale(v.Base.Branch) && v.Base.ID == v.tracked(v.Base.Branch) {
-		err = fmt.Errorf("a fetch does not update %s; add it with `git remote set-branches --add %s %s`", v.Base.Name(), v.Base.Remote, v.Base.Branch)
+		err = fmt.Errorf("a fetch does not update %s; add it with `git remote set-branches --add %s %s`",
+			v.Base.Name(), v.Base.Remote, v.Base.Branch)
 	}
 	return v, err
 }
 
-func (v *View) list(ctx context.Context) (err error) {
+func (v *View) list(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, listTimeout, errors.New("no answer within a minute"))
 	defer cancel()
-	v.listed, err = v.remote.List(ctx, git.Heads+"*", namespaces[0]+"*/head", namespaces[1]+"*/head")
-	for _, namespace := range namespaces {
-		for _, ref := range v.listed.Under(namespace) {
-			if number, _ := strconv.Atoi(strings.TrimSuffix(ref.Name[len(namespace):], "/head")); number > 0 {
-				v.heads[number] = ref
-			}
-		}
+	listed, err := v.remote.List(ctx, append(git.RequestPatterns(), git.Heads+"*")...)
+	if err != nil {
+		return err
 	}
-	if err == nil && v.tipOf(v.Base.Branch) == "" {
+	v.listed = listed
+	v.heads = listed.RequestHeads()
+	if v.tipOf(v.Base.Branch) == "" {
 		// A remote that shows nothing would otherwise close every request.
-		err = fmt.Errorf("%s no longer has the base, %s; run `git remote set-head %[1]s --auto`, or set shepherd.base", v.Base.Remote, v.Base.Branch)
+		return fmt.Errorf("%s no longer has the base, %s; run `git remote set-head %[1]s --auto`, or set shepherd.base",
+			v.Base.Remote, v.Base.Branch)
 	}
-	return err
+	return nil
 }
 
 func (v *View) fetch(ctx context.Context, refspecs ...string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, errors.New("no end within ten minutes"))
 	defer cancel()
 	err := v.remote.Fetch(ctx, false, refspecs...)
-	for try := 0; try < 3 && lostRace(err); try++ { // a watch and a command may fetch at once
+	for try := 0; try < 3 && errors.Is(err, git.ErrFetchRace); try++ { // a watch and a command may fetch at once
 		err = v.remote.Fetch(ctx, false, refspecs...)
 	}
 	if err == nil && len(refspecs) == 0 {
@@ -96,11 +99,6 @@ func (v *View) fetch(ctx context.Context, refspecs ...string) error {
 		v.Base = git.BaseAt(v.config, v.refs, v.Base.Ref)
 	}
 	return err
-}
-
-func lostRace(err error) bool {
-	stderr := git.Stderr(err)
-	return strings.Contains(stderr, "cannot lock ref") || strings.Contains(stderr, "incorrect old value")
 }
 
 // onRemote returns the remote-tracking branch that a local base stands for. Requests are merged there.
@@ -123,6 +121,7 @@ func (v *View) baseOf(s *ledger.Session) git.Base {
 // tipOf returns where the remote has a branch, or "".
 func (v *View) tipOf(branch string) string { return v.listed.Get(git.Heads + branch).ID }
 
+// tracked returns where this clone had the remote's branch before the fetch, or "".
 func (v *View) tracked(branch string) string {
 	return v.before.Get(git.Remotes + v.Base.Remote + "/" + branch).ID
 }
@@ -131,7 +130,8 @@ func (v *View) stale(branch string) bool { return v.tracked(branch) != v.tipOf(b
 
 func (v *View) hasNews(e sweep.Entry) bool {
 	branch := cmp.Or(e.Session.Flags.Pull.Branch, e.Branch)
-	return v.stale(v.baseOf(e.Session).Branch) || v.tracked(branch) != "" && v.tipOf(branch) == ""
+	deleted := v.tracked(branch) != "" && v.tipOf(branch) == ""
+	return deleted || v.stale(v.baseOf(e.Session).Branch)
 }
 
 // branchAt returns a branch that the remote has at a commit, one of liked if it can.
@@ -152,7 +152,8 @@ func (v *View) branchAt(commit string, liked ...string) string {
 // Number returns the request with a number, as it stands now.
 func (v *View) Number(ctx context.Context, number int) (ledger.PullRequest, error) {
 	if v.heads[number].ID == "" {
-		return ledger.PullRequest{}, fmt.Errorf("%s has no pull request #%d; see `git ls-remote %[1]s '*/%[2]d/head'`", v.Base.Remote, number)
+		return ledger.PullRequest{}, fmt.Errorf("%s has no pull request #%d; see `git ls-remote %[1]s '*/%[2]d/head'`",
+			v.Base.Remote, number)
 	}
 	request := ledger.PullRequest{Number: number, State: ledger.PullOpen}
 	err := v.Follow(ctx, &request)

@@ -34,7 +34,10 @@ func (ts Trains) Start(ctx context.Context, names []string, driver Driver) (ledg
 	var members []ledger.TrainMember
 	if len(names) == 0 {
 		members = ts.readyMembers(seen)
-	} else if members, err = ts.namedMembers(ctx, seen, names); err != nil {
+	} else {
+		members, err = ts.namedMembers(ctx, seen, names)
+	}
+	if err != nil {
 		return ledger.Train{}, err
 	}
 	t, err := ts.reserve(ctx, members, len(names) == 0)

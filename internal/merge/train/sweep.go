@@ -56,7 +56,9 @@ func (r sweepRule) BeforeRemove(ctx context.Context, entries []sweep.Entry) []er
 }
 
 func (r sweepRule) isMember(trains []ledger.Train, id string) bool {
-	return slices.ContainsFunc(trains, func(t ledger.Train) bool { return r.trains.followed(t) && memberOf(t, id) >= 0 })
+	return slices.ContainsFunc(trains, func(t ledger.Train) bool {
+		return r.trains.followed(t) && memberOf(t, id) >= 0
+	})
 }
 
 func memberOf(t ledger.Train, id string) int {

@@ -63,7 +63,8 @@ func (ts Trains) dropStale(ctx context.Context, trains []ledger.Train) ([]ledger
 	var sessions []ledger.Session
 	if slices.ContainsFunc(trains, func(t ledger.Train) bool { return t.Ended.IsZero() && t.Session != "" }) {
 		var err error
-		if sessions, err = ts.Ledger.Sessions(ctx); err != nil {
+		sessions, err = ts.Ledger.Sessions(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -6,39 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
-
-// Anchor is a fact picked from a conversation, with the turn it came from.
-type Anchor struct {
-	Text  string `json:"text"`
-	Index int    `json:"index"`
-}
-
-// Ends is how a conversation began and where it stopped. Either may be nil.
-type Ends struct {
-	Ask       *Anchor `json:"ask"`
-	LastState *Anchor `json:"lastState"`
-}
-
-// AnchorLists holds the newest anchors of each kind, oldest first.
-type AnchorLists struct {
-	Commits   []Anchor `json:"commits"`
-	PRs       []Anchor `json:"prs"`
-	Versions  []Anchor `json:"versions"`
-	Files     []Anchor `json:"files"`
-	Errors    []Anchor `json:"errors"`
-	Tests     []Anchor `json:"tests"`
-	Decisions []Anchor `json:"decisions"`
-	// Omitted counts the older anchors left out, by the JSON name of their list.
-	Omitted map[string]int `json:"omitted"`
-}
-
-// Anchors is what a reader wants first from a conversation.
-type Anchors struct {
-	Ends
-	AnchorLists
-	Skipped Skipped `json:"skipped,omitzero"`
-}
 
 const (
 	anchorsKept       = 12
@@ -46,26 +16,26 @@ const (
 )
 
 // Anchors picks out c's anchors by pattern; no model is asked.
-func (c Conversation) Anchors(ctx context.Context) (Anchors, error) {
+func (c Conversation) Anchors(ctx context.Context) (recalled.Anchors, error) {
 	var found collector
 	info, err := c.Turns(ctx, found.visit)
-	return Anchors{Ends: found.ends(), AnchorLists: found.lists(anchorsKept), Skipped: info.Skipped}, err
+	return recalled.Anchors{Ends: found.ends(), AnchorLists: found.lists(anchorsKept), Skipped: info.Skipped}, err
 }
 
 // collector gathers anchors turn by turn.
 type collector struct {
-	ask, lastText, lastAny *Anchor
+	ask, lastText, lastAny *recalled.Anchor
 
 	commits, prs, versions, files, errors, tests, decisions anchorSet
 }
 
-func (c *collector) visit(turn Turn) bool {
+func (c *collector) visit(turn recalled.Turn) bool {
 	if turn.Ask != "" && c.ask == nil {
-		c.ask = &Anchor{Clip(turn.Ask, anchorChars), turn.Index}
+		c.ask = &recalled.Anchor{Text: Clip(turn.Ask, anchorChars), Index: turn.Index}
 	}
 	if text := Clip(turn.Text, anchorChars); text != "" {
-		c.lastAny = &Anchor{text, turn.Index}
-		if turn.Role == RoleText {
+		c.lastAny = &recalled.Anchor{Text: text, Index: turn.Index}
+		if turn.Role == recalled.RoleText {
 			c.lastText = c.lastAny
 		}
 	}
@@ -73,11 +43,13 @@ func (c *collector) visit(turn Turn) bool {
 	return true
 }
 
-func (c *collector) ends() Ends { return Ends{Ask: c.ask, LastState: cmp.Or(c.lastText, c.lastAny)} }
+func (c *collector) ends() recalled.Ends {
+	return recalled.Ends{Ask: c.ask, LastState: cmp.Or(c.lastText, c.lastAny)}
+}
 
-func (c *collector) lists(keep int) AnchorLists {
+func (c *collector) lists(keep int) recalled.AnchorLists {
 	omitted := map[string]int{}
-	newest := func(name string, set anchorSet) []Anchor {
+	newest := func(name string, set anchorSet) []recalled.Anchor {
 		all := set.inOrder()
 		if extra := len(all) - keep; extra > 0 {
 			omitted[name] = extra
@@ -85,11 +57,15 @@ func (c *collector) lists(keep int) AnchorLists {
 		}
 		return all
 	}
-	return AnchorLists{
-		Commits: newest("commits", c.commits), PRs: newest("prs", c.prs),
-		Versions: newest("versions", c.versions), Files: newest("files", c.files),
-		Errors: newest("errors", c.errors), Tests: newest("tests", c.tests),
-		Decisions: newest("decisions", c.decisions), Omitted: omitted,
+	return recalled.AnchorLists{
+		Commits:   newest("commits", c.commits),
+		PRs:       newest("prs", c.prs),
+		Versions:  newest("versions", c.versions),
+		Files:     newest("files", c.files),
+		Errors:    newest("errors", c.errors),
+		Tests:     newest("tests", c.tests),
+		Decisions: newest("decisions", c.decisions),
+		Omitted:   omitted,
 	}
 }
 
@@ -100,24 +76,26 @@ type anchorSet struct {
 }
 
 type seenAnchor struct {
-	Anchor
+	recalled.Anchor
 	order int
 }
 
 func (s *anchorSet) add(text string, index int) {
-	if text = Clip(text, anchorChars); text == "" {
+	text = Clip(text, anchorChars)
+	if text == "" {
 		return
 	}
 	if s.byText == nil {
 		s.byText = map[string]seenAnchor{}
 	}
 	s.added++
-	s.byText[strings.ToLower(text)] = seenAnchor{Anchor{text, index}, s.added}
+	s.byText[strings.ToLower(text)] = seenAnchor{Anchor: recalled.Anchor{Text: text, Index: index}, order: s.added}
 }
 
-func (s *anchorSet) inOrder() []Anchor {
-	all := make([]Anchor, 0, len(s.byText))
-	for _, seen := range slices.SortedFunc(maps.Values(s.byText), func(a, b seenAnchor) int { return a.order - b.order }) {
+func (s *anchorSet) inOrder() []recalled.Anchor {
+	all := make([]recalled.Anchor, 0, len(s.byText))
+	byOrder := func(a, b seenAnchor) int { return a.order - b.order }
+	for _, seen := range slices.SortedFunc(maps.Values(s.byText), byOrder) {
 		all = append(all, seen.Anchor)
 	}
 	return all

@@ -35,7 +35,8 @@ func history(b *testing.B) string {
 		is.NoErr(err)
 		lines = slices.AppendSeq(lines, strings.Lines(string(content)))
 	}
-	root, random := b.TempDir(), rand.New(rand.NewPCG(1, 2))
+	root := b.TempDir()
+	random := rand.New(rand.NewPCG(1, 2))
 	for n := range 2000 {
 		size := 250_000
 		if n%20 == 0 {
@@ -63,7 +64,10 @@ func BenchmarkHistory(b *testing.B) {
 	root := history(b)
 	store := transcript.At(root)
 	for _, query := range []transcript.Query{
-		{Text: planted[0]}, {Text: planted[1]}, {Text: planted[2]}, {Text: `kumquat\s+\w+ata`, Regex: true}, {Text: "worktree"},
+		{Text: planted[0]}, {Text: planted[1]}, {Text: planted[2]}, {
+			Text:  `kumquat\s+\w+ata`,
+			Regex: true,
+		}, {Text: "worktree"},
 	} {
 		b.Run("search/"+query.Text, func(b *testing.B) {
 			is := is.New(b)
@@ -92,7 +96,9 @@ func BenchmarkHistory(b *testing.B) {
 		is := is.New(b)
 		watched, opens := transcript.Watched(root)
 		for b.Loop() {
-			digest, err := watched.Digest(b.Context(), "/project/0", transcript.DigestOptions{N: 10, IncludeHeadless: true})
+			digest, err := watched.Digest(
+				b.Context(), "/project/0", transcript.DigestOptions{N: 10, IncludeHeadless: true},
+			)
 			is.NoErr(err)
 			is.Equal(len(digest.Summaries), 10)
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // DigestOptions choose the conversations of a digest.
@@ -14,37 +16,12 @@ type DigestOptions struct {
 	IncludeHeadless bool
 }
 
-// Summary is one conversation of a digest.
-type Summary struct {
-	ID string `json:"sessionId"`
-	Written
-	Turns int `json:"turnCount"`
-	Ends
-	Anchors AnchorLists `json:"anchors"`
-	// CatchUp marks a conversation that read transcripts and edited nothing.
-	CatchUp    bool   `json:"catchUp,omitempty"`
-	Entrypoint string `json:"entrypoint,omitempty"`
-}
-
-// Digest is the newest conversations of a space.
-type Digest struct {
-	Dir       string    `json:"cwd"`
-	Summaries []Summary `json:"sessions"`
-	// Total adds Unread to the summaries, though some of those may be headless or without turns.
-	Total     int  `json:"total"`
-	Truncated bool `json:"truncated"`
-	// Unread counts the older files, which were not opened.
-	Unread          int     `json:"unread"`
-	HeadlessSkipped int     `json:"headlessSkipped"`
-	Skipped         Skipped `json:"skipped,omitzero"`
-}
-
 // Digest summarises the newest conversations started in dir.
 // It opens files newest first, and none once it has enough.
-func (s *Store) Digest(ctx context.Context, dir string, opts DigestOptions) (Digest, error) {
+func (s *Store) Digest(ctx context.Context, dir string, opts DigestOptions) (recalled.Digest, error) {
 	all, skipped, err := s.In(dir)
 	if err != nil {
-		return Digest{}, err
+		return recalled.Digest{}, err
 	}
 	digest, err := DigestOf(ctx, all, skipped, opts)
 	digest.Dir = dir
@@ -52,13 +29,17 @@ func (s *Store) Digest(ctx context.Context, dir string, opts DigestOptions) (Dig
 }
 
 // DigestOf is [Store.Digest] for conversations that the caller chose, having skipped some.
-func DigestOf(ctx context.Context, all []Conversation, skipped Skipped, opts DigestOptions) (Digest, error) {
-	digest := Digest{Summaries: []Summary{}, Skipped: skipped}
-	n, err := limit("the number of conversations", cmp.Or(opts.N, DefaultDigest), MaxDigest)
+func DigestOf(
+	ctx context.Context, all []Conversation, skipped recalled.Skipped, opts DigestOptions,
+) (recalled.Digest, error) {
+	digest := recalled.Digest{Summaries: []recalled.Summary{}, Skipped: skipped}
+	n, err := limit("the number of conversations", cmp.Or(opts.N, recalled.DefaultDigest), recalled.MaxDigest)
 	if err != nil {
 		return digest, err
 	}
-	unread := slices.DeleteFunc(slices.Clone(all), func(c Conversation) bool { return strings.EqualFold(c.ID, opts.Except) })
+	unread := slices.DeleteFunc(slices.Clone(all), func(c Conversation) bool {
+		return strings.EqualFold(c.ID, opts.Except)
+	})
 	wanted := func(info Info) bool { return opts.IncludeHeadless || !info.Headless() }
 	for len(unread) > 0 && len(digest.Summaries) < n {
 		batch := unread[:min(len(unread), n-len(digest.Summaries))]
@@ -68,38 +49,44 @@ func DigestOf(ctx context.Context, all []Conversation, skipped Skipped, opts Dig
 			return digest, err
 		}
 		for _, r := range readings {
-			digest.Skipped.add(r.info.Skipped)
+			digest.Skipped.Add(r.info.Skipped)
 			switch {
 			case !wanted(r.info):
 				digest.HeadlessSkipped++
 			case r.info.Turns > 0:
 				digest.Summaries = append(digest.Summaries, r.Summary)
-			case r.info.Skipped == Skipped{}: // else its damage is counted
+			case r.info.Skipped == recalled.Skipped{}: // else its damage is counted
 				digest.Skipped.EmptyFiles++
 			}
 		}
 	}
-	digest.Unread, digest.Truncated = len(unread), len(unread) > 0
+	digest.Unread = len(unread)
+	digest.Truncated = len(unread) > 0
 	digest.Total = len(digest.Summaries) + digest.Unread
 	return digest, nil
 }
 
+// readsTranscripts reports that a tool is a necromancy tool, under any server's prefix.
+func readsTranscripts(tool string) bool {
+	return strings.HasPrefix(tool, "necromancy_") || strings.Contains(tool, "__necromancy_")
+}
+
 type summarised struct {
-	Summary
+	recalled.Summary
 	info Info
 }
 
 func (c Conversation) summarise(ctx context.Context, wanted func(Info) bool) summarised {
 	var found collector
 	var readTranscripts, edited bool
-	info, _ := c.turnsWhile(ctx, wanted, func(turn Turn) bool { // an error is counted in info
-		if turn.Role == RoleToolUse {
-			readTranscripts = readTranscripts || strings.HasPrefix(turn.Tool, "necromancy_") || strings.Contains(turn.Tool, "__necromancy_")
+	info, _ := c.turnsWhile(ctx, wanted, func(turn recalled.Turn) bool { // an error is counted in info
+		if turn.Role == recalled.RoleToolUse {
+			readTranscripts = readTranscripts || readsTranscripts(turn.Tool)
 			edited = edited || slices.Contains([]string{"Edit", "Write", "MultiEdit", "NotebookEdit"}, turn.Tool)
 		}
 		return found.visit(turn)
 	})
-	return summarised{info: info, Summary: Summary{
+	return summarised{info: info, Summary: recalled.Summary{
 		ID: c.ID, Written: c.written(), Turns: info.Turns,
 		Ends: found.ends(), Anchors: found.lists(digestAnchorsKept),
 		CatchUp: readTranscripts && !edited, Entrypoint: info.shownEntrypoint(),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	tt "github.com/gitshepherd/git-shepherd/internal/recall/transcript/transcripttest"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 func TestAnchors(t *testing.T) {
@@ -24,19 +25,22 @@ func TestAnchors(t *testing.T) {
 		tt.ToolResult("u", "PANIC: boom"),
 	).Anchors(t.Context())
 	is.NoErr(err)
-	type list = []transcript.Anchor
-	is.Equal(got.Ends, transcript.Ends{
-		Ask:       &transcript.Anchor{Text: "Use sqlite not postgres for issue 12", Index: 1},
-		LastState: &transcript.Anchor{Text: "Released v1.2.3-rc.1 as #77; closes PR #12.", Index: 5},
+	is.Equal(got.Ends, recalled.Ends{
+		Ask:       &recalled.Anchor{Text: "Use sqlite not postgres for issue 12", Index: 1},
+		LastState: &recalled.Anchor{Text: "Released v1.2.3-rc.1 as #77; closes PR #12.", Index: 5},
 	})
-	is.Equal(got.AnchorLists, transcript.AnchorLists{
-		Commits:   list{{"git commit -m", 2}, {"fix(db): swap", 2}, {"1a2b3c4d", 3}},
-		PRs:       list{{"77", 5}, {"12", 5}},
-		Versions:  list{{"v1.2.3-rc.1", 5}},
-		Files:     list{{"/src/db.go", 4}},
-		Errors:    list{{"PANIC: boom", 6}},
-		Tests:     list{{"3 passed, 1 failed", 3}},
-		Decisions: list{{"Use sqlite not postgres for issue 12", 1}},
+	is.Equal(got.AnchorLists, recalled.AnchorLists{
+		Commits: []recalled.Anchor{
+			{Text: "git commit -m", Index: 2},
+			{Text: "fix(db): swap", Index: 2},
+			{Text: "1a2b3c4d", Index: 3},
+		},
+		PRs:       []recalled.Anchor{{Text: "77", Index: 5}, {Text: "12", Index: 5}},
+		Versions:  []recalled.Anchor{{Text: "v1.2.3-rc.1", Index: 5}},
+		Files:     []recalled.Anchor{{Text: "/src/db.go", Index: 4}},
+		Errors:    []recalled.Anchor{{Text: "PANIC: boom", Index: 6}},
+		Tests:     []recalled.Anchor{{Text: "3 passed, 1 failed", Index: 3}},
+		Decisions: []recalled.Anchor{{Text: "Use sqlite not postgres for issue 12", Index: 1}},
 		Omitted:   map[string]int{},
 	})
 }
@@ -57,7 +61,7 @@ func TestAnchorListsKeepTheNewest(t *testing.T) {
 	is.NoErr(err)
 	is.Equal(anchors.Errors[0].Text, "error 3")
 	is.Equal(anchors.Omitted, map[string]int{"errors": 3})
-	is.Equal(anchors.Ends, transcript.Ends{LastState: &transcript.Anchor{Text: "error 14", Index: 14}})
+	is.Equal(anchors.Ends, recalled.Ends{LastState: &recalled.Anchor{Text: "error 14", Index: 14}})
 
 	digest, err := store.Digest(t.Context(), project, transcript.DigestOptions{})
 	is.NoErr(err)
@@ -69,7 +73,15 @@ func TestDigest(t *testing.T) {
 	is := is.New(t)
 	root := t.TempDir()
 	recall := tt.ToolUse("t", "mcp__plugin_x_y__necromancy_digest", `{}`)
-	tt.Write(t, root, project, 1, tt.With(tt.User("in the editor"), `"entrypoint":"claude-vscode"`), recall, tt.ToolUse("u", "Write", `{}`))
+	tt.Write(
+		t,
+		root,
+		project,
+		1,
+		tt.With(tt.User("in the editor"), `"entrypoint":"claude-vscode"`),
+		recall,
+		tt.ToolUse("u", "Write", `{}`),
+	)
 	tt.Write(t, root, project, 2, tt.With(tt.User("catch up"), `"entrypoint":"cli"`), recall)
 	tt.Write(t, root, project, 3, tt.With(tt.User("batch"), `"entrypoint":"sdk-cli"`))
 	tt.Write(t, root, project, 4, `{"type":"mode"}`)
@@ -77,7 +89,8 @@ func TestDigest(t *testing.T) {
 	describe := func(opts transcript.DigestOptions) (lines []string, headless int) {
 		digest, err := transcript.At(root).Digest(t.Context(), project, opts)
 		is.NoErr(err)
-		is.True(digest.Total == len(digest.Summaries) && !digest.Truncated)
+		is.Equal(digest.Total, len(digest.Summaries))
+		is.True(!digest.Truncated)
 		for _, s := range digest.Summaries {
 			lines = append(lines, fmt.Sprintf("%s/%s/%t", s.Ask.Text, s.Entrypoint, s.CatchUp))
 		}
@@ -104,5 +117,7 @@ func TestDigestOpensOnlyWhatItReports(t *testing.T) {
 	is.NoErr(err)
 	is.Equal(slices.Sorted(slices.Values(opens.Conversations())), []string{tt.ID(16), tt.ID(17), tt.ID(18)})
 	is.Equal(len(digest.Summaries), 3)
-	is.True(digest.Total == 19 && digest.Unread == 16 && digest.Truncated)
+	is.Equal(digest.Total, 19)
+	is.Equal(digest.Unread, 16)
+	is.True(digest.Truncated)
 }

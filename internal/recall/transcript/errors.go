@@ -27,6 +27,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// ErrorCode returns the code that MCP's clients see.
+func (e *Error) ErrorCode() string { return e.Code }
+
 // Is reports whether e stands for [ErrNotFound].
 func (e *Error) Is(target error) bool {
 	return target == ErrNotFound && (e.Code == CodeNotFound || e.Code == CodeNoTranscripts)

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // rule finds one kind of anchor within a line. Where the expression has a group, that is the anchor.
@@ -44,23 +46,26 @@ var rules = sync.OnceValue(func() *ruleSet {
 		gitCommand: newRule(`\bgit[ \t]+(?:commit|merge|push|tag|revert|cherry-pick|rebase)\b`+rest, "git"),
 		subject: newRule(`\b(?:feat|fix|chore|docs|refactor|test|perf|build|ci|style)(?:\([^)\n]*\))?!?:`+rest,
 			"feat:", "fix:", "chore:", "docs:", "refactor:", "test:", "perf:", "build:", "ci:", "style:", "):", "!:"),
-		hash:    newRule(`\bcommit[ \t]+([0-9a-f]{7,40})\b`),
-		pr:      newRule(`\b(?:PR|pull request|issue)(?: +#?|#)(\d+)\b|(?:^|[^\w&#])#(\d{1,6})\b`, "pr ", "pull request", "issue", "#"),
+		hash: newRule(`\bcommit[ \t]+([0-9a-f]{7,40})\b`),
+		pr: newRule(`\b(?:PR|pull request|issue)(?: +#?|#)(\d+)\b|(?:^|[^\w&#])#(\d{1,6})\b`,
+			"pr ", "pull request", "issue", "#"),
 		version: newRule(`\bv?\d+\.\d+\.\d+(?:-[0-9a-z]+(?:\.[0-9a-z]+)*)?\b`),
 		failure: newRule(`\b(?:error|exception|traceback|stack trace|panic|segfault|ENOENT|EACCES|cannot find|`+
 			`not found|failed to|undefined is not|null is not|unhandled)\b`+rest,
-			"error", "exception", "trace", "panic", "segfault", "enoent", "eacces", "not f", "failed to", " is not", "unhandled"),
+			"error", "exception", "trace", "panic", "segfault", "enoent", "eacces",
+			"not f", "failed to", " is not", "unhandled"),
 		testResult: newRule(`\b(?:\d+[ \t]+(?:pass|fail)(?:ed|ing)?|Ran \d+ tests?)\b`+rest, "pass", "fail", "ran "),
-		decision: newRule(`\b(?:let['’]s|instead|actually|do not|don['’]t|we should|i want|i['’]d like|make sure|can we|` +
-			`change (?:it|this|that) to|rename|remove the|scrap|drop the|use \S+ not)\b|\bno[,.]`),
+		decision: newRule(`\b(?:let['’]s|instead|actually|do not|don['’]t|we should|i want|i['’]d like|` +
+			`make sure|can we|change (?:it|this|that) to|rename|` +
+			`remove the|scrap|drop the|use \S+ not)\b|\bno[,.]`),
 		unescape: strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`),
 	}
 })
 
-func (c *collector) extract(turn Turn) {
+func (c *collector) extract(turn recalled.Turn) {
 	r := rules()
 	text := turn.Text
-	if turn.Role == RoleToolUse {
+	if turn.Role == recalled.RoleToolUse {
 		addPaths(&c.files, gjson.Parse(text), turn.Index, 0)
 		text = r.unescape.Replace(text)
 	}
@@ -71,7 +76,7 @@ func (c *collector) extract(turn Turn) {
 	r.pr.addTo(&c.prs, data, turn.Index)
 	r.failure.addTo(&c.errors, data, turn.Index)
 	r.testResult.addTo(&c.tests, data, turn.Index)
-	if turn.Role != RoleToolResult {
+	if turn.Role != recalled.RoleToolResult {
 		r.version.addTo(&c.versions, data, turn.Index)
 	}
 	if r.decision.find(turn.Ask) != nil {

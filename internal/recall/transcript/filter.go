@@ -42,7 +42,8 @@ func filterOf(re *syntax.Regexp) filter {
 		var all filter
 		for _, choice := range re.Sub {
 			f := filterOf(choice)
-			if all = append(all, f...); f == nil || len(all) > maxNeedles {
+			all = append(all, f...)
+			if f == nil || len(all) > maxNeedles {
 				return nil
 			}
 		}
@@ -70,7 +71,8 @@ func literalFilter(text string) filter {
 	for _, r := range longest {
 		var spellings, escapes []string
 		for _, variant := range casesOf(r) {
-			spellings, escapes = append(spellings, string(variant)), append(escapes, jsonEscapes(variant)...)
+			spellings = append(spellings, string(variant))
+			escapes = append(escapes, jsonEscapes(variant)...)
 		}
 		plain.add(spellings...)
 		// Some writers escape everything outside ASCII.
@@ -79,9 +81,9 @@ func literalFilter(text string) filter {
 		}
 	}
 	if escaped.want == nil {
-		return filter{plain}
+		return []needle{plain}
 	}
-	return filter{plain, escaped}
+	return []needle{plain, escaped}
 }
 
 // survivesJSON is false for what any common writer escapes or pads, and for

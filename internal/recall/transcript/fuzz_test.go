@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/matryer/is"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 func inMemory(t *testing.T, content []byte) Conversation {
@@ -26,8 +28,10 @@ func inMemory(t *testing.T, content []byte) Conversation {
 // Whatever a file holds, every reader succeeds and they agree on its turns.
 func FuzzTranscript(f *testing.F) {
 	f.Add([]byte(`{"type":"user","message":{"content":"<command-name>/a</command-name> error #1 \ud800"}}` + "\n{"))
-	f.Add([]byte(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"a","name":"b","input":{"path":"c"}},7]}}`))
-	f.Add([]byte("\uFEFF" + `{"type":"user","message":{"content":[{"type":"tool_result","content":[{"type":"text","text":"` + "\xff" + `"}]}]}}`))
+	f.Add([]byte(`{"type":"assistant","message":` +
+		`{"content":[{"type":"tool_use","id":"a","name":"b","input":{"path":"c"}},7]}}`))
+	f.Add([]byte("\uFEFF" + `{"type":"user","message":{"content":[{"type":"tool_result",` +
+		`"content":[{"type":"text","text":"` + "\xff" + `"}]}]}}`))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		is := is.New(t)
 		c := inMemory(t, content)
@@ -62,7 +66,8 @@ func FuzzSearch(f *testing.F) {
 			expr = regexp.QuoteMeta(query)
 		}
 		re, err := regexp.Compile("(?i)" + expr)
-		if err != nil || text == "" || query == "" || len(query) > MaxQueryBytes || !utf8.ValidString(text) || strings.ContainsAny(text, "\u212A\u017F") {
+		noSearch := err != nil || text == "" || query == "" || len(query) > recalled.MaxQueryBytes
+		if noSearch || !utf8.ValidString(text) || strings.ContainsAny(text, "\u212A\u017F") {
 			t.Skip("no search, or the letters that casesOf leaves out")
 		}
 		is := is.New(t)
@@ -95,7 +100,8 @@ func FuzzBlocksAreWholeLines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		is := is.New(t)
 		var seen []byte
-		_, err := readBlocks(t.Context(), iotest.DataErrReader(iotest.OneByteReader(bytes.NewReader(content))), func(block []byte) bool {
+		reader := iotest.DataErrReader(iotest.OneByteReader(bytes.NewReader(content)))
+		_, err := readBlocks(t.Context(), reader, func(block []byte) bool {
 			is.True(len(seen) == 0 || bytes.HasSuffix(seen, newline) || len(block) == 0)
 			seen = append(seen, block...)
 			return true

@@ -16,7 +16,7 @@ var chunks = sync.Pool{New: func() any { return new([chunkBytes]byte) }}
 // Decoding a line takes several times its size, so one reader at a time may hold a long one.
 const longLineBytes = 2 << 20
 
-var longLineTurn = make(chan struct{}, 1)
+var longLineSlot = make(chan struct{}, 1)
 
 // readBlocks calls visit with runs of whole lines until it returns false. A block is
 // valid only during the call. Lines above maxLineBytes are dropped and counted.
@@ -48,15 +48,17 @@ func readBlocks(ctx context.Context, r io.Reader, visit func(block []byte) bool)
 			}
 			data = data[end:]
 		}
-		switch held = len(data); {
+		held = len(data)
+		switch {
 		case held > maxLineBytes:
-			held, dropping = 0, true
+			held = 0
+			dropping = true
 			oversized++
 		case held == len(buf):
 			if held == longLineBytes {
 				select {
-				case longLineTurn <- struct{}{}:
-					defer func() { <-longLineTurn }() // the buffer passes this size once
+				case longLineSlot <- struct{}{}:
+					defer func() { <-longLineSlot }() // the buffer passes this size once
 				case <-ctx.Done():
 				}
 			}

@@ -16,7 +16,8 @@ func (n *needle) add(spellings ...string) {
 		for _, s := range spellings[1:] {
 			free |= s[i] ^ spellings[0][i]
 		}
-		n.want, n.free = append(n.want, spellings[0][i]|free), append(n.free, free)
+		n.want = append(n.want, spellings[0][i]|free)
+		n.free = append(n.free, free)
 	}
 }
 
@@ -42,19 +43,27 @@ func (n needle) index(data []byte) int {
 // integer, and calls nothing: a call would push its constants out of the registers.
 func (n needle) skip(data []byte) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	mid, last := len(n.want)/2, len(n.want)-1
+	mid := len(n.want) / 2
+	last := len(n.want) - 1
 	free := ones * uint64(n.free[0]|n.free[mid]|n.free[last])
-	want0, want1, want2 := ones*uint64(n.want[0]), ones*uint64(n.want[mid]), ones*uint64(n.want[last])
+	wantFirst := ones * uint64(n.want[0])
+	wantMid := ones * uint64(n.want[mid])
+	wantLast := ones * uint64(n.want[last])
 	// zeros has a high bit set if all three bytes agree at one of eight places.
 	zeros := func(a, b, c []byte) uint64 {
-		differ := (binary.LittleEndian.Uint64(a) ^ want0) | (binary.LittleEndian.Uint64(b) ^ want1) | (binary.LittleEndian.Uint64(c) ^ want2)
+		differ := (binary.LittleEndian.Uint64(a) ^ wantFirst) |
+			(binary.LittleEndian.Uint64(b) ^ wantMid) |
+			(binary.LittleEndian.Uint64(c) ^ wantLast)
 		differ &^= free
 		return (differ - ones) &^ differ
 	}
 	i := 0
 	for ; i+last+stride <= len(data); i += stride {
-		a, b, c := (*[stride]byte)(data[i:i+stride]), (*[stride]byte)(data[i+mid:i+mid+stride]), (*[stride]byte)(data[i+last:i+last+stride])
-		found := zeros(a[:], b[:], c[:]) | zeros(a[8:], b[8:], c[8:]) | zeros(a[16:], b[16:], c[16:]) | zeros(a[24:], b[24:], c[24:])
+		a := (*[stride]byte)(data[i : i+stride])
+		b := (*[stride]byte)(data[i+mid : i+mid+stride])
+		c := (*[stride]byte)(data[i+last : i+last+stride])
+		found := zeros(a[:], b[:], c[:]) | zeros(a[8:], b[8:], c[8:]) |
+			zeros(a[16:], b[16:], c[16:]) | zeros(a[24:], b[24:], c[24:])
 		if found&highs != 0 {
 			break
 		}

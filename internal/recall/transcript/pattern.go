@@ -6,6 +6,8 @@ import (
 	"regexp/syntax"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // Query is what to search for. Case never matters, and an empty query matches nothing.
@@ -23,8 +25,9 @@ type pattern struct {
 }
 
 func (q Query) compile() (pattern, error) {
-	if len(q.Text) > MaxQueryBytes {
-		return pattern{}, errorf(CodeInvalidInput, "the query is longer than %d bytes: search for a part of it", MaxQueryBytes)
+	if len(q.Text) > recalled.MaxQueryBytes {
+		return pattern{}, errorf(CodeInvalidInput, "the query is longer than %d bytes: search for a part of it",
+			recalled.MaxQueryBytes)
 	}
 	if q.Regex {
 		return compilePattern(q.Text)
@@ -90,8 +93,8 @@ func (p pattern) find(text string) []int {
 // snippet returns a match with some of the text around it.
 func snippet(text string, bounds []int) string {
 	const around = 60
-	before, after := lastChars(text[:bounds[0]], around), firstChars(text[bounds[1]:], around)
-	start, end := bounds[0]-len(before), bounds[1]+len(after)
+	start := bounds[0] - len(lastChars(text[:bounds[0]], around))
+	end := bounds[1] + len(firstChars(text[bounds[1]:], around))
 	excerpt := text[start:end]
 	if start > 0 {
 		excerpt = "…" + excerpt

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // ReadOptions choose the turns to read. From and To are both included.
@@ -16,40 +18,32 @@ type ReadOptions struct {
 	ResultChars *int
 }
 
-// Passage is a run of turns, word for word.
-type Passage struct {
-	Turns []Turn `json:"entries"`
-	// Truncated says that MaxBytes or MaxReadTurns cut the range short.
-	Truncated bool    `json:"truncated"`
-	Skipped   Skipped `json:"skipped,omitzero"`
-}
-
 // Read returns a range of turns. It stops at the end of the range.
-func (c Conversation) Read(ctx context.Context, opts ReadOptions) (Passage, error) {
-	passage := Passage{Turns: []Turn{}}
-	room, err := limit("maxBytes", opts.MaxBytes, MaxReadBytes)
+func (c Conversation) Read(ctx context.Context, opts ReadOptions) (recalled.Passage, error) {
+	passage := recalled.Passage{Turns: []recalled.Turn{}}
+	room, err := limit("maxBytes", opts.MaxBytes, recalled.MaxReadBytes)
 	if opts.ResultChars != nil {
-		err = errors.Join(err, within("toolResultChars", *opts.ResultChars, 0, MaxResultChars))
+		err = errors.Join(err, within("toolResultChars", *opts.ResultChars, 0, recalled.MaxResultChars))
 	}
 	err = errors.Join(err, notNegative("from", opts.From), notNegative("to", opts.To))
 	if err != nil || opts.To < opts.From {
 		return passage, err
 	}
-	info, err := c.Turns(ctx, func(turn Turn) bool {
+	info, err := c.Turns(ctx, func(turn recalled.Turn) bool {
 		if turn.Index < opts.From {
 			return true
 		}
-		if room == 0 || len(passage.Turns) == MaxReadTurns {
+		if room == 0 || len(passage.Turns) == recalled.MaxReadTurns {
 			passage.Truncated = true
 			return false
 		}
 		whole := turn.Text
-		if turn.Role == RoleToolResult && opts.ResultChars != nil {
+		if turn.Role == recalled.RoleToolResult && opts.ResultChars != nil {
 			whole = clipResult(whole, *opts.ResultChars)
 		}
 		text := strings.Clone(firstBytes(whole, room))
 		room -= len(text)
-		passage.Turns = append(passage.Turns, Turn{Place: turn.Place, Text: text})
+		passage.Turns = append(passage.Turns, recalled.Turn{Place: turn.Place, Text: text})
 		passage.Truncated = len(text) < len(whole)
 		return !passage.Truncated && turn.Index < opts.To
 	})

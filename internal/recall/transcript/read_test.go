@@ -9,6 +9,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	tt "github.com/gitshepherd/git-shepherd/internal/recall/transcript/transcripttest"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 func TestRead(t *testing.T) {
@@ -25,7 +26,11 @@ func TestRead(t *testing.T) {
 		"exactly fits":        {transcript.ReadOptions{MaxBytes: 3}, []string{"one"}, false},
 		"full before the end": {transcript.ReadOptions{To: 2, MaxBytes: 3}, []string{"one"}, true},
 		"clipped result": {
-			transcript.ReadOptions{To: 2, ResultChars: new(2)}, []string{"one", "a … [clipped: 2 of 9 chars]", "日本語"}, false,
+			transcript.ReadOptions{To: 2, ResultChars: new(2)}, []string{
+				"one",
+				"a … [clipped: 2 of 9 chars]",
+				"日本語",
+			}, false,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,18 +53,23 @@ func TestCapsOnCount(t *testing.T) {
 
 	passage, err := c.Read(t.Context(), transcript.ReadOptions{To: 500})
 	is.NoErr(err)
-	is.True(len(passage.Turns) == 200 && passage.Truncated)
+	is.Equal(len(passage.Turns), 200)
+	is.True(passage.Truncated)
 	passage, err = c.Read(t.Context(), transcript.ReadOptions{From: 1, To: 500})
 	is.NoErr(err)
-	is.True(len(passage.Turns) == 200 && !passage.Truncated)
+	is.Equal(len(passage.Turns), 200)
+	is.True(!passage.Truncated)
 
 	outline, err := c.Outline(t.Context(), transcript.OutlineOptions{})
 	is.NoErr(err)
-	is.True(len(outline.Entries) == 200 && *outline.NextOffset == 200)
+	is.Equal(len(outline.Entries), 200)
+	is.Equal(*outline.NextOffset, 200)
 
 	matches, err := c.Search(t.Context(), transcript.Query{Text: "again"}, 0)
 	is.NoErr(err)
-	is.True(len(matches.Matches) == 50 && matches.Total == 201 && matches.Truncated)
+	is.Equal(len(matches.Matches), 50)
+	is.Equal(matches.Total, 201)
+	is.True(matches.Truncated)
 }
 
 func TestValuesOutOfRangeAreRefused(t *testing.T) {
@@ -83,11 +93,13 @@ func TestOutline(t *testing.T) {
 
 	outline, err := c.Outline(t.Context(), transcript.OutlineOptions{Spine: true, Limit: 2})
 	is.NoErr(err)
-	is.Equal(outline, transcript.Outline{Total: 3, NextOffset: new(2), Entries: []transcript.Entry{
+	is.Equal(outline, recalled.Outline{Total: 3, NextOffset: new(2), Entries: []recalled.Entry{
 		{Place: at(0, "user", ""), Preview: "/ship"}, {Place: at(3, "text", ""), Preview: "Shipped."},
 	}})
 
 	outline, err = c.Outline(t.Context(), transcript.OutlineOptions{Spine: true, Role: "user", Offset: 1})
 	is.NoErr(err)
-	is.Equal(outline, transcript.Outline{Total: 2, Entries: []transcript.Entry{{Place: at(5, "user", ""), Preview: "thanks"}}})
+	is.Equal(
+		outline, recalled.Outline{Total: 2, Entries: []recalled.Entry{{Place: at(5, "user", ""), Preview: "thanks"}}},
+	)
 }

@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // record is the part of a line that we use. Its strings share the line's
@@ -30,8 +33,8 @@ func (r *record) isMessage() bool { return r.kind == "user" || r.kind == "assist
 
 // parseRecord decodes one line, or counts why it could not. A field of an
 // unexpected type reads as absent, so a change of format loses only that field.
-func parseRecord(line []byte, skipped *Skipped) (r record, ok bool) {
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+func parseRecord(line []byte, skipped *recalled.Skipped) (r record, ok bool) {
+	line = bytes.TrimSpace(files.TrimBOM(line))
 	if len(line) == 0 {
 		return r, false
 	}
@@ -75,7 +78,7 @@ func (r *record) set(key, value gjson.Result) bool {
 		r.injected = r.injected || value.Type == gjson.True
 	case "origin":
 		kind := value.Get("kind")
-		r.injected = r.injected || kind.Exists() && kind.Str != "human"
+		r.injected = r.injected || (kind.Exists() && kind.Str != "human")
 	case "isApiErrorMessage":
 		r.apiError = value.Type == gjson.True
 	case "error":

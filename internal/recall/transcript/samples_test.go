@@ -8,6 +8,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // samples returns a folder of transcripts that Claude Code itself wrote.
@@ -34,12 +35,30 @@ func TestRealTranscripts(t *testing.T) {
 		dir, id string
 		want    counts
 	}{
-		{"/src/experiments/claude_p", "29ccd257", counts{6, 4, 4, 1, 1, 1, 1, 3}},
-		{"/src/experiments/claude_p", "2b4ed4c0", counts{24, 22, 22, 1, 3, 9, 9, 21}},
-		{"/src/experiments/claude_p", "94604a7b", counts{4, 2, 2, 1, 1, 0, 0, 1}},
-		{"/src/experiments/claude_p", "256ba646", counts{11, 9, 9, 1, 2, 3, 3, 8}},
-		{"-experiments-ideas", "a95fea4a", counts{records: 4}},
-		{"-experiments/worktrees", "ef958aa1", counts{180, 107, 107, 2, 8, 40, 40, 103}},
+		{
+			dir: "/src/experiments/claude_p", id: "29ccd257",
+			want: counts{records: 6, messages: 4, turns: 4, asks: 1, texts: 1, uses: 1, results: 1, last: 3},
+		},
+		{
+			dir: "/src/experiments/claude_p", id: "2b4ed4c0",
+			want: counts{records: 24, messages: 22, turns: 22, asks: 1, texts: 3, uses: 9, results: 9, last: 21},
+		},
+		{
+			dir: "/src/experiments/claude_p", id: "94604a7b",
+			want: counts{records: 4, messages: 2, turns: 2, asks: 1, texts: 1, uses: 0, results: 0, last: 1},
+		},
+		{
+			dir: "/src/experiments/claude_p", id: "256ba646",
+			want: counts{records: 11, messages: 9, turns: 9, asks: 1, texts: 2, uses: 3, results: 3, last: 8},
+		},
+		{
+			dir: "-experiments-ideas", id: "a95fea4a",
+			want: counts{records: 4},
+		},
+		{
+			dir: "-experiments/worktrees", id: "ef958aa1",
+			want: counts{records: 180, messages: 107, turns: 107, asks: 2, texts: 8, uses: 40, results: 40, last: 103},
+		},
 	} {
 		t.Run(sample.id, func(t *testing.T) {
 			is := is.New(t)
@@ -51,8 +70,8 @@ func TestRealTranscripts(t *testing.T) {
 					continue
 				}
 				turns, info := turnsOf(t, c)
-				is.Equal(info.Skipped, transcript.Skipped{})
-				roles := map[transcript.Role]int{}
+				is.Equal(info.Skipped, recalled.Skipped{})
+				roles := map[recalled.Role]int{}
 				var asks []int
 				for _, turn := range turns {
 					roles[turn.Role]++
@@ -60,7 +79,10 @@ func TestRealTranscripts(t *testing.T) {
 						asks = append(asks, turn.Index)
 					}
 				}
-				got = counts{info.Records, info.Messages, info.Turns, len(asks), roles["text"], roles["tool_use"], roles["tool_result"], 0}
+				got = counts{
+					records: info.Records, messages: info.Messages, turns: info.Turns,
+					asks: len(asks), texts: roles["text"], uses: roles["tool_use"], results: roles["tool_result"],
+				}
 				anchors, err := c.Anchors(t.Context())
 				is.NoErr(err)
 				if len(turns) > 0 {

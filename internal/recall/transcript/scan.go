@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // Info is what a pass over a transcript learned, as far as it read.
@@ -18,7 +20,7 @@ type Info struct {
 	Records    int
 	Messages   int
 	Turns      int
-	Skipped    Skipped
+	Skipped    recalled.Skipped
 }
 
 // Headless reports whether a program started the conversation, as `claude -p` does.
@@ -44,45 +46,51 @@ func (i *Info) note(r *record) {
 		i.Entrypoint = Clip(r.entrypoint, nameChars)
 	}
 	// The name that a person gave last outranks the first that was made up.
-	if r.kind == "custom-title" || i.Title == "" && (r.kind == "summary" || r.kind == "ai-title") {
+	madeUp := r.kind == "summary" || r.kind == "ai-title"
+	if r.kind == "custom-title" || (madeUp && i.Title == "") {
 		i.Title = Clip(r.title, previewChars)
 	}
 }
 
 // Turns calls visit with each turn in file order, until it returns false.
 // A turn's text keeps its whole line in memory: clone or clip what you keep.
-func (c Conversation) Turns(ctx context.Context, visit func(Turn) bool) (Info, error) {
+func (c Conversation) Turns(ctx context.Context, visit func(recalled.Turn) bool) (Info, error) {
 	return c.turnsWhile(ctx, func(Info) bool { return true }, visit)
 }
 
 // turnsWhile is Turns, given up as soon as what is known of the file is not wanted.
-func (c Conversation) turnsWhile(ctx context.Context, wanted func(Info) bool, visit func(Turn) bool) (Info, error) {
+func (c Conversation) turnsWhile(
+	ctx context.Context, wanted func(Info) bool, visit func(recalled.Turn) bool,
+) (Info, error) {
 	var info Info
 	var turns splitter
 	skipped, err := c.records(ctx, func(r *record) bool {
 		info.note(r)
 		return wanted(info) && turns.split(r, visit)
 	})
-	info.Turns, info.Skipped = turns.count, skipped
+	info.Turns = turns.count
+	info.Skipped = skipped
 	return info, err
 }
 
-func (c Conversation) records(ctx context.Context, visit func(*record) bool) (Skipped, error) {
+func (c Conversation) records(ctx context.Context, visit func(*record) bool) (recalled.Skipped, error) {
 	return c.scan(ctx, 0, nil, visit)
 }
 
 // scan passes visit the records from a byte offset on, of only the lines that filter lets through.
-func (c Conversation) scan(ctx context.Context, offset int64, filter filter, visit func(*record) bool) (Skipped, error) {
+func (c Conversation) scan(
+	ctx context.Context, offset int64, filter filter, visit func(*record) bool,
+) (recalled.Skipped, error) {
 	file, err := c.store.files.Open(c.name())
 	if err != nil {
-		return Skipped{Unreadable: 1}, fmt.Errorf("read conversation %s: %w", c.ID, err)
+		return recalled.Skipped{Unreadable: 1}, fmt.Errorf("read conversation %s: %w", c.ID, err)
 	}
 	defer file.Close()
 	var source io.Reader = file
 	if at, ok := file.(io.ReaderAt); ok && offset > 0 {
 		source = io.NewSectionReader(at, offset, 1<<62)
 	}
-	var skipped Skipped
+	var skipped recalled.Skipped
 	oversized, err := readBlocks(ctx, source, func(block []byte) bool {
 		for line := range filter.lines(block) {
 			if r, ok := parseRecord(line, &skipped); ok && !visit(&r) {

@@ -4,44 +4,35 @@ import (
 	"cmp"
 	"context"
 	"errors"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
-// Match is a turn that holds what was searched for.
-type Match struct {
-	Place
-	Snippet string `json:"snippet"`
-}
-
-// Matches is the result of searching one conversation.
-type Matches struct {
-	Matches   []Match `json:"matches"`
-	Total     int     `json:"total"`
-	Truncated bool    `json:"truncated"`
-	Skipped   Skipped `json:"skipped,omitzero"`
-}
-
-// Search returns the first matching turns, at most [MaxMatches].
-func (c Conversation) Search(ctx context.Context, query Query, most int) (Matches, error) {
-	most, limitErr := limit("limit", most, MaxMatches)
+// Search returns the first matching turns, at most [recalled.MaxMatches].
+func (c Conversation) Search(ctx context.Context, query Query, most int) (recalled.Matches, error) {
+	most, limitErr := limit("limit", most, recalled.MaxMatches)
 	p, err := query.compile()
 	if err := errors.Join(limitErr, err); err != nil || query.Text == "" {
-		return Matches{Matches: []Match{}}, err
+		return recalled.Matches{Matches: []recalled.Match{}}, err
 	}
 	found, _, err := c.search(ctx, p, most)
 	return found, err
 }
 
-func (c Conversation) search(ctx context.Context, p pattern, most int) (Matches, Info, error) {
-	found := Matches{Matches: []Match{}}
-	info, err := c.Turns(ctx, func(turn Turn) bool {
+func (c Conversation) search(ctx context.Context, p pattern, most int) (recalled.Matches, Info, error) {
+	found := recalled.Matches{Matches: []recalled.Match{}}
+	info, err := c.Turns(ctx, func(turn recalled.Turn) bool {
 		if bounds := p.find(turn.Text); bounds != nil {
-			if found.Total++; found.Total <= most {
-				found.Matches = append(found.Matches, Match{turn.Place, snippet(turn.Text, bounds)})
+			found.Total++
+			if found.Total <= most {
+				match := recalled.Match{Place: turn.Place, Snippet: snippet(turn.Text, bounds)}
+				found.Matches = append(found.Matches, match)
 			}
 		}
 		return true
 	})
-	found.Truncated, found.Skipped = found.Total > most, info.Skipped
+	found.Truncated = found.Total > most
+	found.Skipped = info.Skipped
 	return found, info, err
 }
 
@@ -52,40 +43,27 @@ type SearchOptions struct {
 	MaxScan int    // conversations to read, newest first; zero means MaxScanned
 }
 
-// Hit is a matching conversation, with its first match.
-type Hit struct {
-	Dir        string `json:"cwd"`
-	ID         string `json:"sessionId"`
-	MatchCount int    `json:"matchCount"`
-	Match
-	Written
-	Messages int `json:"messageCount"`
-}
-
-// Hits is the result of searching many conversations.
-type Hits struct {
-	Hits          []Hit   `json:"sessions"`
-	Total         int     `json:"total"`
-	Truncated     bool    `json:"truncated"`
-	Scanned       int     `json:"scanned"`
-	ScanTruncated bool    `json:"scanTruncated"`
-	Skipped       Skipped `json:"skipped,omitzero"`
-}
-
 // Search returns the matching conversations, newest first. It decodes only the
 // lines that may match, and then the whole of the files that it reports.
-func (s *Store) Search(ctx context.Context, query Query, opts SearchOptions) (Hits, error) {
-	return searchAmong(ctx, query, opts, func() ([]Conversation, Skipped, error) { return s.inOrAll(opts.Dir) })
+func (s *Store) Search(ctx context.Context, query Query, opts SearchOptions) (recalled.Hits, error) {
+	return searchAmong(ctx, query, opts, func() ([]Conversation, recalled.Skipped, error) {
+		return s.inOrAll(opts.Dir)
+	})
 }
 
 // SearchIn is [Store.Search] for conversations that the caller chose.
-func SearchIn(ctx context.Context, all []Conversation, query Query, opts SearchOptions) (Hits, error) {
-	return searchAmong(ctx, query, opts, func() ([]Conversation, Skipped, error) { return all, Skipped{}, nil })
+func SearchIn(ctx context.Context, all []Conversation, query Query, opts SearchOptions) (recalled.Hits, error) {
+	return searchAmong(ctx, query, opts, func() ([]Conversation, recalled.Skipped, error) {
+		return all, recalled.Skipped{}, nil
+	})
 }
 
-func searchAmong(ctx context.Context, query Query, opts SearchOptions, list func() ([]Conversation, Skipped, error)) (Hits, error) {
-	result := Hits{Hits: []Hit{}}
-	most, limitErr := limit("limit", opts.Limit, MaxHits)
+// lister lists conversations only when it is called, so that a bad query is refused first.
+type lister func() ([]Conversation, recalled.Skipped, error)
+
+func searchAmong(ctx context.Context, query Query, opts SearchOptions, list lister) (recalled.Hits, error) {
+	result := recalled.Hits{Hits: []recalled.Hit{}}
+	most, limitErr := limit("limit", opts.Limit, recalled.MaxHits)
 	p, err := query.compile()
 	if err := errors.Join(limitErr, notNegative("maxSessions", opts.MaxScan), err); err != nil {
 		return result, err
@@ -95,7 +73,7 @@ func searchAmong(ctx context.Context, query Query, opts SearchOptions, list func
 		return result, err
 	}
 	result.Skipped = skipped
-	result.Scanned = min(len(all), cmp.Or(opts.MaxScan, MaxScanned))
+	result.Scanned = min(len(all), cmp.Or(opts.MaxScan, recalled.MaxScanned))
 	result.ScanTruncated = result.Scanned < len(all)
 
 	probes, err := readEach(ctx, all[:result.Scanned], func(c Conversation) probe { return c.probe(ctx, p) })
@@ -110,15 +88,15 @@ func searchAmong(ctx context.Context, query Query, opts SearchOptions, list func
 		if probe.matches && result.Total <= most {
 			reported = append(reported, all[i])
 		} else {
-			result.Skipped.add(probe.skipped)
+			result.Skipped.Add(probe.skipped)
 		}
 	}
 	result.Truncated = result.Total > most
-	err = result.describe(ctx, reported, p)
+	err = addHits(ctx, &result, reported, p)
 	return result, err
 }
 
-func (s *Store) inOrAll(dir string) ([]Conversation, Skipped, error) {
+func (s *Store) inOrAll(dir string) ([]Conversation, recalled.Skipped, error) {
 	if dir != "" {
 		return s.In(dir)
 	}
@@ -129,14 +107,14 @@ func (s *Store) inOrAll(dir string) ([]Conversation, Skipped, error) {
 
 type probe struct {
 	matches bool
-	skipped Skipped
+	skipped recalled.Skipped
 }
 
 // probe reads up to the first turn that matches.
 func (c Conversation) probe(ctx context.Context, p pattern) (result probe) {
 	var turns splitter
 	result.skipped, _ = c.scan(ctx, 0, p.filter, func(r *record) bool { // an error is counted in skipped
-		return turns.split(r, func(turn Turn) bool {
+		return turns.split(r, func(turn recalled.Turn) bool {
 			result.matches = p.find(turn.Text) != nil
 			return !result.matches
 		})
@@ -144,22 +122,23 @@ func (c Conversation) probe(ctx context.Context, p pattern) (result probe) {
 	return result
 }
 
-func (h *Hits) describe(ctx context.Context, reported []Conversation, p pattern) error {
+// addHits reads the whole of each conversation that is reported, to count its matches.
+func addHits(ctx context.Context, h *recalled.Hits, reported []Conversation, p pattern) error {
 	type reading struct {
-		Matches
+		recalled.Matches
 		info Info
 	}
 	readings, err := readEach(ctx, reported, func(c Conversation) reading {
 		found, info, _ := c.search(ctx, p, 1) // an error is counted in info
-		return reading{found, info}
+		return reading{Matches: found, info: info}
 	})
 	for i, r := range readings {
-		h.Skipped.add(r.info.Skipped)
+		h.Skipped.Add(r.info.Skipped)
 		if r.Total == 0 { // the file changed since it was probed
 			continue
 		}
 		c := reported[i]
-		h.Hits = append(h.Hits, Hit{
+		h.Hits = append(h.Hits, recalled.Hit{
 			Dir: cmp.Or(r.info.Dir, c.folder), ID: c.ID, MatchCount: r.Total, Match: r.Matches.Matches[0],
 			Written: c.written(), Messages: r.info.Messages,
 		})

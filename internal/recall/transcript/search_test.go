@@ -8,6 +8,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	tt "github.com/gitshepherd/git-shepherd/internal/recall/transcript/transcripttest"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 func TestSearchSeesTextNotItsEncoding(t *testing.T) {
@@ -47,25 +48,37 @@ func TestSearchAll(t *testing.T) {
 	root := t.TempDir()
 	tt.Write(t, root, "/a", 1, tt.User("needle"))
 	tt.Write(t, root, "/a", 2, tt.User("hay"))
-	tt.Write(t, root, "/b", 3, tt.User("hay"), tt.ToolUse("t", "Grep", `{}`), tt.ToolResult("t", "a NEEDLE, a needle"), tt.Assistant("needle"))
+	tt.Write(
+		t,
+		root,
+		"/b",
+		3,
+		tt.User("hay"),
+		tt.ToolUse("t", "Grep", `{}`),
+		tt.ToolResult("t", "a NEEDLE, a needle"),
+		tt.Assistant("needle"),
+	)
 	tt.WriteRaw(t, root, "/b", 4, "")
-	search := func(opts transcript.SearchOptions) transcript.Hits {
+	search := func(opts transcript.SearchOptions) recalled.Hits {
 		hits, err := transcript.At(root).Search(t.Context(), transcript.Query{Text: "needle"}, opts)
 		is.NoErr(err)
 		return hits
 	}
 
-	is.Equal(search(transcript.SearchOptions{Limit: 1}), transcript.Hits{
-		Hits: []transcript.Hit{{
+	is.Equal(search(transcript.SearchOptions{Limit: 1}), recalled.Hits{
+		Hits: []recalled.Hit{{
 			Dir: "/b", ID: tt.ID(3), MatchCount: 2, Written: written(3), Messages: 4,
-			Match: transcript.Match{Place: at(2, "tool_result", "Grep"), Snippet: "a NEEDLE, a needle"},
+			Match: recalled.Match{Place: at(2, "tool_result", "Grep"), Snippet: "a NEEDLE, a needle"},
 		}},
-		Total: 2, Truncated: true, Scanned: 3, Skipped: transcript.Skipped{EmptyFiles: 1},
+		Total: 2, Truncated: true, Scanned: 3, Skipped: recalled.Skipped{EmptyFiles: 1},
 	})
 	newest := search(transcript.SearchOptions{MaxScan: 2})
-	is.True(newest.Total == 1 && newest.Scanned == 2 && newest.ScanTruncated && !newest.Truncated)
+	is.Equal(newest.Total, 1)
+	is.Equal(newest.Scanned, 2)
+	is.True(newest.ScanTruncated)
+	is.True(!newest.Truncated)
 	is.Equal(search(transcript.SearchOptions{Dir: "/a"}).Hits[0].ID, tt.ID(1))
-	is.Equal(search(transcript.SearchOptions{Dir: "/unknown"}), transcript.Hits{Hits: []transcript.Hit{}})
+	is.Equal(search(transcript.SearchOptions{Dir: "/unknown"}), recalled.Hits{Hits: []recalled.Hit{}})
 }
 
 func TestUnreadableIsCountedNotFatal(t *testing.T) {
@@ -79,7 +92,7 @@ func TestUnreadableIsCountedNotFatal(t *testing.T) {
 		hits, err := store.Search(t.Context(), transcript.Query{Text: "needle"}, transcript.SearchOptions{})
 		is.NoErr(err)
 		is.Equal(hits.Total, 1)
-		is.Equal(hits.Skipped, transcript.Skipped{Unreadable: 1})
+		is.Equal(hits.Skipped, recalled.Skipped{Unreadable: 1})
 	}
 }
 

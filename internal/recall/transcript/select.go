@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // OnBranch lists the conversations that worked on a git branch, newest first.
@@ -18,7 +20,7 @@ func (s *Store) OnBranch(ctx context.Context, branch string, dirs ...string) ([]
 	var roots, slugs []string
 	for _, dir := range dirs {
 		slug := Slug(dir)
-		roots = append(roots, filepath.Clean(dir), resolveLinks(filepath.Clean(dir)))
+		roots = append(roots, filepath.Clean(dir), files.RealPath(dir))
 		slugs = append(slugs, slug[:min(len(slug), maxSlug)])
 	}
 	all, _ := s.list(slices.DeleteFunc(folders, func(folder string) bool {
@@ -47,7 +49,8 @@ func (s *Store) OnBranch(ctx context.Context, branch string, dirs ...string) ([]
 func (s *Store) Named(dir string) ([]Conversation, error) {
 	folders, err := s.folders()
 	slug := Slug(dir)
-	all, _ := s.list(slices.DeleteFunc(folders, func(folder string) bool { return !strings.HasPrefix(folder+"-", slug+"-") })...)
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return !strings.HasPrefix(folder+"-", slug+"-") })
+	all, _ := s.list(folders...)
 	return all, err
 }
 
@@ -59,7 +62,10 @@ func (s *Store) Within(ctx context.Context, dir string) ([]Conversation, error) 
 	}
 	near, err := s.Named(dir)
 	below := slices.DeleteFunc(near, func(c Conversation) bool {
-		return c.folder == Slug(dir) || !strings.HasPrefix(dirOf(ctx, []Conversation{c}), dir+string(filepath.Separator))
+		if c.folder == Slug(dir) {
+			return true // it is in own
+		}
+		return !strings.HasPrefix(dirOf(ctx, []Conversation{c}), dir+string(filepath.Separator))
 	})
 	return NewestFirst(append(own, below...)), err
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 const maxSlug = 200
@@ -15,7 +17,7 @@ const maxSlug = 200
 // conversations started in dir. Different directories can share a slug.
 func Slug(dir string) string {
 	if filepath.IsAbs(dir) {
-		dir = resolveLinks(filepath.Clean(dir))
+		dir = files.RealPath(dir)
 	}
 	if runtime.GOOS == "darwin" {
 		dir = norm.NFC.String(dir)
@@ -41,18 +43,6 @@ func slugOf(dir string) string {
 	return string(slug[:maxSlug]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
 
-// resolveLinks resolves the part of path that still exists: a reaped worktree is gone.
-func resolveLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	return filepath.Join(resolveLinks(parent), filepath.Base(path))
-}
-
 func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || ('0' <= r && r <= '9')
 }

@@ -6,41 +6,35 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
-// Space is the conversations started in one directory.
-type Space struct {
-	// Dir is the directory, or Folder where no transcript names one.
-	Dir string `json:"cwd"`
-	// Folder is the space's name in the store. It is accepted wherever a directory is.
-	Folder        string `json:"folder"`
-	Conversations int    `json:"sessionCount"`
-	// LastActivity is in epoch milliseconds, and nil for an empty space.
-	LastActivity *int64 `json:"lastActivity"`
-}
-
 // Spaces lists every space, the last active first.
-func (s *Store) Spaces(ctx context.Context) ([]Space, Skipped, error) {
+func (s *Store) Spaces(ctx context.Context) ([]recalled.Space, recalled.Skipped, error) {
 	folders, err := s.folders()
 	if err != nil {
-		return nil, Skipped{}, err
+		return nil, recalled.Skipped{}, err
 	}
-	var skipped Skipped
-	spaces := make([]Space, 0, len(folders))
+	var skipped recalled.Skipped
+	spaces := make([]recalled.Space, 0, len(folders))
 	for _, folder := range folders {
 		all, passed := s.list(folder)
-		skipped.add(passed)
-		space := Space{Dir: cmp.Or(dirOf(ctx, all), folder), Folder: folder, Conversations: len(all)}
+		skipped.Add(passed)
+		space := recalled.Space{Dir: cmp.Or(dirOf(ctx, all), folder), Folder: folder, Conversations: len(all)}
 		if len(all) > 0 {
 			space.LastActivity = new(all[0].Modified.UnixMilli())
 		}
 		spaces = append(spaces, space)
 	}
-	slices.SortStableFunc(spaces, func(a, b Space) int { return cmp.Compare(b.activity(), a.activity()) })
+	slices.SortStableFunc(spaces, func(a, b recalled.Space) int {
+		return cmp.Compare(activityOf(b), activityOf(a))
+	})
 	return spaces, skipped, ctx.Err()
 }
 
-func (s Space) activity() int64 {
+// activityOf sorts an empty space last.
+func activityOf(s recalled.Space) int64 {
 	if s.LastActivity == nil {
 		return -1
 	}
@@ -86,7 +80,8 @@ func (s *Store) foldersOf(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	slug, unresolved := Slug(dir), slugOf(dir)
+	slug := Slug(dir)
+	unresolved := slugOf(dir)
 	return slices.DeleteFunc(folders, func(folder string) bool {
 		if name := slugOf(folder); folder == slug || folder == dir || name == slug || name == unresolved {
 			return false

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 const extension = ".jsonl"
@@ -52,14 +54,8 @@ func (c Conversation) Path() string { return filepath.Join(c.store.dir, c.name()
 
 func (c Conversation) name() string { return path.Join(c.folder, c.ID+extension) }
 
-// Written is when a conversation was last written to, in epoch milliseconds and in RFC 3339.
-type Written struct {
-	Millis int64     `json:"mtime"`
-	Time   time.Time `json:"time"`
-}
-
-func (c Conversation) written() Written {
-	return Written{c.Modified.UnixMilli(), c.Modified.UTC().Truncate(time.Second)}
+func (c Conversation) written() recalled.Written {
+	return recalled.Written{Millis: c.Modified.UnixMilli(), Time: c.Modified.UTC().Truncate(time.Second)}
 }
 
 // IsID reports whether s has the form of a conversation ID: a UUID in either case.
@@ -83,7 +79,8 @@ func IsID(s string) bool {
 // first, then in every other; dir may be empty.
 func (s *Store) Find(id, dir string) (Conversation, error) {
 	if !IsID(id) {
-		return Conversation{}, errorf(CodeInvalidID, "%q is not a conversation ID: give the whole UUID", Clip(id, nameChars))
+		return Conversation{}, errorf(CodeInvalidID, "%q is not a conversation ID: give the whole UUID",
+			Clip(id, nameChars))
 	}
 	if dir != "" {
 		if err := checkSpace(dir); err != nil {
@@ -102,14 +99,16 @@ func (s *Store) Find(id, dir string) (Conversation, error) {
 			return c, nil
 		}
 	}
-	return Conversation{}, errorf(CodeNotFound, "no conversation %s in %s: it is empty, was never saved or was cleaned up", id, s.dir)
+	return Conversation{}, errorf(CodeNotFound,
+		"no conversation %s in %s: it is empty, was never saved or was cleaned up", id, s.dir)
 }
 
 func (s *Store) lookIn(folder, id string) (Conversation, bool) {
 	for _, id := range slices.Compact([]string{strings.ToLower(id), id}) {
 		c := Conversation{ID: id, store: s, folder: folder}
 		if info, err := fs.Stat(s.files, c.name()); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			c.Modified, c.size = info.ModTime(), info.Size()
+			c.Modified = info.ModTime()
+			c.size = info.Size()
 			return c, true
 		}
 	}
@@ -117,10 +116,10 @@ func (s *Store) lookIn(folder, id string) (Conversation, bool) {
 }
 
 // In lists the conversations started in dir, newest first, without opening them.
-func (s *Store) In(dir string) ([]Conversation, Skipped, error) {
+func (s *Store) In(dir string) ([]Conversation, recalled.Skipped, error) {
 	folders, err := s.foldersOf(dir)
 	if err != nil {
-		return nil, Skipped{}, err
+		return nil, recalled.Skipped{}, err
 	}
 	all, skipped := s.list(folders...)
 	return all, skipped, nil
@@ -130,7 +129,8 @@ func (s *Store) folders() ([]string, error) {
 	entries, err := fs.ReadDir(s.files, ".")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errorf(CodeNoTranscripts,
-			"no Claude Code transcripts at %s: if they are elsewhere, set CLAUDE_CONFIG_DIR to the folder that holds projects/", s.dir)
+			"no Claude Code transcripts at %s: if they are elsewhere, "+
+				"set CLAUDE_CONFIG_DIR to the folder that holds projects/", s.dir)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("list transcripts in %s: %w", s.dir, err)
@@ -145,7 +145,7 @@ func (s *Store) folders() ([]string, error) {
 }
 
 // list returns the conversations in folders, newest first.
-func (s *Store) list(folders ...string) (all []Conversation, skipped Skipped) {
+func (s *Store) list(folders ...string) (all []Conversation, skipped recalled.Skipped) {
 	for _, folder := range folders {
 		entries, err := fs.ReadDir(s.files, folder)
 		if err != nil {
@@ -162,7 +162,8 @@ func (s *Store) list(folders ...string) (all []Conversation, skipped Skipped) {
 			case info.Size() == 0:
 				skipped.EmptyFiles++
 			default:
-				all = append(all, Conversation{ID: id, Modified: info.ModTime(), store: s, folder: folder, size: info.Size()})
+				c := Conversation{ID: id, Modified: info.ModTime(), store: s, folder: folder, size: info.Size()}
+				all = append(all, c)
 			}
 		}
 	}

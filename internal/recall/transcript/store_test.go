@@ -11,6 +11,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	tt "github.com/gitshepherd/git-shepherd/internal/recall/transcript/transcripttest"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 const project = "/no/such/project"
@@ -32,8 +33,8 @@ func conversation(t testing.TB, lines ...string) transcript.Conversation {
 	return saved(t, strings.Join(lines, "\n")+"\n")
 }
 
-func written(n int) transcript.Written {
-	return transcript.Written{Millis: tt.Time(n).UnixMilli(), Time: tt.Time(n)}
+func written(n int) recalled.Written {
+	return recalled.Written{Millis: tt.Time(n).UnixMilli(), Time: tt.Time(n)}
 }
 
 func code(err error) string {
@@ -58,7 +59,8 @@ func TestSlug(t *testing.T) {
 
 func TestDefaultHonoursClaudeConfigDir(t *testing.T) {
 	is := is.New(t)
-	home, config := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	config := t.TempDir()
 	tt.Write(t, filepath.Join(home, ".claude", "projects"), project, 1, tt.User("home"))
 	tt.Write(t, filepath.Join(config, "projects"), project, 2, tt.User("config"))
 	t.Setenv("HOME", home)
@@ -94,24 +96,29 @@ func TestFind(t *testing.T) {
 }
 
 func TestAConversationInTwoSpacesIsOne(t *testing.T) {
-	is, root := is.New(t), t.TempDir()
+	is := is.New(t)
+	root := t.TempDir()
 	path := tt.Write(t, root, project, 1, tt.User("hello"))
 	is.NoErr(os.Symlink(filepath.Base(filepath.Dir(path)), filepath.Join(root, "-moved")))
 	copied := tt.Write(t, root, "/copy", 1, tt.User("hello"))
 	is.NoErr(os.Chtimes(copied, tt.Time(5), tt.Time(5)))
 	found, err := transcript.At(root).WithPrefix(tt.ID(1)[:8])
 	is.NoErr(err)
-	is.True(len(found) == 1 && found[0].Path() == copied)
+	is.Equal(len(found), 1)
+	is.Equal(found[0].Path(), copied)
 }
 
 func TestWithinTakesSubfoldersButNotNeighbours(t *testing.T) {
-	is, root := is.New(t), t.TempDir()
+	is := is.New(t)
+	root := t.TempDir()
 	for n, dir := range []string{"/src/app", "/src/app/web", "/src/app-2"} {
 		tt.Write(t, root, dir, n, tt.With(tt.User("hello"), `"cwd":`+tt.Quote(dir)))
 	}
 	found, err := transcript.At(root).Within(t.Context(), "/src/app")
 	is.NoErr(err)
-	is.True(len(found) == 2 && found[0].ID == tt.ID(1) && found[1].ID == tt.ID(0))
+	is.Equal(len(found), 2)
+	is.Equal(found[0].ID, tt.ID(1))
+	is.Equal(found[1].ID, tt.ID(0))
 }
 
 func TestBadIDOrSpaceTouchesNoFile(t *testing.T) {
@@ -132,7 +139,8 @@ func TestBadIDOrSpaceTouchesNoFile(t *testing.T) {
 
 func TestLinksDoNotLeaveTheStore(t *testing.T) {
 	is := is.New(t)
-	root, outside := t.TempDir(), t.TempDir()
+	root := t.TempDir()
+	outside := t.TempDir()
 	secret := tt.Write(t, outside, "/linked", 1, tt.User("secret"))
 	is.NoErr(os.Symlink(filepath.Dir(secret), filepath.Join(root, "-linked")))
 	own := tt.Write(t, root, project, 2, tt.User("own"))
@@ -144,13 +152,15 @@ func TestLinksDoNotLeaveTheStore(t *testing.T) {
 	hits, err := store.Search(t.Context(), transcript.Query{Text: "secret"}, transcript.SearchOptions{})
 	is.NoErr(err)
 	is.Equal(hits.Total, 0)
-	is.Equal(hits.Skipped, transcript.Skipped{Unreadable: 2})
+	is.Equal(hits.Skipped, recalled.Skipped{Unreadable: 2})
 }
 
 func TestSpaceUnderAShortenedName(t *testing.T) {
 	is := is.New(t)
 	root := t.TempDir()
-	mine, other := "/"+strings.Repeat("a", 160)+"/mine", "/"+strings.Repeat("a", 160)+"/other"
+	long := "/" + strings.Repeat("a", 160)
+	mine := long + "/mine"
+	other := long + "/other"
 	for n, dir := range []string{mine, other} {
 		folder := filepath.Dir(tt.Write(t, root, dir, n, tt.User("hello")))
 		is.NoErr(os.Rename(folder, filepath.Join(root, transcript.Slug(dir)[:130]+"-"+filepath.Base(dir))))
@@ -172,7 +182,7 @@ func TestSpaces(t *testing.T) {
 
 	spaces, _, err := transcript.At(root).Spaces(t.Context())
 	is.NoErr(err)
-	is.Equal(spaces, []transcript.Space{
+	is.Equal(spaces, []recalled.Space{
 		{Dir: "/new_one", Folder: "-new-one", Conversations: 2, LastActivity: new(tt.Time(3).UnixMilli())},
 		{Dir: "/old", Folder: "-old", Conversations: 1, LastActivity: new(tt.Time(1).UnixMilli())},
 		{Dir: "-empty", Folder: "-empty"},
@@ -185,23 +195,25 @@ func TestList(t *testing.T) {
 	tt.Write(t, root, project, 1, tt.User("<local-command-caveat>"), tt.User("the  ask"), tt.Assistant("ok"))
 	tt.Write(t, root, project, 2, "not json")
 	tt.Write(t, root, project, 3, `{"type":"summary","summary":"First"}`, `{"type":"summary","summary":"Second"}`)
-	tt.Write(t, root, project, 4, `{"type":"ai-title","aiTitle":"Made up"}`, tt.With(tt.User("x"), `"entrypoint":"sdk-py"`),
+	tt.Write(t, root, project, 4, `{"type":"ai-title","aiTitle":"Made up"}`, tt.With(
+		tt.User("x"), `"entrypoint":"sdk-py"`,
+	),
 		`{"type":"custom-title","customTitle":"Chosen"}`)
 	store := transcript.At(root)
 
 	listed, page, err := store.List(t.Context(), project, 0, 0)
 	is.NoErr(err)
-	is.Equal(listed, []transcript.Listed{
+	is.Equal(listed, []recalled.Listed{
 		{ID: tt.ID(4), Dir: project, Written: written(4), Preview: "Chosen", Messages: 1, Entrypoint: "sdk-py"},
 		{ID: tt.ID(3), Dir: project, Written: written(3), Preview: "First"},
 		{ID: tt.ID(1), Dir: project, Written: written(1), Preview: "the ask", Messages: 3},
 	})
-	is.Equal(page, transcript.Page{Total: 3, Skipped: transcript.Skipped{MalformedLines: 1}})
+	is.Equal(page, recalled.Page{Total: 3, Skipped: recalled.Skipped{MalformedLines: 1}})
 
 	listed, page, err = store.List(t.Context(), project, 1, 1)
 	is.NoErr(err)
 	is.Equal(listed[0].ID, tt.ID(3))
-	is.Equal(page, transcript.Page{Total: 4, Truncated: true, NextOffset: new(2)})
+	is.Equal(page, recalled.Page{Total: 4, Truncated: true, NextOffset: new(2)})
 }
 
 func TestOnBranch(t *testing.T) {

@@ -3,6 +3,8 @@ package transcript
 import (
 	"context"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
 // UsageLimit is the refusal that halted a conversation.
@@ -36,10 +38,11 @@ func (c Conversation) UsageLimit(ctx context.Context) (*UsageLimit, error) {
 // Gist returns the first thing that a person asked and the last that the assistant
 // said, each clipped to one line and empty if there is none. It reads the two ends of c.
 func (c Conversation) Gist(ctx context.Context) (ask, answer string, err error) {
-	if _, err = c.Turns(ctx, func(turn Turn) bool {
+	_, err = c.Turns(ctx, func(turn recalled.Turn) bool {
 		ask = Clip(turn.Ask, gistChars)
 		return ask == ""
-	}); err != nil {
+	})
+	if err != nil {
 		return "", "", err
 	}
 	err = c.tail(ctx, func(r *record) bool {
@@ -56,8 +59,8 @@ const gistChars = 400
 
 // answerIn returns the last of the assistant's prose in r.
 func answerIn(r *record) (answer string) {
-	new(splitter).split(r, func(turn Turn) bool {
-		if turn.Role == RoleText && !isBlank(turn.Text) {
+	new(splitter).split(r, func(turn recalled.Turn) bool {
+		if turn.Role == recalled.RoleText && !isBlank(turn.Text) {
 			answer = Clip(turn.Text, gistChars)
 		}
 		return true

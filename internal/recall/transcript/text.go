@@ -17,9 +17,11 @@ func Clip(text string, n int) string {
 			continue
 		}
 		if gap {
-			kept, gap = append(kept, ' '), false
+			kept = append(kept, ' ')
+			gap = false
 		}
-		if kept = append(kept, r); len(kept) > n {
+		kept = append(kept, r)
+		if len(kept) > n {
 			return string(kept[:n-1]) + "…"
 		}
 	}

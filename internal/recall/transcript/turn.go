@@ -5,39 +5,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
-
-// Role says what kind of content a turn is.
-type Role string
-
-// The roles.
-const (
-	RoleUser       Role = "user"
-	RoleText       Role = "text" // the assistant's prose
-	RoleThinking   Role = "thinking"
-	RoleToolUse    Role = "tool_use" // its text is the input, as compact JSON
-	RoleToolResult Role = "tool_result"
-)
-
-// Roles lists every role.
-func Roles() []Role {
-	return []Role{RoleUser, RoleText, RoleThinking, RoleToolUse, RoleToolResult}
-}
-
-// Place says where a turn stands in its conversation, counting from 0, and what it is.
-type Place struct {
-	Index int    `json:"index"`
-	Role  Role   `json:"role"`
-	Tool  string `json:"tool,omitempty"`
-}
-
-// Turn is one content block of the main conversation. Sub-agents give none.
-type Turn struct {
-	Place
-	Text string `json:"text"`
-	// Ask is what a person typed here, and empty for any other turn.
-	Ask string `json:"-"`
-}
 
 // splitter numbers the turns of a file and pairs each tool result with its call.
 type splitter struct {
@@ -46,12 +16,12 @@ type splitter struct {
 }
 
 // split passes r's turns to visit, and reports whether visit wants more.
-func (s *splitter) split(r *record, visit func(Turn) bool) bool {
+func (s *splitter) split(r *record, visit func(recalled.Turn) bool) bool {
 	if !r.isMessage() || r.sidechain {
 		return true
 	}
 	more := true
-	emit := func(turn Turn) {
+	emit := func(turn recalled.Turn) {
 		turn.Index = s.count
 		s.count++
 		more = visit(turn)
@@ -70,21 +40,24 @@ func (s *splitter) split(r *record, visit func(Turn) bool) bool {
 	return more
 }
 
-func (s *splitter) turnOf(r *record, block gjson.Result) (turn Turn, ok bool) {
+func (s *splitter) turnOf(r *record, block gjson.Result) (turn recalled.Turn, ok bool) {
 	switch block.Get("type").Str {
 	case "text":
 		turn = prose(r, block.Get("text").Str)
 	case "thinking":
-		turn.Role, turn.Text = RoleThinking, block.Get("thinking").Str
+		turn.Role = recalled.RoleThinking
+		turn.Text = block.Get("thinking").Str
 	case "tool_use":
-		turn.Role, turn.Text = RoleToolUse, cmp.Or(block.Get("input|@ugly").Raw, "{}")
+		turn.Role = recalled.RoleToolUse
+		turn.Text = cmp.Or(block.Get("input|@ugly").Raw, "{}")
 		turn.Tool = cmp.Or(Clip(block.Get("name").Str, nameChars), unknownTool)
 		if s.tools == nil {
 			s.tools = map[string]string{}
 		}
 		s.tools[strings.Clone(block.Get("id").Str)] = turn.Tool
 	case "tool_result":
-		turn.Role, turn.Text = RoleToolResult, resultText(block.Get("content"))
+		turn.Role = recalled.RoleToolResult
+		turn.Text = resultText(block.Get("content"))
 		turn.Tool = cmp.Or(s.tools[block.Get("tool_use_id").Str], unknownTool)
 	default:
 		return turn, false
@@ -94,11 +67,11 @@ func (s *splitter) turnOf(r *record, block gjson.Result) (turn Turn, ok bool) {
 
 const unknownTool = "unknown"
 
-func prose(r *record, text string) Turn {
+func prose(r *record, text string) recalled.Turn {
 	if r.kind == "assistant" {
-		return Turn{Place: Place{Role: RoleText}, Text: text}
+		return recalled.Turn{Place: recalled.Place{Role: recalled.RoleText}, Text: text}
 	}
-	turn := Turn{Place: Place{Role: RoleUser}, Text: text}
+	turn := recalled.Turn{Place: recalled.Place{Role: recalled.RoleUser}, Text: text}
 	if !r.injected {
 		turn.Ask = askOf(text)
 	}

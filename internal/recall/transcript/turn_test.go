@@ -11,12 +11,13 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	tt "github.com/gitshepherd/git-shepherd/internal/recall/transcript/transcripttest"
+	"github.com/gitshepherd/git-shepherd/internal/report/recalled"
 )
 
-func turnsOf(t testing.TB, c transcript.Conversation) ([]transcript.Turn, transcript.Info) {
+func turnsOf(t testing.TB, c transcript.Conversation) ([]recalled.Turn, transcript.Info) {
 	t.Helper()
-	var turns []transcript.Turn
-	info, err := c.Turns(t.Context(), func(turn transcript.Turn) bool {
+	var turns []recalled.Turn
+	info, err := c.Turns(t.Context(), func(turn recalled.Turn) bool {
 		turns = append(turns, turn)
 		return true
 	})
@@ -26,8 +27,8 @@ func turnsOf(t testing.TB, c transcript.Conversation) ([]transcript.Turn, transc
 	return turns, info
 }
 
-func at(index int, role transcript.Role, tool string) transcript.Place {
-	return transcript.Place{Index: index, Role: role, Tool: tool}
+func at(index int, role recalled.Role, tool string) recalled.Place {
+	return recalled.Place{Index: index, Role: role, Tool: tool}
 }
 
 func TestTurns(t *testing.T) {
@@ -37,12 +38,15 @@ func TestTurns(t *testing.T) {
 		tt.User(""),
 		tt.With(tt.User("a sub-agent's"), `"isSidechain":true`),
 		tt.Message("api-request-blob", `"not a turn"`),
-		tt.Message("assistant", `[{"type":"thinking","thinking":"hm"},{"type":"hologram"},{"type":"text","text":"ok"}]`),
+		tt.Message(
+			"assistant", `[{"type":"thinking","thinking":"hm"},{"type":"hologram"},{"type":"text","text":"ok"}]`,
+		),
 		tt.ToolUse("t1", "Bash", `{ "command" : "ls -l" }`),
-		tt.Message("user", `[{"type":"tool_result","tool_use_id":"t1","content":[{"type":"text","text":"a"},{"type":"image"},{"type":"text","text":"b"}]}]`),
+		tt.Message("user", `[{"type":"tool_result","tool_use_id":"t1",`+
+			`"content":[{"type":"text","text":"a"},{"type":"image"},{"type":"text","text":"b"}]}]`),
 		tt.ToolResult("lost", "c"),
 	))
-	is.Equal(turns, []transcript.Turn{
+	is.Equal(turns, []recalled.Turn{
 		{Place: at(0, "user", ""), Text: "look", Ask: "look"},
 		{Place: at(1, "thinking", ""), Text: "hm"},
 		{Place: at(2, "text", ""), Text: "ok"},
@@ -51,13 +55,16 @@ func TestTurns(t *testing.T) {
 		{Place: at(5, "tool_result", "unknown"), Text: "c"},
 	})
 	is.Equal(info.Messages, 7)
-	is.Equal(info.Skipped, transcript.Skipped{})
+	is.Equal(info.Skipped, recalled.Skipped{})
 }
 
 func TestAsks(t *testing.T) {
+	const reminders = "<system-reminder>a</system-reminder>\n<system-reminder>b</system-reminder>"
+	const ship = "<command-message>x</command-message><command-name>/ship</command-name>" +
+		"<command-args>now</command-args>"
 	for record, want := range map[string]string{
-		tt.User("<system-reminder>a</system-reminder>\n<system-reminder>b</system-reminder> fix it"):                      "fix it",
-		tt.User("<command-message>x</command-message><command-name>/ship</command-name><command-args>now</command-args>"): "/ship now",
+		tt.User(reminders + " fix it"):                              "fix it",
+		tt.User(ship):                                               "/ship now",
 		tt.User("<bash-input>ls</bash-input>"):                      "<bash-input>ls</bash-input>",
 		tt.User("what is <command-name>/clear</command-name>"):      "what is <command-name>/clear</command-name>",
 		tt.With(tt.User("mine"), `"origin":{"kind":"human"}`):       "mine",
@@ -79,20 +86,24 @@ func TestAsks(t *testing.T) {
 }
 
 func TestDamageIsSkippedAndCounted(t *testing.T) {
-	first, last := tt.User("first"), tt.Assistant("last")
+	first := tt.User("first")
+	last := tt.Assistant("last")
 	between := func(line string) string { return first + "\n" + line + "\n" + last + "\n" }
 	for name, c := range map[string]struct {
 		content string
-		want    transcript.Skipped
+		want    recalled.Skipped
 	}{
-		"no final newline":     {first + "\n" + last, transcript.Skipped{}},
-		"BOM, CRLF and blanks": {"\uFEFF" + first + "\r\n\r\n \r\n" + last + "\r\n\r\n", transcript.Skipped{}},
-		"torn last line":       {first + "\n" + last + "\n" + last[:40], transcript.Skipped{MalformedLines: 1}},
-		"no objects":           {between("[1]\nnull\n\x00\xff"), transcript.Skipped{MalformedLines: 3}},
-		"bottomless nesting":   {between(`{"a":` + strings.Repeat("[", 15<<20)), transcript.Skipped{MalformedLines: 1}},
-		"50 MB line":           {between(tt.User(strings.Repeat("x", 50e6))), transcript.Skipped{OversizedLines: 1}},
-		"torn 20 MB line":      {first + "\n" + last + "\n" + strings.Repeat("x", 20e6), transcript.Skipped{OversizedLines: 1}},
-		"unknown record":       {between(`{"type":"new","message":7,"cwd":{}}`), transcript.Skipped{UnknownRecords: 1}},
+		"no final newline":     {first + "\n" + last, recalled.Skipped{}},
+		"BOM, CRLF and blanks": {"\uFEFF" + first + "\r\n\r\n \r\n" + last + "\r\n\r\n", recalled.Skipped{}},
+		"torn last line":       {first + "\n" + last + "\n" + last[:40], recalled.Skipped{MalformedLines: 1}},
+		"no objects":           {between("[1]\nnull\n\x00\xff"), recalled.Skipped{MalformedLines: 3}},
+		"bottomless nesting":   {between(`{"a":` + strings.Repeat("[", 15<<20)), recalled.Skipped{MalformedLines: 1}},
+		"50 MB line":           {between(tt.User(strings.Repeat("x", 50e6))), recalled.Skipped{OversizedLines: 1}},
+		"torn 20 MB line": {
+			first + "\n" + last + "\n" + strings.Repeat("x", 20e6),
+			recalled.Skipped{OversizedLines: 1},
+		},
+		"unknown record": {between(`{"type":"new","message":7,"cwd":{}}`), recalled.Skipped{UnknownRecords: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			is := is.New(t)
@@ -131,7 +142,7 @@ func TestCancellationStopsAScan(t *testing.T) {
 	is := is.New(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	info, err := saved(t, strings.Repeat(tt.User("x")+"\n", 20_000)).Turns(ctx, func(transcript.Turn) bool {
+	info, err := saved(t, strings.Repeat(tt.User("x")+"\n", 20_000)).Turns(ctx, func(recalled.Turn) bool {
 		cancel()
 		return true
 	})
@@ -146,13 +157,16 @@ func TestUsageLimit(t *testing.T) {
 		lines  []string
 		halted bool
 	}{
-		"last record":           {[]string{tt.Assistant("a"), limited}, true},
-		"before bookkeeping":    {[]string{limited, `{"type":"last-prompt"}`, tt.User("hello?")}, true},
-		"before a long line":    {[]string{limited, long}, true},
-		"before a sub-agent":    {[]string{limited, tt.With(tt.Assistant("a"), `"isSidechain":true`)}, true},
-		"worked again":          {[]string{long, limited, tt.Assistant("back")}, false},
-		"only talks about it":   {[]string{tt.Assistant("You've hit your usage limit")}, false},
-		"another error":         {[]string{tt.With(tt.Assistant("a"), `"isApiErrorMessage":true,"error":"overloaded"`)}, false},
+		"last record":         {[]string{tt.Assistant("a"), limited}, true},
+		"before bookkeeping":  {[]string{limited, `{"type":"last-prompt"}`, tt.User("hello?")}, true},
+		"before a long line":  {[]string{limited, long}, true},
+		"before a sub-agent":  {[]string{limited, tt.With(tt.Assistant("a"), `"isSidechain":true`)}, true},
+		"worked again":        {[]string{long, limited, tt.Assistant("back")}, false},
+		"only talks about it": {[]string{tt.Assistant("You've hit your usage limit")}, false},
+		"another error": {
+			[]string{tt.With(tt.Assistant("a"), `"isApiErrorMessage":true,"error":"overloaded"`)},
+			false,
+		},
 		"the assistant is mute": {[]string{long}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -164,9 +178,17 @@ func TestUsageLimit(t *testing.T) {
 	}
 
 	is := is.New(t)
-	limit, err := conversation(t, tt.With(limited, `"timestamp":"2026-01-01T00:00:00.000Z","quotaLimits":{"resetsAt":1800000000}`)).UsageLimit(t.Context())
+	dated := tt.With(limited, `"timestamp":"2026-01-01T00:00:00.000Z","quotaLimits":{"resetsAt":1800000000}`)
+	limit, err := conversation(t, dated).UsageLimit(t.Context())
 	is.NoErr(err)
-	is.Equal(*limit, transcript.UsageLimit{Message: "You've hit your session limit", At: tt.Time(0), ResetsAt: time.Unix(1800000000, 0)})
+	is.Equal(
+		*limit,
+		transcript.UsageLimit{
+			Message:  "You've hit your session limit",
+			At:       tt.Time(0),
+			ResetsAt: time.Unix(1800000000, 0),
+		},
+	)
 }
 
 func TestGist(t *testing.T) {

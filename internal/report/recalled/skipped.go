@@ -1,4 +1,4 @@
-package transcript
+package recalled
 
 import (
 	"fmt"
@@ -15,7 +15,8 @@ type Skipped struct {
 	Unreadable     int `json:"unreadable,omitempty"` // files and folders
 }
 
-func (s *Skipped) add(o Skipped) {
+// Add counts what another reading passed over too.
+func (s *Skipped) Add(o Skipped) {
 	s.MalformedLines += o.MalformedLines
 	s.OversizedLines += o.OversizedLines
 	s.InvalidUTF8 += o.InvalidUTF8

@@ -1,0 +1,12 @@
+package report
+
+// ClaudeHook is a hook's answer, in the form that Claude Code reads.
+type ClaudeHook struct {
+	Output ClaudeContext `json:"hookSpecificOutput"`
+}
+
+// ClaudeContext is text that Claude Code adds to the agent's context.
+type ClaudeContext struct {
+	Event string `json:"hookEventName"`
+	Text  string `json:"additionalContext"`
+}
