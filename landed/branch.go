@@ -1,178 +1,99 @@
 package landed
 
 import (
-	"fmt"
 	"slices"
-)
 
-// maxPaths is the most paths that a branch may touch and still be judged.
-const maxPaths = 250_000
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
+)
 
 // branch is a tip on its way to a verdict.
 type branch struct {
-	Result
-	settled    bool
-	tip        *commit
-	own        []*commit // parents first
-	mergeBases []*commit
-	steps      []*diff // one for each non-merge commit in own
-	// nets go from each merge-base to the tip. A straight line of commits needs none: its steps add up.
-	nets []*diff
-
-	witness   *commit
-	prospects prospects
+	record
+	// decided is set when the verdict needs no search of the base.
+	decided bool
+	fork    history.Fork
+	// steps has a diff for each of the branch's commits that is not a merge, oldest first.
+	steps []*history.Diff
+	// totals go from each merge-base to the tip. A branch without merges needs none, since its steps add up.
+	totals []*history.Diff
 }
 
-// branchPath is one of a branch's paths: from at the merge-base, to at the tip.
-type branchPath struct {
-	change
-	// passed lists what the branch's commits had there on the way, and gave up.
-	passed []entry
-}
-
-func (p *branchPath) changed() bool { return p.from != p.to }
+// mergeBase is the latest merge-base. Most branches have only one.
+func (b *branch) mergeBase() *history.Commit { return b.fork.MergeBases[0] }
 
 func (b *branch) giveUp(reason string) {
-	b.Verdict, b.Reason, b.settled = Unknown, reason, true
-	b.Proof, b.Witness, b.Onto = "", "", ""
+	b.Result.Verdict = Unknown
+	b.Result.Reason = reason
+	b.decided = true
 }
 
-const cutHistory = "its history is shallow or has missing commits; `git fetch --unshallow` may complete it"
+// giveUpForNow is giveUp for a cause that a fetch or a repair may remove.
+func (b *branch) giveUpForNow(reason string) {
+	b.giveUp(reason)
+	b.provisional = true
+}
 
-// locate finds where the tip stands in the graph, which may settle its verdict.
-func (b *branch) locate(g *graph) {
-	b.tip = g.commits[b.Tip]
-	if b.tip == nil || !b.tip.read {
-		b.giveUp("its commit is missing from the repository")
+// place finds where the tip stands in the graph, which may decide its verdict.
+func (b *branch) place(graph *history.Graph) {
+	tip := graph.Commit(b.Result.Tip)
+	if tip == nil {
+		b.giveUpForNow("its commit is missing from the repository")
 		return
 	}
-	b.TipTime = b.tip.time
-	if b.tip.inBase {
-		b.prove(Landed, witness{proof: ByAncestor, commit: b.tip.arrival})
-		b.settled = true
+	b.Result.TipTime = tip.Time
+	if tip.InBase {
+		b.Result.Verdict = Landed
+		b.Result.Proof = ByAncestor
+		b.Result.Witness = tip.Arrival.ID
+		b.Result.WitnessTime = tip.Arrival.Time
+		b.decided = true
 		return
 	}
-	seen := map[*commit]bool{}
-	b.own = parentsFirst(b.tip, func(c *commit) bool {
-		fresh := !seen[c]
-		seen[c] = true
-		if fresh && c.inBase {
-			b.mergeBases = append(b.mergeBases, c)
-		}
-		return fresh && !c.inBase
-	})
-	b.mergeBases = newest(b.mergeBases)
-	for _, c := range slices.Backward(b.own) {
-		b.Commits = append(b.Commits, c.id)
+
+	b.fork = graph.Fork(tip)
+	b.Result.Commits = childrenFirst(b.fork.Own)
+	//safety:false cut history is unknown
+	if b.fork.Cut {
+		b.giveUpForNow("its history is shallow or has missing commits; `git fetch --unshallow` may complete it")
+		return
 	}
-	switch {
-	case slices.ContainsFunc(b.own, func(c *commit) bool { return c.cut }), slices.ContainsFunc(g.cuts, b.lacks):
-		b.giveUp(cutHistory)
-	case len(b.mergeBases) == 0:
+	if len(b.fork.MergeBases) == 0 {
 		b.giveUp("it shares no history with the base")
-	default:
-		b.MergeBase = b.mergeBases[0].id
+		return
 	}
+	b.Result.MergeBase = b.mergeBase().ID
 }
 
-// newest drops the commits that are in another's history, and puts the latest first.
-func newest(commits []*commit) []*commit {
-	slices.SortFunc(commits, func(a, b *commit) int { return b.order - a.order })
-	var kept []*commit
-	for _, c := range commits {
-		if !slices.ContainsFunc(kept, func(later *commit) bool { return later.contains(c) }) {
-			kept = append(kept, c)
+func childrenFirst(parentsFirst []*history.Commit) []string {
+	ids := make([]string, 0, len(parentsFirst))
+	for _, c := range slices.Backward(parentsFirst) {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+func (b *branch) wantDiffs(diffs *history.Diffs) {
+	own := b.fork.Own
+	for _, c := range own {
+		if len(c.Parents) < 2 {
+			b.steps = append(b.steps, diffs.Want(c.FirstParent(), c))
 		}
 	}
-	return kept
-}
-
-// lacks reports that a commit of the base is not in the tip's history.
-func (b *branch) lacks(c *commit) bool {
-	return !slices.ContainsFunc(b.mergeBases, func(mergeBase *commit) bool { return mergeBase.contains(c) })
-}
-
-// follows reports that a commit of the base has every merge-base in its history.
-func (b *branch) follows(c *commit) bool {
-	return !slices.ContainsFunc(b.mergeBases, func(mergeBase *commit) bool { return !c.contains(mergeBase) })
-}
-
-func (b *branch) wantDiffs(d *diffs) {
-	for _, c := range b.own {
-		if len(c.parents) < 2 {
-			b.steps = append(b.steps, d.want(c.firstParent(), c))
-		}
-	}
-	if len(b.steps) < len(b.own) {
-		for _, mergeBase := range b.mergeBases {
-			b.nets = append(b.nets, d.want(mergeBase, b.tip))
+	if len(b.steps) < len(own) {
+		tip := own[len(own)-1]
+		for _, mergeBase := range b.fork.MergeBases {
+			b.totals = append(b.totals, diffs.Want(mergeBase, tip))
 		}
 	}
 }
 
-// pathSet holds one branch's paths at a time, with a lookup that needs no map.
-type pathSet struct {
-	list  []branchPath
-	place []int32 // by pathID: one more than the index in list, or 0
-}
-
-func (s *pathSet) get(path pathID) *branchPath {
-	if s.place[path] == 0 {
-		return nil
-	}
-	return &s.list[s.place[path]-1]
-}
-
-func (s *pathSet) add(c change) *branchPath {
-	if s.place[c.path] == 0 {
-		s.list = append(s.list, branchPath{change: c})
-		s.place[c.path] = int32(len(s.list))
-	}
-	return s.get(c.path)
-}
-
-// load fills the set with a branch's paths.
-func (s *pathSet) load(b *branch, x index) error {
-	for _, p := range s.list {
-		s.place[p.path] = 0
-	}
-	s.list = s.list[:0]
-	for _, d := range slices.Concat(b.nets, b.steps) {
-		if d.err != nil {
-			return fmt.Errorf("its changes cannot be read: %w", d.err)
+// diffError returns why one of the branch's diffs could not be read.
+func (b *branch) diffError() error {
+	for _, diff := range slices.Concat(b.totals, b.steps) {
+		//safety:false an unread diff is unknown
+		if diff.Err != nil {
+			return diff.Err
 		}
-	}
-	for _, net := range b.nets {
-		for _, c := range net.changes {
-			s.add(c)
-		}
-	}
-	for _, step := range b.steps {
-		for _, c := range step.changes {
-			known := s.get(c.path) != nil
-			p := s.add(c)
-			if len(b.nets) == 0 {
-				p.to = c.to
-			} else if !known {
-				p.from = x.at(b.mergeBases[0], p)
-				p.to = p.from
-			}
-			p.passed = append(p.passed, c.to)
-		}
-	}
-	if len(s.list) > maxPaths {
-		return fmt.Errorf("it touches %d paths, and the limit is %d", len(s.list), maxPaths)
-	}
-	for i := range s.list {
-		p := &s.list[i]
-		p.passed = slices.DeleteFunc(p.passed, func(e entry) bool { return e == p.from || e == p.to })
 	}
 	return nil
-}
-
-func (b *branch) prove(verdict Verdict, w witness) {
-	b.Verdict, b.Proof, b.Witness, b.WitnessTime, b.Onto = verdict, w.proof, w.commit.id, w.commit.time, ""
-	if b.witness = w.commit; w.onto != nil {
-		b.Onto = w.onto.id
-	}
 }

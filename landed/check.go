@@ -21,8 +21,8 @@ var (
 type Request struct {
 	// Dir is anywhere in the repository.
 	Dir string
-	// Bases are where work may land. A tip gets the best verdict that any base
-	// gives it, and among equal verdicts that of the first base.
+	// Bases are where work may land. A tip gets the first base's verdict, unless
+	// a later base has a proof that gives a better verdict.
 	Bases []string
 	Tips  []string
 	// Carriers are commits that may have a tip in their history, such as the heads
@@ -40,22 +40,85 @@ func Judge(ctx context.Context, request Request) ([]Result, error) {
 	if len(request.Bases) == 0 {
 		return nil, errors.New("there is no base to judge against")
 	}
-	var best []Result
-	for _, base := range request.Bases {
-		results, err := Check(ctx, request.Dir, base, request.Tips)
-		if err != nil {
-			return nil, err
-		}
-		if best == nil {
-			best = results
-		}
-		for i, result := range results {
-			if result.Verdict > best[i].Verdict {
-				best[i] = result
-			}
+	if err := checkIDs(slices.Concat(request.Bases, request.Tips, request.Carriers)); err != nil {
+		return nil, err
+	}
+	if len(request.Tips) == 0 {
+		return nil, nil
+	}
+	repo, err := git.Open(ctx, request.Dir)
+	if err != nil {
+		return nil, err
+	}
+	source := newSource(repo, request.Cache)
+
+	results := source.results(ctx, request.Bases[0], request.Tips, request.Carriers)
+	for _, base := range request.Bases[1:] {
+		improve(ctx, source, results, base, request.Carriers)
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	source.saveFacts()
+	return results, nil
+}
+
+// improve replaces the results for which another base has a proof and a better verdict.
+func improve(ctx context.Context, source *source, results []Result, base string, carriers []string) {
+	var open []*Result
+	var tips []string
+	for i := range results {
+		if results[i].Verdict != Landed {
+			open = append(open, &results[i])
+			tips = append(tips, results[i].Tip)
 		}
 	}
-	return best, nil
+	for i, other := range source.results(ctx, base, tips, carriers) {
+		if other.Proof != "" && other.Verdict > open[i].Verdict {
+			*open[i] = other
+		}
+	}
+}
+
+func checkIDs(ids []string) error {
+	for _, id := range ids {
+		if !git.IsID(id) {
+			return fmt.Errorf("%q is not a full commit ID; resolve it with `git rev-parse`", id)
+		}
+	}
+	return nil
+}
+
+// Check is [Judge] for one base, with no carriers and no cache. Base and tips
+// are full commit IDs, and dir is anywhere in the repository.
+func Check(ctx context.Context, dir, base string, tips []string) ([]Result, error) {
+	return Judge(ctx, Request{Dir: dir, Bases: []string{base}, Tips: tips})
+}
+
+// Screen is [Check] for a caller that runs again and again, and acts only on a
+// verdict of least or better. It reads and writes the cache, as [Request.Cache]
+// does, and then judges afresh every tip that reaches least.
+func Screen(ctx context.Context, dir, base string, tips []string, least Verdict) ([]Result, error) {
+	results, err := Judge(ctx, Request{Dir: dir, Bases: []string{base}, Tips: tips, Cache: true})
+	if err != nil {
+		return nil, err
+	}
+	var passed []*Result
+	var passedTips []string
+	for i := range results {
+		if results[i].Verdict >= least {
+			passed = append(passed, &results[i])
+			passedTips = append(passedTips, results[i].Tip)
+		}
+	}
+	fresh, err := Check(ctx, dir, base, passedTips)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range fresh {
+		*passed[i] = result
+	}
+	return results, nil
 }
 
 // CheckBranch judges one branch against a base, both given by name, as in
@@ -66,11 +129,11 @@ func CheckBranch(ctx context.Context, dir, base, branch string) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
-	baseID, err := resolve(ctx, repo, dir, base)
+	baseID, err := resolve(ctx, repo, base)
 	if err != nil {
 		return Result{}, err
 	}
-	tip, err := resolve(ctx, repo, dir, branch)
+	tip, err := resolve(ctx, repo, branch)
 	if err != nil {
 		return Result{}, err
 	}
@@ -81,7 +144,7 @@ func CheckBranch(ctx context.Context, dir, base, branch string) (Result, error) 
 	return results[0], nil
 }
 
-func resolve(ctx context.Context, repo *git.Repo, _, name string) (string, error) {
+func resolve(ctx context.Context, repo *git.Repo, name string) (string, error) {
 	// HEAD belongs to the worktree that the repository was opened in.
 	here := *repo
 	here.CommonDir = repo.GitDir

@@ -37,7 +37,7 @@ func confirmReplay(r Result) string {
 }
 
 func confirmWithin(r Result) string {
-	return mergeAndCompare(r, abbreviate(r.Onto))
+	return mergeInto(r, abbreviate(r.Onto)) + " && " + sameAtPaths(r, `"$merged"`)
 }
 
 // confirmPieces merges with From as the merge-base. Git 2.39 has no --merge-base,
@@ -45,16 +45,16 @@ func confirmWithin(r Result) string {
 func confirmPieces(r Result) string {
 	child := fmt.Sprintf("onto=$(git -c user.name=- -c user.email=- commit-tree -m onto -p %s %s:)",
 		abbreviate(r.From), abbreviate(r.Onto))
-	return child + " && " + mergeAndCompare(r, `"$onto"`)
+	compare := sameAtListedPaths(r, `"$merged"`, abbreviate(r.From)+".."+abbreviate(r.Tip))
+	return child + " && " + mergeInto(r, `"$onto"`) + " && " + compare
 }
 
 func confirmCarried(r Result) string {
 	return fmt.Sprintf("git merge-base --is-ancestor %s %s", abbreviate(r.Tip), abbreviate(r.From))
 }
 
-func mergeAndCompare(r Result, onto string) string {
-	merge := fmt.Sprintf("merged=$(git merge-tree --write-tree %s %s)", onto, abbreviate(r.Tip))
-	return merge + " && " + sameAtPaths(r, `"$merged"`)
+func mergeInto(r Result, onto string) string {
+	return fmt.Sprintf("merged=$(git merge-tree --write-tree %s %s)", onto, abbreviate(r.Tip))
 }
 
 // maxSpelledPaths is the most paths that a command spells out. Git lists a longer set itself.
@@ -64,15 +64,20 @@ const maxSpelledPaths = 8
 func sameAtPaths(r Result, other string) string {
 	witness := abbreviate(r.Witness)
 	if len(r.Paths) > maxSpelledPaths || slices.ContainsFunc(r.Paths, unprintable) {
-		list := fmt.Sprintf("git diff --name-only --no-renames --no-relative -z %s...%s", witness, abbreviate(r.Tip))
-		const gitAtTop = `git -C "$(git rev-parse --show-cdup)" --literal-pathspecs`
-		return fmt.Sprintf("%s | xargs -0 %s diff --quiet %s %s --", list, gitAtTop, witness, other)
+		return sameAtListedPaths(r, other, witness+"..."+abbreviate(r.Tip))
 	}
 	words := []string{"git diff --quiet", witness, other, "--"}
 	for _, path := range r.Paths {
 		words = append(words, pathspec(path))
 	}
 	return strings.Join(words, " ")
+}
+
+// sameAtListedPaths is sameAtPaths for the paths that differ across a range of commits.
+func sameAtListedPaths(r Result, other, commits string) string {
+	const list = "git diff --name-only --no-renames --no-relative -z"
+	const compare = `git -C "$(git rev-parse --show-cdup)" --literal-pathspecs diff --quiet`
+	return fmt.Sprintf("%s %s | xargs -0 %s %s %s --", list, commits, compare, abbreviate(r.Witness), other)
 }
 
 func unprintable(path string) bool {

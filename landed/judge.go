@@ -1,205 +1,245 @@
 package landed
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
-	"time"
+
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
 )
 
-// judge gives verdicts from the index, one branch at a time.
-type judge struct {
-	head  *commit // the base's tip
-	index index
-	names []string
-	blobs *blobs
+// maxPaths is the most paths that a branch may touch and still be judged.
+const maxPaths = 250_000
 
-	branch *branch
-	paths  pathSet
-	merges []fileMerge // replays reuses it
-	// additions indexes by content the files that one commit added.
-	additions struct {
-		commit *commit
-		paths  map[entry]pathID
-	}
+// judge gives verdicts from the index, one branch at a time. Each goroutine of a pass has its own.
+type judge struct {
+	head   *history.Commit // of the base
+	index  *history.Index
+	facts  *history.Facts
+	reader *history.Reader
+
+	// comparisonsLeft bounds the search for one proof, and splitsLeft the search for one branch's pieces.
+	comparisonsLeft int
+	splitsLeft      int
+	// firstPieces holds the findings on the branch's earlier commits.
+	firstPieces map[*history.Commit]finding
+	// arrivals is kept for the commit that was last searched for a moved file.
+	arrivals arrivals
 }
 
 // witness is a commit of the base at which a proof holds.
 type witness struct {
 	proof  Proof
-	commit *commit
-	onto   *commit // for a replay
+	commit *history.Commit
+	// onto is the commit that the work is merged into, for the proofs that merge.
+	onto *history.Commit
+	// brought is the work that commit brought in: the whole branch or, for ByPieces, its last piece.
+	brought *work
+	// earlier is the finding on the commits before that piece.
+	earlier *finding
 }
 
-func (j *judge) judge(b *branch) error {
-	j.branch = b
-	if err := j.paths.load(b, j.index); err != nil {
+// finding is the verdict on a work.
+type finding struct {
+	work       *work
+	verdict    Verdict
+	witness    *witness // nil if the verdict is NotLanded
+	revertedBy *history.Commit
+}
+
+// scope is the part of the base in which a proof looks for a witness.
+type scope struct {
+	after *history.Commit
+	// side selects the lines that the base merged, in place of its first-parent line.
+	side bool
+}
+
+// examine sums up a branch's work, and hands it to do. A failure makes the branch Unknown.
+func (j *judge) examine(b *branch, do func(*judge, *branch, *work) error) {
+	if err := b.diffError(); err != nil {
+		b.giveUpForNow("its changes cannot be read: " + err.Error())
+		return
+	}
+	w := newWork(b, j.index)
+	if len(w.paths) > maxPaths {
+		b.giveUp(fmt.Sprintf("it touches %d paths, and the limit is %d", len(w.paths), maxPaths))
+		return
+	}
+	j.splitsLeft = maxSplits
+	j.firstPieces = nil
+	j.reader.Failures = 0
+	if err := do(j, b, w); err != nil {
+		b.giveUp(err.Error())
+	}
+	b.provisional = j.reader.Failures > 0
+}
+
+func (j *judge) giveVerdict(b *branch, w *work) error {
+	b.Restored = j.namePaths(w, func(p *workPath) bool { return !p.Changed() })
+	found, err := j.decide(w)
+	if err != nil {
+		b.Result.Paths = j.namePaths(w, func(*workPath) bool { return true })
 		return err
 	}
-	b.Paths = j.named(func(*branchPath) bool { return true })
-	j.disprove()
-	if !slices.ContainsFunc(j.paths.list, func(p branchPath) bool { return p.changed() }) {
-		return nil // commits that cancel out prove nothing
-	}
-	// Each round either settles the verdict, or looks again past what undid the witness.
-	for after := b.mergeBases[len(b.mergeBases)-1]; after != nil; {
-		w, err := j.findWitness(after)
-		if err != nil || w.commit == nil {
-			return err
-		}
-		if after, err = j.weigh(w); err != nil {
-			return err
-		}
-		b.prospects.Undone = b.prospects.Undone || after != nil
-	}
+	b.Result = j.result(found)
 	return nil
 }
 
-func (j *judge) findWitness(after *commit) (witness, error) {
-	if c := j.samePaths(after); c != nil {
-		return witness{proof: ByPaths, commit: c}, nil
+// decide looks for a witness, and then at what the base did after it.
+func (j *judge) decide(w *work) (finding, error) {
+	found := finding{work: w, verdict: NotLanded}
+	//safety:false work that cancels out proves nothing
+	if !w.changesAnything() {
+		return found, nil
 	}
-	return j.replay(after)
+	// When a later commit undoes a witness, the search goes on after that commit.
+	for after := w.oldestMergeBase(); after != nil; {
+		wit, err := j.findWitness(w, after)
+		if err != nil {
+			return finding{}, err
+		}
+		if wit == nil {
+			break
+		}
+		found, after, err = j.weigh(w, wit)
+		if err != nil {
+			return finding{}, err
+		}
+	}
+	if found.verdict == Reverted && j.hasEveryNewLine(w) {
+		found.verdict = ChangedSince
+		found.revertedBy = nil
+	}
+	return found, nil
 }
 
-// weigh records the verdict that w supports. If a later commit undoes w, it returns that commit.
-func (j *judge) weigh(w witness) (*commit, error) {
-	b := j.branch
-	differing := j.named(func(p *branchPath) bool { return j.index.at(j.head, p) != j.index.at(w.commit, p) })
-	overtaker, err := j.overtaken(w, len(differing) > 0)
-	if err != nil || overtaker != nil {
-		j.disprove()
-		return overtaker, err
+// findWitness tries each proof on the base's first-parent line, and then on the lines that it merged.
+func (j *judge) findWitness(w *work, after *history.Commit) (*witness, error) {
+	var doubt error
+	for _, in := range []scope{{after: after}, {after: after, side: true}} {
+		for _, d := range definitions() {
+			if d.find == nil {
+				continue
+			}
+			j.comparisonsLeft = maxComparisons
+			wit, err := d.find(j, w, in)
+			if wit != nil {
+				wit.proof = d.proof
+				return wit, nil
+			}
+			if d.mayDoubt {
+				doubt = cmp.Or(doubt, err)
+			}
+		}
 	}
-	b.Differing, b.RevertedBy = differing, ""
-	if len(differing) == 0 {
-		b.prove(Landed, w)
-		return nil, nil
-	}
-	b.prove(ChangedSince, w)
-	reverter, err := j.reverted(w)
-	if reverter != nil {
-		b.Verdict, b.RevertedBy = Reverted, reverter.id
-	}
-	return reverter, err
+	return nil, doubt
 }
 
-func (j *judge) disprove() {
-	b := j.branch
-	b.Verdict, b.Proof, b.Witness, b.WitnessTime, b.Onto, b.RevertedBy = NotLanded, "", "", time.Time{}, "", ""
-	b.Differing = j.named(func(p *branchPath) bool { return j.index.at(j.head, p) != p.to })
+// weigh returns the verdict that a witness supports, and the later commit that undoes the witness, if there is one.
+func (j *judge) weigh(w *work, wit *witness) (found finding, undoneBy *history.Commit, err error) {
+	draftCommit, err := j.findLaterDraft(w, wit.commit)
+	if err != nil {
+		return finding{}, nil, err
+	}
+	//safety:false work that was taken back has not landed
+	if draftCommit != nil {
+		return finding{work: w, verdict: NotLanded}, draftCommit, nil
+	}
+
+	unchanged := !slices.ContainsFunc(w.paths, func(p workPath) bool { return j.changedSince(wit, &p) })
+	//safety:true a later change is noticed
+	if unchanged {
+		return finding{work: w, verdict: Landed, witness: wit}, nil, nil
+	}
+
+	revert, err := j.findRevert(wit)
+	if err != nil {
+		return finding{}, nil, err
+	}
+	//safety:false a revert is noticed
+	if revert != nil {
+		return finding{work: w, verdict: Reverted, witness: wit, revertedBy: revert}, revert, nil
+	}
+	return finding{work: w, verdict: ChangedSince, witness: wit}, nil, nil
 }
 
-// named lists the branch's paths that keep accepts.
-func (j *judge) named(keep func(*branchPath) bool) []string {
+// changedSince reports that the base now differs, at a path, from the witness that brought that path in.
+func (j *judge) changedSince(wit *witness, p *workPath) bool {
+	for wit.earlier != nil && wit.brought.path(p.Path) == nil {
+		wit = wit.earlier.witness
+	}
+	return j.at(j.head, p) != j.at(wit.commit, p)
+}
+
+// at returns what a commit of the base has at one of a work's paths.
+func (j *judge) at(c *history.Commit, p *workPath) history.Entry {
+	return j.index.At(c, p.Path, p.From)
+}
+
+// events returns a path's events within a scope, oldest first.
+func (j *judge) events(path history.PathID, in scope) []history.Event {
+	if in.side {
+		return j.index.SideAfter(path, in.after)
+	}
+	return j.index.MainlineAfter(path, in.after)
+}
+
+// oldestFirst sorts commits of the base, and drops the repeats.
+func oldestFirst(commits []*history.Commit) []*history.Commit {
+	slices.SortFunc(commits, history.ByOrder)
+	return slices.Compact(commits)
+}
+
+// result writes a finding out with IDs and names.
+func (j *judge) result(found finding) Result {
+	w, wit := found.work, found.witness
+	r := Result{
+		Tip:       w.tip().ID,
+		TipTime:   w.tip().Time,
+		Verdict:   found.verdict,
+		Base:      j.head.ID,
+		MergeBase: w.start.ID,
+		Commits:   childrenFirst(w.commits),
+		Paths:     j.namePaths(w, func(*workPath) bool { return true }),
+	}
+	if wit == nil {
+		r.Differing = j.namePaths(w, func(p *workPath) bool { return j.at(j.head, p) != p.To })
+		return r
+	}
+	r.Differing = j.namePaths(w, func(p *workPath) bool { return j.changedSince(wit, p) })
+	r.Proof = wit.proof
+	r.Witness = wit.commit.ID
+	r.WitnessTime = wit.commit.Time
+	if wit.onto != nil {
+		r.Onto = wit.onto.ID
+	}
+	if found.revertedBy != nil {
+		r.RevertedBy = found.revertedBy.ID
+	}
+	if wit.earlier != nil {
+		earlier := j.result(*wit.earlier)
+		r.From = earlier.Tip
+		r.FromResult = &earlier
+	}
+	return r
+}
+
+// namePaths returns the sorted names of the work's paths that keep accepts.
+func (j *judge) namePaths(w *work, keep func(*workPath) bool) []string {
 	var names []string
-	for i := range j.paths.list {
-		if p := &j.paths.list[i]; keep(p) {
-			names = append(names, j.names[p.path])
+	for i := range w.paths {
+		if p := &w.paths[i]; keep(p) {
+			names = append(names, j.facts.Path(p.Path))
 		}
 	}
 	slices.Sort(names)
 	return names
 }
 
-// candidates lists once, oldest first, the commits past after with an event on
-// the branch's paths that keep accepts.
-func (j *judge) candidates(after *commit, keep func(*branchPath, event) bool) []*commit {
-	var commits []*commit
-	for i := range j.paths.list {
-		p := &j.paths.list[i]
-		for _, e := range j.index.after(p.path, after) {
-			if keep(p, e) {
-				commits = append(commits, e.commit)
-			}
-		}
+// aboutFile names the file that an error concerns.
+func (j *judge) aboutFile(path history.PathID, err error) error {
+	if err == nil {
+		return nil
 	}
-	slices.SortFunc(commits, func(a, b *commit) int { return a.order - b.order })
-	return slices.Compact(commits)
-}
-
-// samePaths finds the latest commit at which all the branch's paths came to be as they are at the tip.
-func (j *judge) samePaths(after *commit) *commit {
-	arrivals := j.candidates(after, func(p *branchPath, e event) bool { return e.to == p.to })
-	for _, c := range slices.Backward(arrivals) {
-		same := true
-		for i := 0; same && i < len(j.paths.list); i++ {
-			same = j.index.at(c, &j.paths.list[i]) == j.paths.list[i].to
-		}
-		if same && j.branch.follows(c) {
-			return c
-		}
-	}
-	return nil
-}
-
-// overtaken finds a commit, from the witness on, that gives the base work which
-// the branch later took back. The base then has the branch's earlier commits,
-// and it is chance that they passed through the tip's content.
-func (j *judge) overtaken(w witness, changedSince bool) (*commit, error) {
-	for i := range j.paths.list {
-		p := &j.paths.list[i]
-		if len(p.passed) == 0 {
-			continue
-		}
-		if slices.Contains(p.passed, j.index.at(w.commit, p)) && !p.changed() {
-			return w.commit, nil
-		}
-		for _, e := range j.index.after(p.path, w.commit) {
-			if changedSince && slices.Contains(p.passed, e.to) && j.onlyGivenUp(e.commit) {
-				return e.commit, nil
-			}
-		}
-	}
-	if !changedSince || len(j.branch.steps) < 2 {
-		return nil, nil
-	}
-	return j.pickedAfter(w.commit)
-}
-
-// onlyGivenUp reports that all a commit brings is content that the branch gave up.
-func (j *judge) onlyGivenUp(c *commit) bool {
-	return !slices.ContainsFunc(c.diff.changes, func(changed change) bool {
-		p := j.paths.get(changed.path)
-		return p == nil || !slices.Contains(p.passed, changed.to)
-	})
-}
-
-// pickedAfter finds the next commit on the branch's paths if it is one of the
-// branch's own commits, rebased over other changes to the same files.
-func (j *judge) pickedAfter(w *commit) (*commit, error) {
-	var next *commit
-	for _, p := range j.paths.list {
-		if events := j.index.after(p.path, w); len(events) > 0 && (next == nil || events[0].commit.order < next.order) {
-			next = events[0].commit
-		}
-	}
-	if next == nil || !j.withinPaths(next) {
-		return nil, nil
-	}
-	steps := j.branch.steps
-	for _, step := range steps[:len(steps)-1] {
-		picked := len(step.changes) == len(next.diff.changes)
-		for i := 0; picked && i < len(step.changes); i++ {
-			var err error
-			if picked, err = j.blobs.sameEdit(step.changes[i], next.diff.changes[i]); err != nil {
-				return nil, err
-			}
-		}
-		if picked {
-			return next, nil
-		}
-	}
-	return nil, nil
-}
-
-// withinPaths reports that a commit changes none but the branch's paths.
-func (j *judge) withinPaths(c *commit) bool {
-	if c.diff == nil {
-		return false
-	}
-	for i := range c.diff.changes {
-		if j.paths.place[c.diff.changes[i].path] == 0 {
-			return false
-		}
-	}
-	return true
+	return fmt.Errorf("%s: %w", j.facts.Path(path), err)
 }

@@ -1,100 +1,277 @@
 package landed
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
+	"math"
 	"slices"
+
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
 )
 
-// isBinary applies git's test. Git merges no binary file.
-func isBinary(text []byte) bool { return bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 }
+// ByReplay and ByWithin both ask whether merging the work into one commit of the
+// base gives what a later commit has at the work's paths. They differ in the
+// commits that they try. IDs refute most attempts, and sizes nearly all the
+// rest, so only a few are merged line by line.
 
-// mergeLines makes a three-way merge. It is clean only where git's is, and then
-// has the same result. An error means that git's result cannot be foreseen.
-func mergeLines(base, ours, theirs []byte) (merged []byte, clean bool, err error) {
-	if isBinary(base) || isBinary(ours) || isBinary(theirs) {
-		return nil, false, nil
+// attempt asks whether merging the work into onto gives result, at the work's paths.
+type attempt struct{ onto, result *history.Commit }
+
+// maxLooseWithin bounds the attempts of ByWithin whose sizes fit only loosely.
+const maxLooseWithin = 8
+
+// findReplay tries the commits that change only the work's paths, each alone and
+// as the end of a run of such commits, which is what a rebase makes.
+func (j *judge) findReplay(w *work, in scope) (*witness, error) {
+	if !j.baseTouchesEveryChange(w) {
+		return nil, nil
 	}
-	table := newLineTable(base)
-	old, left, right := table.first, table.number(ours), table.number(theirs)
-	var sides [2]alignment
-	for i, side := range [][]int32{left, right} {
-		if sides[i], err = align(old, side, len(table.lines)); err != nil {
-			return nil, false, err
+	var candidates []*history.Commit
+	for _, p := range w.paths {
+		if !p.Changed() {
+			continue
 		}
-	}
-	lines, clean := mergeHunks(old, [2][]hunk{sides[0][0], sides[1][0]})
-	if later, cleanLater := mergeHunks(old, [2][]hunk{sides[0][1], sides[1][1]}); !clean || !cleanLater || !slices.Equal(lines, later) {
-		return nil, false, nil
-	}
-	return table.write(make([]byte, 0, table.size(lines)), lines), true, nil
-}
-
-// mergeHunks makes both sides' hunks. Hunks that overlap or touch must be the same.
-func mergeHunks(old []int32, sides [2][]hunk) (merged []int32, clean bool) {
-	merged = make([]int32, 0, len(old))
-	done := 0
-	for len(sides[0])+len(sides[1]) > 0 {
-		start, end, taken := nextRegion(&sides)
-		lines := apply(old, start, end, taken[0])
-		if len(taken[0]) == 0 {
-			lines = apply(old, start, end, taken[1])
-		} else if len(taken[1]) > 0 && !slices.EqualFunc(taken[0], taken[1], hunk.equal) {
-			return nil, false
-		}
-		merged, done = append(append(merged, old[done:start]...), lines...), end
-	}
-	return append(merged, old[done:]...), true
-}
-
-// nextRegion takes from both sides the first hunks that overlap or touch.
-func nextRegion(sides *[2][]hunk) (start, end int, taken [2][]hunk) {
-	first := 0
-	if len(sides[0]) == 0 || len(sides[1]) > 0 && sides[1][0].start < sides[0][0].start {
-		first = 1
-	}
-	start, end = sides[first][0].start, sides[first][0].end
-	for grew := true; grew; {
-		grew = false
-		for i := range sides {
-			if len(sides[i]) > 0 && sides[i][0].start <= end {
-				taken[i], end, sides[i], grew = append(taken[i], sides[i][0]), max(end, sides[i][0].end), sides[i][1:], true
+		for _, e := range j.events(p.Path, in) {
+			if w.covers(e.Commit) {
+				candidates = append(candidates, e.Commit)
 			}
 		}
 	}
-	return start, end, taken
+
+	var attempts []attempt
+	for _, result := range oldestFirst(candidates) {
+		first := result
+		for range max(len(w.steps), 1) {
+			onto := first.FirstParent()
+			if onto == nil || !w.covers(first) {
+				break
+			}
+			attempts = append(attempts, attempt{onto: onto, result: result})
+			first = onto
+		}
+	}
+	return j.firstThatHolds(w, attempts, math.MaxInt)
 }
 
-// apply returns old[start:end] with the hunks made.
-func apply(old []int32, start, end int, hunks []hunk) []int32 {
-	var lines []int32
-	for _, h := range hunks {
-		lines, start = append(append(lines, old[start:h.start]...), h.lines...), h.end
+// findWithin tries single commits, whatever else they change.
+func (j *judge) findWithin(w *work, in scope) (*witness, error) {
+	if !j.baseTouchesEveryChange(w) {
+		return nil, nil
 	}
-	return append(lines, old[start:end]...)
+	candidates := j.commitsWithLikeChange(w, in)
+	// A commit that makes only a part of each change, since the base had the other part, shows no such likeness.
+	events := j.rarestEvents(w, in)
+	for _, e := range events[:min(len(events), maxLooseWithin)] {
+		candidates = append(candidates, e.Commit)
+	}
+	return j.firstThatHolds(w, ontoParents(candidates), maxLooseWithin)
 }
 
-// growths lists by how many bytes each hunk from base to edited grows the file.
-func growths(base, edited []byte) ([]int64, error) {
-	table := newLineTable(base)
-	old, side := table.first, table.number(edited)
-	aligned, err := align(old, side, len(table.lines))
-	hunks := aligned[0]
-	sizes := make([]int64, len(hunks))
-	for i, h := range hunks {
-		sizes[i] = table.size(h.lines) - table.size(old[h.start:h.end])
+func ontoParents(commits []*history.Commit) []attempt {
+	var attempts []attempt
+	for _, c := range oldestFirst(commits) {
+		if parent := c.FirstParent(); parent != nil {
+			attempts = append(attempts, attempt{onto: parent, result: c})
+		}
 	}
-	return sizes, err
+	return attempts
 }
 
-// someSumTo reports whether some of the numbers may add up to total.
-func someSumTo(numbers []int64, total int64) bool {
-	const exactUpTo = 12
-	var least, most int64
-	for _, n := range numbers {
-		least, most = least+min(n, 0), most+max(n, 0)
+// baseTouchesEveryChange reports false if the base has done nothing that could be one of the work's changes.
+func (j *judge) baseTouchesEveryChange(w *work) bool {
+	if len(w.mergeBases) > 1 || !w.mergeBases[0].Mainline {
+		return true // the base may have made a change on another line, before the merge-base
 	}
-	if total < least || total > most {
-		return false
+	for _, p := range w.paths {
+		couldBeIt := func(e history.Event) bool { return e.To == p.To || (p.From.IsFile() && p.To.IsFile()) }
+		touched := slices.ContainsFunc(j.index.MainlineAfter(p.Path, w.mergeBases[0]), couldBeIt) ||
+			slices.ContainsFunc(j.index.SideAfter(p.Path, w.mergeBases[0]), couldBeIt)
+		if p.Changed() && !touched {
+			return false
+		}
 	}
-	return total == 0 || len(numbers) > exactUpTo || someSumTo(numbers[1:], total) || someSumTo(numbers[1:], total-numbers[0])
+	return true
+}
+
+// commitsWithLikeChange lists the commits that give one of the work's files the
+// tip's content, or that grow it by as many bytes as the work does.
+func (j *judge) commitsWithLikeChange(w *work, in scope) []*history.Commit {
+	var commits []*history.Commit
+	for _, p := range w.paths {
+		events := j.events(p.Path, in)
+		if !p.Changed() || len(events) == 0 {
+			continue
+		}
+		for _, e := range events {
+			sameNewMode := p.From.Mode != p.To.Mode && e.From.Mode == p.From.Mode && e.To.Mode == p.To.Mode
+			if e.To == p.To || (sameNewMode && p.From.Blob == p.To.Blob) {
+				commits = append(commits, e.Commit)
+			}
+		}
+		// A size that cannot be read only costs this search a candidate.
+		alike, _ := j.sameGrowth(p.Change, events)
+		for _, e := range alike {
+			commits = append(commits, e.Commit)
+		}
+	}
+	return commits
+}
+
+// rarestEvents returns the events of the changed path that has the fewest, but some.
+func (j *judge) rarestEvents(w *work, in scope) []history.Event {
+	var rarest []history.Event
+	for _, p := range w.paths {
+		events := j.events(p.Path, in)
+		if !p.Changed() || len(events) == 0 {
+			continue
+		}
+		// Path IDs depend on the order of reading, so a tie goes by name.
+		if rarest == nil || cmp.Or(len(events)-len(rarest), j.compareNames(p.Path, rarest[0].Path)) < 0 {
+			rarest = events
+		}
+	}
+	return rarest
+}
+
+func (j *judge) compareNames(a, b history.PathID) int {
+	return cmp.Compare(j.facts.Path(a), j.facts.Path(b))
+}
+
+// firstThatHolds returns the first attempt that holds. Those whose sizes fit
+// exactly come before the loose ones, of which it tries at most maxLoose.
+func (j *judge) firstThatHolds(w *work, attempts []attempt, maxLoose int) (*witness, error) {
+	var doubt error
+	var loose []attempt
+	for _, a := range attempts {
+		merges, possible := j.lineMerges(w, a)
+		if !possible {
+			continue
+		}
+		if !j.sizesFitExactly(merges) {
+			loose = append(loose, a)
+			continue
+		}
+		holds, err := j.holds(w, a, merges)
+		if holds {
+			return &witness{commit: a.result, onto: a.onto, brought: w}, nil
+		}
+		doubt = cmp.Or(doubt, err)
+	}
+	for _, a := range loose[:min(len(loose), maxLoose)] {
+		merges, _ := j.lineMerges(w, a)
+		holds, err := j.holds(w, a, merges)
+		if holds {
+			return &witness{commit: a.result, onto: a.onto, brought: w}, nil
+		}
+		doubt = cmp.Or(doubt, err)
+	}
+	return nil, doubt
+}
+
+// lineMerges takes an attempt as far as modes and IDs can. If they do not refute
+// it, it returns the files that both sides edited, whose lines must be merged.
+func (j *judge) lineMerges(w *work, a attempt) (merges []fileMerge, possible bool) {
+	if !w.precedes(a.onto) {
+		return nil, false
+	}
+	changesSomething := false
+	for i := range w.paths {
+		p := &w.paths[i]
+		m := fileMerge{path: p.Path, base: p.From, ours: j.at(a.onto, p), theirs: p.To, want: j.at(a.result, p)}
+		switch m.byIDs() {
+		case mergeDiffers:
+			return nil, false
+		case mergeNeedsLines:
+			merges = append(merges, m)
+		case mergeMatches:
+		}
+		changesSomething = changesSomething || m.ours != m.want
+	}
+	//safety:true a merge that changes nothing is no proof
+	return merges, changesSomething
+}
+
+// holds finishes an attempt that IDs did not refute. It reports false with any error.
+func (j *judge) holds(w *work, a attempt, merges []fileMerge) (bool, error) {
+	// A file that the commit left alone is the least likely to refute the attempt, so it comes last.
+	slices.SortFunc(merges, func(a, b fileMerge) int {
+		return cmp.Or(compareBools(a.ours == a.want, b.ours == b.want), j.compareNames(a.path, b.path))
+	})
+	for _, check := range []func(fileMerge) (bool, error){j.sizesAllow, j.mergesAsWanted} {
+		for _, m := range merges {
+			passed, err := check(m)
+			if err != nil || !passed {
+				return false, j.aboutFile(m.path, err)
+			}
+		}
+	}
+	if len(w.mergeBases) > 1 {
+		return false, errors.New("it has several merge-bases with the base, so its merge cannot be replayed")
+	}
+
+	if conflict, err := j.renamesMayConflict(w, a); conflict || err != nil {
+		return false, err
+	}
+	if moved, err := j.movesWhatWorkDeletes(w, a.result); moved || err != nil {
+		return false, err
+	}
+	keepsDraft, err := j.mergeKeepsDraft(w, a)
+	return err == nil && !keepsDraft, err
+}
+
+// compareBools sorts false before true.
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// fileMerge asks whether merging theirs, the tip's file, into ours gives want.
+type fileMerge struct {
+	path                     history.PathID
+	base, ours, theirs, want history.Entry
+}
+
+type mergeAnswer int
+
+const (
+	mergeDiffers mergeAnswer = iota
+	mergeMatches
+	mergeNeedsLines
+)
+
+// byIDs answers as far as modes and IDs can.
+func (m fileMerge) byIDs() mergeAnswer {
+	if merged, clean := mergeValue(m.base, m.ours, m.theirs); clean {
+		return matchesIf(merged == m.want)
+	}
+	if !m.base.IsFile() || !m.ours.IsFile() || !m.theirs.IsFile() {
+		return mergeDiffers
+	}
+	if mode, clean := mergeValue(m.base.Mode, m.ours.Mode, m.theirs.Mode); !clean || mode != m.want.Mode {
+		return mergeDiffers
+	}
+	if blob, clean := mergeValue(m.base.Blob, m.ours.Blob, m.theirs.Blob); clean {
+		return matchesIf(blob == m.want.Blob)
+	}
+	return mergeNeedsLines
+}
+
+func matchesIf(same bool) mergeAnswer {
+	if same {
+		return mergeMatches
+	}
+	return mergeDiffers
+}
+
+// mergeValue merges a value that has no parts. That is clean unless the two sides change it in different ways.
+func mergeValue[T comparable](base, ours, theirs T) (merged T, clean bool) {
+	if ours == base {
+		return theirs, true
+	}
+	return ours, theirs == base || theirs == ours
 }

@@ -4,123 +4,151 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
 )
 
-// judgeAll is the one pass: read the graph, read the diffs that matter, index
-// them by path, and then judge every branch from memory. Unless it is nil,
-// judged is called while a judge still has the branch that it has just judged.
-func judgeAll(ctx context.Context, repo *git.Repo, base string, tips []string, judged func(*judge)) map[string]*branch {
-	if len(tips) == 0 {
-		return nil
-	}
-	byTip := make(map[string]*branch, len(tips))
-	var open []*branch
-	for _, tip := range tips {
-		if byTip[tip] == nil {
-			byTip[tip] = &branch{Result: Result{Tip: tip}}
-			open = append(open, byTip[tip])
-		}
-	}
-	g, err := readGraph(ctx, repo, base, tips)
-	for _, b := range open {
+// pass is one reading of history, for one base and any number of tips.
+type pass struct {
+	repo     *git.Repo
+	facts    *history.Facts
+	graph    *history.Graph
+	branches []*branch
+}
+
+// newPass reads the commit graph and places each tip in it. That alone decides
+// the tips that are ancestors of the base, and those whose history is damaged.
+func newPass(ctx context.Context, repo *git.Repo, facts *history.Facts, base string, tips []string) *pass {
+	graph, err := history.ReadGraph(ctx, repo, facts, base, tips)
+	p := &pass{repo: repo, facts: facts, graph: graph}
+	for _, tip := range slices.Compact(slices.Sorted(slices.Values(tips))) {
+		b := &branch{record: record{Result: Result{Tip: tip, Base: base}}}
 		switch {
 		case err != nil:
-			b.giveUp("history cannot be read: " + err.Error())
-		case len(g.base) == 0:
-			b.giveUp("the base's commit is missing from the repository")
+			b.giveUpForNow("history cannot be read: " + err.Error())
+		case len(graph.Base) == 0:
+			b.giveUpForNow("the base's commit is missing from the repository")
 		default:
-			b.locate(g)
+			b.place(graph)
 		}
+		p.branches = append(p.branches, b)
 	}
-	if open = unsettled(open); len(open) == 0 {
-		return byTip
-	}
-	// Neighbours in history share trees and blobs, which git then has in its cache.
-	slices.SortStableFunc(open, func(a, b *branch) int { return a.mergeBases[0].order - b.mergeBases[0].order })
-	d := newDiffs(repo)
-	window := readDiffs(ctx, g, d, open)
-	judgeEach(ctx, g, d, newIndex(window, len(d.paths)), unsettled(open), judged)
-	return byTip
+	return p
 }
 
-func unsettled(branches []*branch) []*branch {
-	return slices.DeleteFunc(branches, func(b *branch) bool { return b.settled })
+// skipIdleCarriers drops the carriers that have none of the tips in their history.
+func (p *pass) skipIdleCarriers(tips, carriers []string) {
+	if len(carriers) == 0 {
+		return
+	}
+	isTip := make(map[string]bool, len(tips))
+	for _, tip := range tips {
+		isTip[tip] = true
+	}
+	p.branches = slices.DeleteFunc(p.branches, func(b *branch) bool {
+		carriesTip := slices.ContainsFunc(b.Result.Commits, func(id string) bool { return isTip[id] })
+		return !isTip[b.Result.Tip] && !carriesTip
+	})
 }
 
-func windowOf(g *graph, branches []*branch) []*commit {
-	var mergeBases []*commit
-	for _, b := range branches {
-		if !b.settled {
-			mergeBases = append(mergeBases, b.mergeBases...)
-		}
+func (p *pass) records() records {
+	judged := make(records, len(p.branches))
+	for _, b := range p.branches {
+		judged[b.Result.Tip] = &b.record
 	}
-	return g.window(mergeBases)
+	return judged
 }
 
-// readDiffs returns the commits of the base that the branches need. A branch
-// that needs one that git cannot read becomes Unknown.
-func readDiffs(ctx context.Context, g *graph, d *diffs, branches []*branch) []*commit {
-	window, waiting := windowOf(g, branches), branches
-	for _, c := range window {
-		for ; len(waiting) > 0 && waiting[0].mergeBases[0].order < c.order; waiting = waiting[1:] {
-			waiting[0].wantDiffs(d)
-		}
-		c.diff = d.want(c.firstParent(), c)
-	}
-	for _, b := range waiting {
-		b.wantDiffs(d)
-	}
-	d.read(ctx)
-	for _, b := range branches { // oldest first, so each one dropped narrows the window
-		broken := lastBroken(window)
-		if broken == nil {
-			break
-		}
-		b.giveUp("the base's commit " + git.Short(broken.id) + " cannot be read: " + broken.diff.err.Error())
-		window = windowOf(g, branches)
-	}
-	return window
+// undecided returns the branches that have no verdict yet, by the age of their merge-base.
+// Neighbours in history share trees and blobs, which git then has in its cache.
+func (p *pass) undecided() []*branch {
+	open := slices.DeleteFunc(slices.Clone(p.branches), func(b *branch) bool { return b.decided })
+	slices.SortStableFunc(open, func(a, b *branch) int { return history.ByOrder(a.mergeBase(), b.mergeBase()) })
+	return open
 }
 
-func lastBroken(window []*commit) *commit {
-	for _, c := range slices.Backward(window) {
-		if c.diff.err != nil {
-			return c
-		}
+// run reads and indexes the diffs, and then calls examine for each undecided
+// branch, from several goroutines. A branch for which it fails becomes Unknown.
+func (p *pass) run(ctx context.Context, examine func(*judge, *branch, *work) error) {
+	open := p.undecided()
+	if len(open) == 0 {
+		return
 	}
-	return nil
-}
+	index := history.NewIndex(p.facts, p.readDiffs(ctx, open))
+	open = p.undecided()
 
-func judgeEach(ctx context.Context, g *graph, d *diffs, x index, branches []*branch, judged func(*judge)) {
-	const leastEach, chunk = 20, 32
-	known := newBlobFacts()
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range workers(len(branches), leastEach) {
-		group.Go(func() {
-			j := &judge{
-				head: g.base[len(g.base)-1], index: x, names: d.paths,
-				paths: pathSet{place: make([]int32, len(d.paths))},
-				blobs: newBlobs(d.repo.Objects(ctx), d.repo.SHA256, known),
-			}
-			defer j.blobs.objects.Close()
-			for ctx.Err() == nil {
-				start := int(next.Add(chunk)) - chunk
-				if start >= len(branches) {
-					return
-				}
-				for _, b := range branches[start:min(start+chunk, len(branches))] {
-					if err := j.judge(b); err != nil {
-						b.giveUp(err.Error())
-					} else if judged != nil {
-						judged(j)
+	const fewestEach, batchSize = 20, 32
+	batches := make(chan []*branch, len(open))
+	for batch := range slices.Chunk(open, batchSize) {
+		batches <- batch
+	}
+	close(batches)
+
+	var workers sync.WaitGroup
+	for range history.Workers(len(open), fewestEach) {
+		workers.Go(func() {
+			reader := history.NewReader(ctx, p.repo, p.facts)
+			defer reader.Close()
+			j := &judge{head: p.graph.Head(), index: index, facts: p.facts, reader: reader}
+			for batch := range batches {
+				for _, b := range batch {
+					if ctx.Err() == nil {
+						j.examine(b, examine)
 					}
 				}
 			}
 		})
 	}
-	group.Wait()
+	workers.Wait()
+}
+
+// readDiffs reads the diffs of the branches and of the base's commits that they
+// need, and returns those commits. A branch that needs a commit of the base which
+// git cannot read becomes Unknown. The branches must be in the order of undecided.
+func (p *pass) readDiffs(ctx context.Context, branches []*branch) []*history.Commit {
+	diffs := history.NewDiffs(p.repo, p.facts)
+	window := p.window(branches)
+	waiting := branches
+	for _, c := range window {
+		for len(waiting) > 0 && waiting[0].mergeBase().Order < c.Order {
+			waiting[0].wantDiffs(diffs)
+			waiting = waiting[1:]
+		}
+		c.Diff = diffs.Want(c.FirstParent(), c)
+	}
+	for _, b := range waiting {
+		b.wantDiffs(diffs)
+	}
+	diffs.Read(ctx)
+
+	// Giving up the oldest branch narrows the window, until the broken commit falls out of it.
+	for len(branches) > 0 {
+		broken := lastBroken(window)
+		if broken == nil {
+			break
+		}
+		reason := "the base's commit " + git.Short(broken.ID) + " cannot be read: " + broken.Diff.Err.Error()
+		branches[0].giveUpForNow(reason)
+		branches = branches[1:]
+		window = p.window(branches)
+	}
+	return window
+}
+
+func (p *pass) window(branches []*branch) []*history.Commit {
+	var mergeBases []*history.Commit
+	for _, b := range branches {
+		mergeBases = append(mergeBases, b.fork.MergeBases...)
+	}
+	return p.graph.Window(mergeBases)
+}
+
+func lastBroken(window []*history.Commit) *history.Commit {
+	for _, c := range slices.Backward(window) {
+		if c.Diff.Err != nil {
+			return c
+		}
+	}
+	return nil
 }

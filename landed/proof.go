@@ -18,48 +18,63 @@ const (
 type definition struct {
 	proof   Proof
 	meaning string
+	// find searches the base for a witness. It is nil for the two proofs that
+	// need no search: branch.place decides ByAncestor, and carry decides ByCarried.
+	find func(*judge, *work, scope) (*witness, error)
+	// mayDoubt makes the verdict Unknown when the search fails and no other proof
+	// holds. The wider searches try so many commits that a failure says little.
+	mayDoubt bool
 	// confirm returns a shell command that succeeds if the proof holds.
 	confirm func(Result) string
 }
 
-var definitions = []definition{
-	{
-		proof:   ByAncestor,
-		meaning: "the tip is in the base's history",
-		confirm: confirmAncestor,
-	},
-	{
-		proof:   ByPaths,
-		meaning: "each of the branch's paths is the same at the witness as at the tip",
-		confirm: confirmPaths,
-	},
-	{
-		proof:   ByReplay,
-		meaning: "merging the tip into an earlier commit of the base gives the witness's tree",
-		confirm: confirmReplay,
-	},
-	{
-		proof:   ByWithin,
-		meaning: "merging the tip into an earlier commit of the base gives what the witness has at the branch's paths",
-		confirm: confirmWithin,
-	},
-	{
-		proof:   ByPieces,
-		meaning: "an earlier commit of the branch has landed, and the witness brought in the rest",
-		confirm: confirmPieces,
-	},
-	{
-		proof:   ByCarried,
-		meaning: "the tip is in the history of a later commit, which has landed",
-		confirm: confirmCarried,
-	},
+// definitions is the table of proofs. It is a function because findPieces uses it again.
+func definitions() []definition {
+	return []definition{
+		{
+			proof:   ByAncestor,
+			meaning: "the tip is in the base's history",
+			confirm: confirmAncestor,
+		},
+		{
+			proof:    ByPaths,
+			meaning:  "each of the branch's paths is the same at the witness as at the tip",
+			find:     (*judge).findPaths,
+			mayDoubt: true,
+			confirm:  confirmPaths,
+		},
+		{
+			proof:    ByReplay,
+			meaning:  "merging the tip into an earlier commit of the base gives the witness's tree",
+			find:     (*judge).findReplay,
+			mayDoubt: true,
+			confirm:  confirmReplay,
+		},
+		{
+			proof:   ByWithin,
+			meaning: "merging the tip into the witness's parent gives the witness, on the branch's paths",
+			find:    (*judge).findWithin,
+			confirm: confirmWithin,
+		},
+		{
+			proof:   ByPieces,
+			meaning: "an earlier commit of the branch has landed, and the witness brought in the rest",
+			find:    (*judge).findPieces,
+			confirm: confirmPieces,
+		},
+		{
+			proof:   ByCarried,
+			meaning: "the tip is in the history of a later commit, which has landed",
+			confirm: confirmCarried,
+		},
+	}
 }
 
 // Proofs lists every proof, in the order in which they are tried.
 func Proofs() []Proof {
-	proofs := make([]Proof, len(definitions))
-	for i, d := range definitions {
-		proofs[i] = d.proof
+	var proofs []Proof
+	for _, d := range definitions() {
+		proofs = append(proofs, d.proof)
 	}
 	return proofs
 }
@@ -68,7 +83,7 @@ func Proofs() []Proof {
 func (p Proof) Meaning() string { return p.definition().meaning }
 
 func (p Proof) definition() definition {
-	for _, d := range definitions {
+	for _, d := range definitions() {
 		if d.proof == p {
 			return d
 		}

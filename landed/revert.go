@@ -3,148 +3,226 @@ package landed
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
+	"github.com/gitshepherd/git-shepherd/landed/internal/lines"
 )
 
-// reverted finds the commit by which the base had taken back every edit that w proves.
-func (j *judge) reverted(w witness) (*commit, error) {
-	edits := j.landedEdits(w)
-	gone, dropped := true, !w.commit.mainline
+// findRevert returns the commit by which the base had taken back every edit that the witness brought, or nil.
+func (j *judge) findRevert(wit *witness) (*history.Commit, error) {
+	edits := j.landedEdits(wit)
 	for _, edit := range edits {
-		p := j.paths.get(edit.path)
-		now := j.index.at(j.head, p)
-		if now == edit.to {
+		if j.index.At(j.head, edit.Path, edit.From) == edit.To {
 			return nil, nil
 		}
-		gone = gone && now == edit.from && j.renameAt(edit, j.index.after(edit.path, w.commit)) < 0
-		if merge := w.commit.arrival; dropped {
-			dropped = j.index.at(merge, p) != edit.to && j.index.at(merge, p) == j.index.at(merge.firstParent(), p)
-		}
 	}
-	if dropped {
-		return w.commit.arrival, nil // that merge took none of the edits
-	}
-	// One edit that stands settles it, so start with those that are cheapest to follow.
-	cost := func(edit change) int {
-		if !edit.from.isFile() || !edit.to.isFile() {
+	// One edit that stands decides it, so start with those that are cheapest to follow.
+	cost := func(edit history.Change) int {
+		if !edit.EditsLines() {
 			return 0
 		}
-		return len(j.index.after(edit.path, w.commit))
+		return len(j.index.MainlineAfter(edit.Path, wit.commit))
 	}
-	slices.SortFunc(edits, func(a, b change) int { return cost(a) - cost(b) })
-	suspect := j.nextToTouchAll(edits, w.commit)
-	var last *commit
-	for _, edit := range edits {
-		undoer, err := j.undoer(edit, w.commit, suspect)
-		if undoer == nil && gone {
-			return j.head, nil // a merge dropped the line that the witness is on
+	slices.SortFunc(edits, func(a, b history.Change) int {
+		if difference := cost(a) - cost(b); difference != 0 {
+			return difference
 		}
-		if err != nil {
-			return nil, fmt.Errorf("it reached the base, but a revert cannot be ruled out: %s: %w", j.names[edit.path], err)
-		}
-		if undoer == nil {
-			return nil, nil
-		}
-		if suspect = undoer; last == nil || undoer.order > last.order {
-			last = undoer
-		}
+		return j.compareNames(a.Path, b.Path)
+	})
+
+	search := revertSearch{judge: j, witness: wit}
+	revert, err := search.undoAll(edits)
+	if revert == nil || err != nil {
+		return nil, err
 	}
-	return last, nil
+	// A file that seems deleted may have been moved and edited at once. That is costly to see, so it comes last.
+	search.followEditedMoves = true
+	j.comparisonsLeft = maxComparisons
+	if again, err := search.undoAll(edits); err == nil {
+		return again, nil
+	}
+	return revert, nil
 }
 
-// landedEdits returns the branch's changes as the base received them.
-func (j *judge) landedEdits(w witness) []change {
-	var edits []change
-	for i := range j.paths.list {
-		p := &j.paths.list[i]
-		edit := p.change
-		if w.onto != nil {
-			edit.from, edit.to = j.index.at(w.onto, p), j.index.at(w.commit, p)
+// landedEdits returns the work's changes as the base received them.
+func (j *judge) landedEdits(wit *witness) []history.Change {
+	var edits []history.Change
+	for i := range wit.brought.paths {
+		p := &wit.brought.paths[i]
+		edit := p.Change
+		if wit.onto != nil {
+			edit.From = j.at(wit.onto, p)
+			edit.To = j.at(wit.commit, p)
 		}
-		if edit.from != edit.to {
+		if edit.Changed() {
 			edits = append(edits, edit)
 		}
 	}
 	return edits
 }
 
-// nextToTouchAll returns the next commit to change the first path, if it changes the others too.
-func (j *judge) nextToTouchAll(edits []change, after *commit) *commit {
-	events := j.index.after(edits[0].path, after)
+// revertSearch follows a witness's edits through the base's later commits.
+type revertSearch struct {
+	*judge
+	witness           *witness
+	followEditedMoves bool
+	// suspect is the commit in which a revert is seen even if it is mixed with other edits to the same file.
+	suspect *history.Commit
+}
+
+// undoAll returns the last of the commits that take the edits back, or nil if one edit stands.
+func (s *revertSearch) undoAll(edits []history.Change) (*history.Commit, error) {
+	s.suspect = s.nextToTouchAll(edits)
+	var last *history.Commit
+	for _, edit := range edits {
+		undo, err := s.undo(edit)
+		if err != nil {
+			err = s.aboutFile(edit.Path, err)
+			return nil, fmt.Errorf("it reached the base, but a revert cannot be ruled out: %w", err)
+		}
+		if undo == nil {
+			return nil, nil
+		}
+		s.suspect = undo
+		if last == nil || undo.Order > last.Order {
+			last = undo
+		}
+	}
+	return last, nil
+}
+
+// nextToTouchAll returns the next commit to change the first edit's file, if it changes the other files too.
+func (s *revertSearch) nextToTouchAll(edits []history.Change) *history.Commit {
+	events := s.index.Since(edits[0].Path, s.witness.commit)
 	if len(events) == 0 {
 		return nil
 	}
-	next := events[0].commit
+	next := events[0].Commit
 	for _, edit := range edits[1:] {
-		at := j.index.split(edit.path, next)
-		if at == 0 || j.index[edit.path][at-1].commit != next {
+		if e, _ := s.index.Last(edit.Path, next); e.Commit != next {
 			return nil
 		}
 	}
 	return next
 }
 
-// renamedTo returns the path, other than the branch's own, to which an event moves a file unchanged.
-func (j *judge) renamedTo(e event) (pathID, bool) {
-	if !e.to.absent() {
-		return 0, false
-	}
-	if j.additions.commit != e.commit {
-		j.additions.commit, j.additions.paths = e.commit, map[entry]pathID{}
-		for _, other := range e.commit.diff.changes {
-			if other.from.absent() {
-				j.additions.paths[other.to] = other.path
-			}
-		}
-	}
-	path, added := j.additions.paths[e.from]
-	return path, added && j.paths.get(path) == nil
-}
-
-// renameAt returns the index of the first of the events that renames an edit's file, or -1.
-func (j *judge) renameAt(edit change, events []event) int {
-	return slices.IndexFunc(events, func(e event) bool { _, renamed := j.renamedTo(e); return renamed && !edit.to.absent() })
-}
-
-// undoer finds a commit past after that takes one edit back, following its file through renames.
-func (j *judge) undoer(edit change, after, suspect *commit) (*commit, error) {
-	events := j.index.after(edit.path, after)
-	rename := j.renameAt(edit, events)
-	if rename < 0 {
-		return j.undoerAmong(events, edit, suspect)
-	}
-	if undoer, err := j.undoerAmong(events[:rename], edit, suspect); undoer != nil || err != nil {
-		return undoer, err
-	}
-	edit.path, _ = j.renamedTo(events[rename])
-	return j.undoer(edit, events[rename].commit, suspect)
-}
-
-// undoerAmong also recognises, in suspect, a revert that is mixed with other edits to the same file.
-func (j *judge) undoerAmong(events []event, edit change, suspect *commit) (*commit, error) {
-	modeOnly := edit.from.blob == edit.to.blob
-	for _, e := range events {
-		if e.to == edit.from || modeOnly && e.to.mode == edit.from.mode {
-			return e.commit, nil
-		}
-	}
-	if modeOnly || !edit.from.isFile() || !edit.to.isFile() {
-		return nil, nil
-	}
-	undo := change{path: edit.path, from: edit.to, to: edit.from}
-	if err := j.blobs.measureEvents(undo, events); err != nil {
-		return nil, err
-	}
-	for _, e := range events {
-		same, err := j.blobs.sameEdit(undo, *e.change)
-		if err == nil && !same && e.commit == suspect {
-			same, err = j.blobs.includesEdit(*e.change, undo)
-		}
+// undo returns the commit that takes one edit back, or nil. It follows the file when the base moves it.
+func (s *revertSearch) undo(edit history.Change) (*history.Commit, error) {
+	since := s.witness.commit
+	for {
+		events := s.index.Since(edit.Path, since)
+		move, err := s.firstMove(edit, events)
 		if err != nil {
 			return nil, err
 		}
-		if same {
-			return e.commit, nil
+		if move != nil {
+			events = events[:move.event]
+		}
+		if undo, err := s.undoAmong(edit, events); undo != nil || err != nil {
+			return undo, err
+		}
+		if move == nil {
+			return s.droppedByMerge(edit, since), nil
+		}
+		edit.Path = move.to
+		since = move.commit
+	}
+}
+
+// move is the event at which a file went to another path.
+type move struct {
+	event  int // its index
+	commit *history.Commit
+	to     history.PathID
+}
+
+// firstMove returns the first of the events that moves an edit's file, or nil.
+func (s *revertSearch) firstMove(edit history.Change, events []history.Event) (*move, error) {
+	if edit.Deletes() {
+		return nil, nil
+	}
+	for i, e := range events {
+		if !e.Deletes() {
+			continue
+		}
+		to, moved, err := s.movedTo(s.witness.brought, e, s.followEditedMoves)
+		if err != nil {
+			return nil, err
+		}
+		if moved {
+			return &move{event: i, commit: e.Commit, to: to}, nil
 		}
 	}
 	return nil, nil
+}
+
+func (s *revertSearch) undoAmong(edit history.Change, events []history.Event) (*history.Commit, error) {
+	onlyMode := edit.From.Blob == edit.To.Blob
+	for _, e := range events {
+		if e.To == edit.From || (onlyMode && e.To.Mode == edit.From.Mode) {
+			return e.Commit, nil
+		}
+	}
+	if undo, err := s.firstSameEdit(edit.Reversed(), events); undo != nil || err != nil {
+		return undo, err
+	}
+	mixed := slices.IndexFunc(events, func(e history.Event) bool { return e.Commit == s.suspect })
+	if mixed < 0 {
+		return nil, nil
+	}
+	if includes, err := s.includesEdit(events[mixed].Change, edit.Reversed()); !includes {
+		return nil, err
+	}
+	return s.suspect, nil
+}
+
+// droppedByMerge is for an edit that a side line has at c. It returns the merge of
+// that line if the merge took nothing of the file, or left it as it was before the edit.
+func (s *revertSearch) droppedByMerge(edit history.Change, c *history.Commit) *history.Commit {
+	if c.Mainline {
+		return nil
+	}
+	merge := c.Arrival
+	after := s.index.At(merge, edit.Path, edit.From)
+	before := s.index.At(merge.FirstParent(), edit.Path, edit.From)
+	if after != edit.To && (after == before || after == edit.From) {
+		return merge
+	}
+	return nil
+}
+
+// hasEveryNewLine reports that the work adds lines, and that the base has them
+// all now. It has then come back since any revert, in a way that no proof shows.
+func (j *judge) hasEveryNewLine(w *work) bool {
+	addsLines := false
+	for i := range w.paths {
+		p := &w.paths[i]
+		if !p.Changed() || !p.To.IsFile() {
+			continue
+		}
+		if has, err := j.hasNewLines(p.Change, j.at(j.head, p)); !has || err != nil {
+			return false
+		}
+		// The file as it was before has the new lines only if there are none.
+		if none, err := j.hasNewLines(p.Change, p.From); !none && err == nil {
+			addsLines = true
+		}
+	}
+	return addsLines
+}
+
+// hasNewLines reports that a file has every line that a change adds, other than those it had before.
+func (j *judge) hasNewLines(change history.Change, file history.Entry) (bool, error) {
+	blobs := []history.ObjectID{textBlob(change.From), textBlob(change.To), textBlob(file)}
+	return j.askTexts(askHasNewLines, blobs, func(texts []string) (bool, error) {
+		lacking := map[string]bool{}
+		for _, line := range (lines.Edit{Old: texts[0], New: texts[1]}).NewLines() {
+			lacking[line] = true
+		}
+		for line := range strings.SplitSeq(texts[2], "\n") {
+			delete(lacking, line)
+		}
+		return len(lacking) == 0, nil
+	})
 }

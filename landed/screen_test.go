@@ -44,19 +44,3 @@ func TestScreenSeesEveryWayToLand(t *testing.T) {
 		})
 	}
 }
-
-func TestScreenRemembersOnlyWhatFellShort(t *testing.T) {
-	t.Parallel()
-	is, r := is.New(t), testrepo.Init(t)
-	r.Sh(screenFunctions + `squash`)
-	is.Equal(screen(t, r).Verdict, Landed)
-	r.Commit("later", "a", "later")
-	is.Equal(screen(t, r).Differing, []string{"a"})
-
-	r.Commit("later still", "b", "later", "other", "later")
-	is.Equal(screen(t, r).Differing, []string{"a"}) // it was not judged again
-
-	const cache = ".git/shepherd/cache/shortfalls"
-	r.Write(cache, r.Read(cache)+"damage")
-	is.Equal(screen(t, r).Differing, []string{"a", "b"})
-}

@@ -1,9 +1,10 @@
-package landed
+package lines
 
 import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
+
+func TestMain(m *testing.M) { os.Exit(testrepo.Main(m)) }
 
 var mergeCases = flag.Int("merge.cases", 3000, "how many random merges to compare with git's")
 
@@ -25,8 +28,8 @@ func compareWithGit(t *testing.T, cases []mergeCase) (gits, ours int) {
 	var agreed []string
 	for i, c := range cases {
 		name := fmt.Sprint(i)
-		merged, clean, _ := mergeLines([]byte(c.base), []byte(c.ours), []byte(c.theirs))
-		for side, text := range []string{c.base, c.ours, c.theirs, string(merged)} {
+		merged, clean, _ := Merge(c.base, c.ours, c.theirs)
+		for side, text := range []string{c.base, c.ours, c.theirs, merged} {
 			files[side] = append(files[side], name, text)
 		}
 		if clean {
@@ -35,12 +38,14 @@ func compareWithGit(t *testing.T, cases []mergeCase) (gits, ours int) {
 	}
 	var history testrepo.History
 	base := history.Commit("base", "", files[0]...)
-	for side, branch := range []string{"ours", "theirs", "foreseen"} {
+	for side, branch := range []string{"ours", "theirs", "predicted"} {
 		history.Commit(branch, base, files[side+1]...)
 	}
 	history.Import(r)
-	lines := strings.Fields(r.TryGit("merge-tree", "--write-tree", "--name-only", "--no-messages", "ours", "theirs").Stdout)
-	conflicted, differing := lines[1:], strings.Fields(r.Git("diff", "--name-only", "--no-renames", lines[0], "foreseen"))
+	merge := r.TryGit("merge-tree", "--write-tree", "--name-only", "--no-messages", "ours", "theirs")
+	tree, rest, _ := strings.Cut(merge.Stdout, "\n")
+	conflicted := strings.Fields(rest)
+	differing := strings.Fields(r.Git("diff", "--name-only", "--no-renames", tree, "predicted"))
 	for _, name := range agreed {
 		if slices.Contains(conflicted, name) || slices.Contains(differing, name) {
 			var i int
@@ -83,7 +88,7 @@ func randomCase(random *rand.Rand) mergeCase {
 		}
 		return strings.Join(lines, "")
 	}
-	return mergeCase{text(base), text(edit(shared)), text(edit(shared))}
+	return mergeCase{base: text(base), ours: text(edit(shared)), theirs: text(edit(shared))}
 }
 
 func TestMergeIsCleanOnlyWhereGitsIs(t *testing.T) {
@@ -95,8 +100,9 @@ func TestMergeIsCleanOnlyWhereGitsIs(t *testing.T) {
 		for i := range cases {
 			cases[i] = randomCase(random)
 		}
-		g, o := compareWithGit(t, cases)
-		gits, ours = gits+g, ours+o
+		cleanInGit, cleanHere := compareWithGit(t, cases)
+		gits += cleanInGit
+		ours += cleanHere
 	}
 	t.Logf("of %d merges, git found %d clean, and we %d", *mergeCases, gits, ours)
 	is.New(t).True(ours > gits*8/10) // giving up everywhere would pass the comparison
@@ -109,8 +115,8 @@ func FuzzMergeLines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, ours, theirs string) {
 		// Each byte is a line, which spends the fuzzer's effort on alignment.
 		lines := func(s string) string { return strings.Join(strings.Split(s, ""), "\n") }
-		c := mergeCase{lines(base), lines(ours), lines(theirs)}
-		if _, clean, _ := mergeLines([]byte(c.base), []byte(c.ours), []byte(c.theirs)); clean {
+		c := mergeCase{base: lines(base), ours: lines(ours), theirs: lines(theirs)}
+		if _, clean, _ := Merge(c.base, c.ours, c.theirs); clean {
 			compareWithGit(t, []mergeCase{c})
 		}
 	})
@@ -119,7 +125,7 @@ func FuzzMergeLines(f *testing.F) {
 func TestIncludesHunks(t *testing.T) {
 	is := is.New(t)
 	includes := func(wholeOld, wholeNew string) bool {
-		return includesHunks([]byte(wholeOld), []byte(wholeNew), []byte("a\nnew\nb\nc\n"), []byte("a\nb\nc\n"))
+		return Includes(Edit{Old: wholeOld, New: wholeNew}, Edit{Old: "a\nnew\nb\nc\n", New: "a\nb\nc\n"})
 	}
 	is.True(includes("a\nnew\nb\nc\n", "a\nb\nc\nd\n"))      // taken back, beside another edit
 	is.True(!includes("a\nnew\nb\nc\n", "a\nnewer\nb\nc\n")) // edited, which is no revert

@@ -1,0 +1,143 @@
+package lines
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+// maxDiffLines bounds a line diff, which is quadratic at worst.
+const maxDiffLines = 10_000
+
+// Edit is a text before and after a change.
+type Edit struct{ Old, New string }
+
+// Hunk is one stretch of changed lines. Each line keeps its line ending.
+type Hunk struct {
+	// OldStart and NewStart count the lines before the hunk.
+	OldStart, NewStart int
+	Removed, Added     []string
+}
+
+// Diff returns the hunks of an edit. An edit that spans very many lines is one hunk.
+func Diff(edit Edit) []Hunk {
+	edit, skipped := edit.trimmed()
+	start := strings.Count(skipped, "\n")
+	hunk := Hunk{OldStart: start, NewStart: start}
+	if edit.Old == edit.New {
+		return nil
+	}
+	if strings.Count(edit.Old, "\n")+strings.Count(edit.New, "\n") > maxDiffLines {
+		hunk.Removed = slices.Collect(strings.Lines(edit.Old))
+		hunk.Added = slices.Collect(strings.Lines(edit.New))
+		return []Hunk{hunk}
+	}
+
+	differ := newDiffer()
+	old, edited, lineOf := differ.DiffLinesToRunes(edit.Old, edit.New)
+	parts := differ.DiffMainRunes(old, edited, false)
+	parts = append(parts, diffmatchpatch.Diff{Type: diffmatchpatch.DiffEqual}) // ends the last hunk
+	var hunks []Hunk
+	for _, part := range parts {
+		var lines []string
+		for _, number := range part.Text {
+			lines = append(lines, lineOf[number])
+		}
+		switch part.Type {
+		case diffmatchpatch.DiffDelete:
+			hunk.Removed = append(hunk.Removed, lines...)
+		case diffmatchpatch.DiffInsert:
+			hunk.Added = append(hunk.Added, lines...)
+		case diffmatchpatch.DiffEqual:
+			if len(hunk.Removed)+len(hunk.Added) > 0 {
+				hunks = append(hunks, hunk)
+			}
+			hunk = Hunk{
+				OldStart: hunk.OldStart + len(hunk.Removed) + len(lines),
+				NewStart: hunk.NewStart + len(hunk.Added) + len(lines),
+			}
+		}
+	}
+	return hunks
+}
+
+func newDiffer() *diffmatchpatch.DiffMatchPatch {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // a verdict must not depend on the machine's load
+	return differ
+}
+
+// Includes reports whether whole makes every hunk of part, among others.
+func Includes(whole, part Edit) bool {
+	if !whole.MayInclude(part) {
+		return false
+	}
+	made := map[string]bool{}
+	for _, hunk := range Diff(whole) {
+		made[hunk.key()] = true
+	}
+	wanted := Diff(part)
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(hunk Hunk) bool { return !made[hunk.key()] })
+}
+
+// MayInclude is a quick test that most unrelated edits fail: the edit must add the
+// first line that part adds, and remove the first line that part removes.
+func (e Edit) MayInclude(part Edit) bool {
+	whole, _ := e.trimmed()
+	part, _ = part.trimmed()
+	return !lacksFirstLine(whole.Old, part.Old, part.New) && !lacksFirstLine(whole.New, part.New, part.Old)
+}
+
+// lacksFirstLine reports that the first line of side is neither in the other side nor in text.
+func lacksFirstLine(text, side, otherSide string) bool {
+	line, _, _ := strings.Cut(side, "\n")
+	return !strings.Contains(otherSide, line) && !strings.Contains(text, line)
+}
+
+// key describes a hunk by its sorted lines, which stay the same when it slides.
+func (h Hunk) key() string {
+	removed := slices.Sorted(slices.Values(h.Removed))
+	added := slices.Sorted(slices.Values(h.Added))
+	return strings.Join(removed, "") + "\x00" + strings.Join(added, "")
+}
+
+// trimmed drops the lines that both texts start and end with. It also returns those that they start with.
+func (e Edit) trimmed() (rest Edit, head string) {
+	shared := e.Old[:commonPrefix(e.Old, e.New)]
+	head = shared[:strings.LastIndexByte(shared, '\n')+1]
+	old, edited := e.Old[len(head):], e.New[len(head):]
+
+	tail := old[len(old)-commonSuffix(old, edited):]
+	if !startsLine(old, len(old)-len(tail)) || !startsLine(edited, len(edited)-len(tail)) {
+		_, tail, _ = strings.Cut(tail, "\n")
+	}
+	return Edit{Old: old[:len(old)-len(tail)], New: edited[:len(edited)-len(tail)]}, head
+}
+
+func startsLine(text string, at int) bool { return at == 0 || text[at-1] == '\n' }
+
+// compareBlock is how many bytes are compared at once, which is much faster than one by one.
+const compareBlock = 64
+
+func commonPrefix(a, b string) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+compareBlock <= limit && a[n:n+compareBlock] == b[n:n+compareBlock] {
+		n += compareBlock
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func commonSuffix(a, b string) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+compareBlock <= limit && a[len(a)-n-compareBlock:len(a)-n] == b[len(b)-n-compareBlock:len(b)-n] {
+		n += compareBlock
+	}
+	for n < limit && a[len(a)-n-1] == b[len(b)-n-1] {
+		n++
+	}
+	return n
+}

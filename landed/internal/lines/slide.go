@@ -1,0 +1,159 @@
+package lines
+
+import "github.com/sergi/go-diff/diffmatchpatch"
+
+// A group is a span of changed lines, maybe empty, between two unchanged lines.
+// Two aligned files have the same number of groups, and each pair is a hunk.
+
+func (f file) groupStartingAt(start int) span {
+	end := start
+	for f.changed[end] {
+		end++
+	}
+	return span{start: start, end: end}
+}
+
+func (f file) groupEndingAt(end int) span {
+	start := end
+	for start > 0 && f.changed[start-1] {
+		start--
+	}
+	return span{start: start, end: end}
+}
+
+// slideHunks moves each hunk to where git puts it, and returns the hunks. With
+// split, it also splits a moved hunk at the lines that its two sides share.
+func slideHunks(old, edited file, split bool) ([]replacement, error) {
+	if err := slideGroups(old, edited, split); err != nil {
+		return nil, err
+	}
+	if err := slideGroups(edited, old, split); err != nil {
+		return nil, err
+	}
+	var hunks []replacement
+	s := newSlider(old, edited)
+	for more := true; more; more = s.nextGroup() {
+		if s.group.len()+s.facing.len() > 0 {
+			hunks = append(hunks, replacement{span: s.group, lines: edited.lines[s.facing.start:s.facing.end]})
+		}
+	}
+	return hunks, nil
+}
+
+func slideGroups(moving, other file, split bool) error {
+	s := newSlider(moving, other)
+	for more := true; more; more = s.nextGroup() {
+		before := s.group
+		if before.len() == 0 {
+			continue
+		}
+		s.moveToPreferredPlace()
+		if split && s.group != before && s.facing.len() > 0 {
+			if err := s.unmarkSharedLines(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// slider moves one group of a file over equal lines, and follows the group that faces it in the other file.
+type slider struct {
+	file, other   file
+	group, facing span
+}
+
+func newSlider(moving, other file) *slider {
+	return &slider{file: moving, other: other, group: moving.groupStartingAt(0), facing: other.groupStartingAt(0)}
+}
+
+// nextGroup reports false at the end of the file.
+func (s *slider) nextGroup() bool {
+	if s.group.end == len(s.file.lines) {
+		return false
+	}
+	s.group = s.file.groupStartingAt(s.group.end + 1)
+	s.facing = s.other.groupStartingAt(s.facing.end + 1)
+	return true
+}
+
+func (s *slider) canMoveUp() bool {
+	return s.group.start > 0 && s.file.lines[s.group.start-1] == s.file.lines[s.group.end-1]
+}
+
+func (s *slider) moveUp() {
+	s.file.changed[s.group.start-1] = true
+	s.file.changed[s.group.end-1] = false
+	s.group = span{start: s.file.groupEndingAt(s.group.start).start, end: s.group.end - 1}
+	s.facing = s.other.groupEndingAt(s.facing.start - 1)
+}
+
+func (s *slider) canMoveDown() bool {
+	return s.group.end < len(s.file.lines) && s.file.lines[s.group.start] == s.file.lines[s.group.end]
+}
+
+func (s *slider) moveDown() {
+	s.file.changed[s.group.start] = false
+	s.file.changed[s.group.end] = true
+	s.group = span{start: s.group.start + 1, end: s.file.groupStartingAt(s.group.end).end}
+	s.facing = s.other.groupStartingAt(s.facing.end + 1)
+}
+
+// moveToPreferredPlace joins the group with every group that it can reach. It
+// leaves it at the lowest place that faces a change, or else at the lowest place.
+func (s *slider) moveToPreferredPlace() {
+	canFaceChange := false
+	for size := -1; size != s.group.len(); {
+		size = s.group.len()
+		for s.canMoveUp() {
+			s.moveUp()
+		}
+		canFaceChange = s.facing.len() > 0
+		for s.canMoveDown() {
+			s.moveDown()
+			canFaceChange = canFaceChange || s.facing.len() > 0
+		}
+	}
+	for canFaceChange && s.facing.len() == 0 && s.canMoveUp() {
+		s.moveUp()
+	}
+}
+
+// unmarkSharedLines marks as unchanged the lines that the group shares with the group it faces.
+func (s *slider) unmarkSharedLines() error {
+	if s.group.len()+s.facing.len() > maxDiffLines {
+		return ErrRepetitive
+	}
+	// The differ compares runes, and a line's own number may not be a valid rune.
+	runes := map[int32]rune{}
+	encode := func(lines []int32) []rune {
+		encoded := make([]rune, len(lines))
+		for i, line := range lines {
+			if runes[line] == 0 {
+				runes[line] = rune(len(runes) + 1)
+			}
+			encoded[i] = runes[line]
+		}
+		return encoded
+	}
+	group := encode(s.file.lines[s.group.start:s.group.end])
+	facing := encode(s.other.lines[s.facing.start:s.facing.end])
+
+	inFile, inOther := s.group.start, s.facing.start
+	for _, part := range newDiffer().DiffMainRunes(group, facing, false) {
+		for range part.Text {
+			switch part.Type {
+			case diffmatchpatch.DiffDelete:
+				inFile++
+			case diffmatchpatch.DiffInsert:
+				inOther++
+			case diffmatchpatch.DiffEqual:
+				s.file.changed[inFile] = false
+				s.other.changed[inOther] = false
+				inFile++
+				inOther++
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package lines
+
+import (
+	"maps"
+	"strings"
+)
+
+// Tally is an edit without positions: for each line, how many copies the edit
+// adds, or, if negative, removes. Lines whose count does not change are left out.
+type Tally map[string]int
+
+// Tally counts the lines that the edit adds and removes.
+func (e Edit) Tally() Tally {
+	e, _ = e.trimmed()
+	tally := Tally{}
+	for e.Old != "" || e.New != "" {
+		// Counting a line of each text in turn keeps the map small, since equal lines soon cancel.
+		e.Old = tally.countFirstLine(e.Old, -1)
+		e.New = tally.countFirstLine(e.New, +1)
+	}
+	return tally
+}
+
+// countFirstLine adds to the count of the text's first line, and returns the rest of the text.
+func (t Tally) countFirstLine(text string, count int) string {
+	if text == "" {
+		return ""
+	}
+	end := strings.IndexByte(text, '\n') + 1
+	if end == 0 {
+		end = len(text)
+	}
+	line := text[:end]
+	if sum := t[line] + count; sum == 0 {
+		delete(t, line)
+	} else {
+		t[line] = sum
+	}
+	return text[end:]
+}
+
+// Same reports that two edits add and remove the same lines, and that there are some.
+func (t Tally) Same(other Tally) bool { return len(t) > 0 && maps.Equal(t, other) }
+
+// Covers reports that the edit adds and removes at least the lines that part does.
+func (t Tally) Covers(part Tally) bool {
+	for line, count := range part {
+		if (count > 0 && t[line] < count) || (count < 0 && t[line] > count) {
+			return false
+		}
+	}
+	return true
+}
+
+// Similar reports that the edit keeps at least half of the longer text, which
+// is git's default test for a rename.
+func (e Edit) Similar() bool {
+	kept := len(e.Old)
+	for line, count := range e.Tally() {
+		if count < 0 {
+			kept += count * len(line)
+		}
+	}
+	return kept > 0 && 2*kept >= max(len(e.Old), len(e.New))
+}
+
+// NewLines returns the lines, without their endings, that the new text has and
+// the old text has nowhere. It leaves out empty lines.
+func (e Edit) NewLines() []string {
+	seen := map[string]bool{"": true}
+	for line := range strings.SplitSeq(e.Old, "\n") {
+		seen[line] = true
+	}
+	var added []string
+	for line := range strings.SplitSeq(e.New, "\n") {
+		if !seen[line] {
+			added = append(added, line)
+			seen[line] = true
+		}
+	}
+	return added
+}
+
+// Marker returns a line that the edit adds and that the old text has nowhere,
+// or "". Every clean merge of the edit contains that line.
+func (e Edit) Marker() string {
+	const mostTried = 16
+	changed, _ := e.trimmed()
+	tried := 0
+	for line := range strings.Lines(changed.New) {
+		if !strings.Contains(e.Old, line) {
+			return line
+		}
+		tried++
+		if tried == mostTried {
+			break
+		}
+	}
+	return ""
+}

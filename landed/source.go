@@ -1,0 +1,92 @@
+package landed
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
+)
+
+// record is the verdict on one commit, judged alone against one base. Its exported fields are cached.
+type record struct {
+	Result Result
+	// Restored lists the Paths that the branch touched, and then left as they were.
+	Restored []string
+	// provisional marks a verdict that could change with no new commit, as when a missing object is fetched.
+	provisional bool
+}
+
+// records holds a record for each commit, by its ID.
+type records map[string]*record
+
+// source gives verdicts from the cache if there is one, and otherwise from a pass over history.
+type source struct {
+	repo  *git.Repo
+	cache *cache // nil if the request has none
+	// facts is nil until a pass needs it. The passes for several bases share it.
+	facts *history.Facts
+}
+
+func newSource(repo *git.Repo, cached bool) *source {
+	s := &source{repo: repo}
+	if cached {
+		s.cache = openCache(repo)
+	}
+	return s
+}
+
+// results judges the tips against one base.
+func (s *source) results(ctx context.Context, base string, tips, carriers []string) []Result {
+	if len(tips) == 0 {
+		return nil
+	}
+	var judged records
+	if s.cache != nil {
+		judged = s.cachedRecords(ctx, base, slices.Concat(tips, carriers))
+	} else {
+		judged = s.freshRecords(ctx, base, tips, carriers)
+	}
+	carried := carriersByCommit(judged, carriers)
+	results := make([]Result, len(tips))
+	for i, tip := range tips {
+		results[i] = carry(judged[tip], carried[tip])
+	}
+	return results
+}
+
+func (s *source) freshRecords(ctx context.Context, base string, tips, carriers []string) records {
+	if s.facts == nil {
+		s.facts = history.NewFacts()
+	}
+	p := newPass(ctx, s.repo, s.facts, base, slices.Concat(tips, carriers))
+	p.skipIdleCarriers(tips, carriers)
+	p.run(ctx, (*judge).giveVerdict)
+	return p.records()
+}
+
+// cachedRecords judges only the commits that have no cached verdict for this very base.
+func (s *source) cachedRecords(ctx context.Context, base string, commits []string) records {
+	judged := s.cache.loadVerdicts(base)
+	missing := slices.DeleteFunc(slices.Clone(commits), func(id string) bool { return judged[id] != nil })
+	if len(missing) == 0 {
+		return judged
+	}
+	if s.facts == nil {
+		s.facts = s.cache.loadFacts()
+	}
+	fresh := s.freshRecords(ctx, base, missing, nil)
+	maps.Copy(judged, fresh)
+	learnt := slices.ContainsFunc(missing, func(id string) bool { return !fresh[id].provisional })
+	if learnt && ctx.Err() == nil {
+		s.cache.saveVerdicts(base, judged)
+	}
+	return judged
+}
+
+func (s *source) saveFacts() {
+	if s.cache != nil && s.facts != nil && s.facts.WorthSaving() {
+		s.cache.saveFacts(s.facts)
+	}
+}
