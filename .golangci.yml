@@ -34,6 +34,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/gitshepherd/git-shepherd/internal/git$
+            - github.com/gitshepherd/git-shepherd/landed/internal/
           deny:
             - pkg: github.com/gitshepherd/git-shepherd
               desc: ledger and landed import only internal/git

@@ -131,9 +131,9 @@ func (c *cache) read(name string, maxSize int) []byte {
 	if err != nil || len(content) < crc32.Size {
 		return nil
 	}
-	checksum, data := content[:crc32.Size], content[crc32.Size:]
+	data := content[crc32.Size:]
 	//safety:false a damaged or foreign cache is ignored
-	if !bytes.Equal(checksum, c.checksum(name, data)) {
+	if !bytes.Equal(content[:crc32.Size], c.checksum(name, data)) {
 		return nil
 	}
 	return data

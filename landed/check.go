@@ -106,6 +106,7 @@ func Screen(ctx context.Context, dir, base string, tips []string, least Verdict)
 	var passed []*Result
 	var passedTips []string
 	for i := range results {
+		//safety:false a remembered verdict gives way
 		if results[i].Verdict >= least {
 			passed = append(passed, &results[i])
 			passedTips = append(passedTips, results[i].Tip)

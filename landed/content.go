@@ -28,7 +28,7 @@ func question(kind uint8, objects ...history.ObjectID) history.Question {
 }
 
 // askTexts answers a question from the texts of some blobs, unless the answer is remembered.
-func (j *judge) askTexts(kind uint8, blobs []history.ObjectID, answer func(texts []string) (bool, error)) (bool, error) {
+func (j *judge) askTexts(kind uint8, blobs []history.ObjectID, answer func([]string) (bool, error)) (bool, error) {
 	return j.facts.Answer(question(kind, blobs...), func() (bool, error) {
 		texts, err := j.reader.Load(blobs...)
 		if err != nil {
@@ -101,15 +101,16 @@ func (j *judge) mergesAsWanted(m fileMerge) (bool, error) {
 	if err := j.countComparison(); err != nil {
 		return false, err
 	}
-	blobs := []history.ObjectID{m.base.Blob, m.ours.Blob, m.theirs.Blob, m.want.Blob}
+	blobs := []history.ObjectID{m.base.Blob, m.theirs.Blob, m.ours.Blob, m.want.Blob}
 	return j.askTexts(askMergesAsWanted, blobs, func(texts []string) (bool, error) {
-		base, ours, theirs, want := texts[0], texts[1], texts[2], texts[3]
-		if !strings.Contains(want, lines.Edit{Old: base, New: theirs}.Marker()) {
+		theirs := lines.Edit{Old: texts[0], New: texts[1]}
+		wanted := lines.Edit{Old: texts[2], New: texts[3]}
+		if !strings.Contains(wanted.New, theirs.Marker()) {
 			return false, nil
 		}
-		merged, clean, err := lines.Merge(base, ours, theirs)
+		merged, clean, err := lines.Merge(theirs.Old, wanted.Old, theirs.New)
 		//safety:true a replay's lines must merge to the witness
-		asWanted := clean && merged == want
+		asWanted := clean && merged == wanted.New
 		return asWanted, err
 	})
 }
@@ -200,10 +201,13 @@ func (j *judge) similar(a, b history.Entry) (bool, error) {
 	})
 }
 
-// textBlob returns the blob of a regular file. For anything else it returns no object, which reads as an empty text.
-func textBlob(entry history.Entry) history.ObjectID {
-	if !entry.IsFile() {
-		return 0
+// textBlobs returns the blob of each regular file. For anything else it gives no object, which reads as an empty text.
+func textBlobs(entries ...history.Entry) []history.ObjectID {
+	blobs := make([]history.ObjectID, len(entries))
+	for i, entry := range entries {
+		if entry.IsFile() {
+			blobs[i] = entry.Blob
+		}
 	}
-	return entry.Blob
+	return blobs
 }

@@ -20,8 +20,8 @@ import (
 
 // findLaterDraft returns a commit after the witness that gives the base one of the work's drafts, or nil.
 //
-// A rebase lands its commits one after another, so only the next commit on the
-// work's paths counts. Further on, the base is free to return to a draft. But a
+// A rebase lands its commits one after another, so only the next commit to touch
+// a draft's file counts. Further on, the base is free to return to a draft. But a
 // tip that is newer than the witness may answer any commit since, so then all count.
 func (j *judge) findLaterDraft(w *work, witness *history.Commit) (*history.Commit, error) {
 	if len(w.commits) < 2 {
@@ -34,18 +34,15 @@ func (j *judge) findLaterDraft(w *work, witness *history.Commit) (*history.Commi
 	if bringsOnlyDetours(w, next) {
 		return next, nil
 	}
-	last := next
-	if w.tip().Time.After(witness.Time) {
-		last = j.head
-	}
 	for _, step := range w.steps {
 		if len(step.Changes) == 0 {
 			continue
 		}
-		for _, e := range j.index.Since(step.Changes[0].Path, witness) {
-			if e.Commit.Order > last.Order {
-				break
-			}
+		events := j.index.Since(step.Changes[0].Path, witness)
+		if !w.tip().Time.After(witness.Time) {
+			events = events[:min(len(events), 1)]
+		}
+		for _, e := range events {
 			if repeats, err := j.repeatsDraft(w, step, e.Commit); repeats || err != nil {
 				return e.Commit, err
 			}
@@ -172,16 +169,18 @@ func (j *judge) keepsDraftAt(p *workPath, onto, merged history.Entry) (bool, err
 // keepsDraftLines reports that onto has all the lines of a step, or of the work
 // up to that step, while the tip has not.
 func (j *judge) keepsDraftLines(p *workPath, step history.Change, onto history.Entry) (bool, error) {
-	blobs := []history.ObjectID{textBlob(p.From), textBlob(p.To), textBlob(onto), textBlob(step.From), textBlob(step.To)}
+	blobs := textBlobs(p.From, p.To, onto, step.From, step.To)
 	return j.askTexts(askKeepsDraft, blobs, func(texts []string) (bool, error) {
-		start, tip, base, before, after := texts[0], texts[1], texts[2], texts[3], texts[4]
-		for _, draft := range []lines.Edit{{Old: before, New: after}, {Old: start, New: after}} {
-			if !strings.Contains(base, draft.Marker()) {
+		byTip := lines.Edit{Old: texts[0], New: texts[1]}
+		byBase := lines.Edit{Old: texts[0], New: texts[2]}
+		byStep := lines.Edit{Old: texts[3], New: texts[4]}
+		upToStep := lines.Edit{Old: texts[0], New: texts[4]}
+		for _, draft := range []lines.Edit{byStep, upToStep} {
+			if !strings.Contains(byBase.New, draft.Marker()) {
 				continue
 			}
 			made := draft.Tally()
-			inBase := lines.Edit{Old: start, New: base}.Tally().Covers(made)
-			if inBase && !(lines.Edit{Old: start, New: tip}).Tally().Covers(made) {
+			if byBase.Tally().Covers(made) && !byTip.Tally().Covers(made) {
 				return true, nil
 			}
 		}

@@ -192,7 +192,7 @@ func oldestFirst(commits []*history.Commit) []*history.Commit {
 
 // result writes a finding out with IDs and names.
 func (j *judge) result(found finding) Result {
-	w, wit := found.work, found.witness
+	w := found.work
 	r := Result{
 		Tip:       w.tip().ID,
 		TipTime:   w.tip().Time,
@@ -202,6 +202,7 @@ func (j *judge) result(found finding) Result {
 		Commits:   childrenFirst(w.commits),
 		Paths:     j.namePaths(w, func(*workPath) bool { return true }),
 	}
+	wit := found.witness
 	if wit == nil {
 		r.Differing = j.namePaths(w, func(p *workPath) bool { return j.at(j.head, p) != p.To })
 		return r

@@ -187,8 +187,11 @@ func (j *judge) lineMerges(w *work, a attempt) (merges []fileMerge, possible boo
 		}
 		changesSomething = changesSomething || m.ours != m.want
 	}
-	//safety:true a merge that changes nothing is no proof
-	return merges, changesSomething
+	//safety:false a merge that changes nothing is no proof
+	if !changesSomething {
+		return nil, false
+	}
+	return merges, true
 }
 
 // holds finishes an attempt that IDs did not refute. It reports false with any error.

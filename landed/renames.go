@@ -12,7 +12,8 @@ import (
 // knows folders, could see a conflict that a merge path by path does not.
 func (j *judge) renamesMayConflict(w *work, a attempt) (bool, error) {
 	added := map[string]bool{}
-	gained, lost := folderSet{}, folderSet{} // the folders in which the work adds and deletes files
+	gained := folderSet{} // the folders in which the work adds files
+	lost := folderSet{}   // and those in which it deletes files
 	for i := range w.paths {
 		p := &w.paths[i]
 		//safety:false a replay gives up on renames

@@ -214,7 +214,7 @@ func (j *judge) hasEveryNewLine(w *work) bool {
 
 // hasNewLines reports that a file has every line that a change adds, other than those it had before.
 func (j *judge) hasNewLines(change history.Change, file history.Entry) (bool, error) {
-	blobs := []history.ObjectID{textBlob(change.From), textBlob(change.To), textBlob(file)}
+	blobs := textBlobs(change.From, change.To, file)
 	return j.askTexts(askHasNewLines, blobs, func(texts []string) (bool, error) {
 		lacking := map[string]bool{}
 		for _, line := range (lines.Edit{Old: texts[0], New: texts[1]}).NewLines() {

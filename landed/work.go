@@ -91,7 +91,9 @@ func (w *work) oldestMergeBase() *history.Commit { return w.mergeBases[len(w.mer
 
 // path returns nil for a path that the work does not touch.
 func (w *work) path(id history.PathID) *workPath {
-	low, high := 0, len(w.paths)
+	// This is the hottest search, and slices.BinarySearchFunc would copy each element.
+	low := 0
+	high := len(w.paths)
 	for low < high {
 		middle := (low + high) / 2
 		switch p := &w.paths[middle]; {

@@ -4,7 +4,7 @@ package rules
 var guards = map[string]guard{
 	// The check
 	"a replay's lines must merge to the witness": test("landed", "Verdicts"),
-	"touching hunks conflict":                    test("landed", "MergeIsClean"),
+	"touching hunks conflict":                    test("landed/internal/lines", "MergeIsClean"),
 	"every path must be the same":                script("unlanded_half_of_a_rename|unlanded_line_taken.*"),
 	"modes count":                                script("unlanded_mode_change_after_the_squash"),
 	"a witness follows the merge-base":           test("landed", "Verdicts"),
@@ -16,7 +16,16 @@ var guards = map[string]guard{
 	"a replay gives up on emptied folders":       test("landed", "Verdicts"),
 	"cut history is unknown":                     script("unknown_missing_.*|unknown_in_a_shallow_clone"),
 	"an unread diff is unknown":                  script("unknown_missing_.*"),
+	"a merge that changes nothing is no proof":   test("landed", "Verdicts"),
+	"a merge that keeps a draft is no proof":     test("landed", "Verdicts"),
+	"a move is no deletion":                      test("landed", "Verdicts"),
+	"a file and a folder cannot share a name":    test("landed", "Verdicts"),
+	"the first piece must have landed":           test("landed", "Verdicts"),
+	"a reverted first piece proves nothing":      test("landed", "Verdicts"),
+	"a carrier must keep some of the work":       test("landed", "Carried"),
 	"a remembered verdict gives way":             test("landed", "Screen"),
+	"a provisional verdict is not cached":        test("landed", "Cache"),
+	"a damaged or foreign cache is ignored":      test("landed", "Cache"),
 
 	// The plan
 	"unknown is held, pushed or not":           script("unknown_orphan_branch"),

@@ -109,9 +109,10 @@ func (a *aligner) markChanges() error {
 			a.new.markChanged(r.new)
 			continue
 		}
-		before, after := r, r
+		before := r
 		before.old.end = kept.old.start
 		before.new.end = kept.new.start
+		after := r
 		after.old.start = kept.old.end
 		after.new.start = kept.new.end
 		pending = append(pending, before, after)
@@ -204,15 +205,18 @@ func (a *aligner) tryOccurrences(at int, within region, best *run) int {
 
 // grow extends a pair of equal lines, up and down, to the longest run around them.
 func (a *aligner) grow(oldAt, newAt int, within region) run {
-	old, edited := a.old.lines, a.new.lines
+	old := a.old.lines
+	edited := a.new.lines
 	rarity := a.count[old[oldAt]]
 
-	up, room := 0, min(oldAt-within.old.start, newAt-within.new.start)
+	up := 0
+	room := min(oldAt-within.old.start, newAt-within.new.start)
 	for up < room && old[oldAt-up-1] == edited[newAt-up-1] {
 		up++
 		rarity = min(rarity, a.count[old[oldAt-up]])
 	}
-	down, room := 1, min(within.old.end-oldAt, within.new.end-newAt)
+	down := 1
+	room = min(within.old.end-oldAt, within.new.end-newAt)
 	for down < room && old[oldAt+down] == edited[newAt+down] {
 		rarity = min(rarity, a.count[old[oldAt+down]])
 		down++

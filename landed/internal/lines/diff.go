@@ -106,7 +106,8 @@ func (h Hunk) key() string {
 func (e Edit) trimmed() (rest Edit, head string) {
 	shared := e.Old[:commonPrefix(e.Old, e.New)]
 	head = shared[:strings.LastIndexByte(shared, '\n')+1]
-	old, edited := e.Old[len(head):], e.New[len(head):]
+	old := e.Old[len(head):]
+	edited := e.New[len(head):]
 
 	tail := old[len(old)-commonSuffix(old, edited):]
 	if !startsLine(old, len(old)-len(tail)) || !startsLine(edited, len(edited)-len(tail)) {
@@ -121,7 +122,8 @@ func startsLine(text string, at int) bool { return at == 0 || text[at-1] == '\n'
 const compareBlock = 64
 
 func commonPrefix(a, b string) int {
-	n, limit := 0, min(len(a), len(b))
+	n := 0
+	limit := min(len(a), len(b))
 	for n+compareBlock <= limit && a[n:n+compareBlock] == b[n:n+compareBlock] {
 		n += compareBlock
 	}
@@ -132,7 +134,8 @@ func commonPrefix(a, b string) int {
 }
 
 func commonSuffix(a, b string) int {
-	n, limit := 0, min(len(a), len(b))
+	n := 0
+	limit := min(len(a), len(b))
 	for n+compareBlock <= limit && a[len(a)-n-compareBlock:len(a)-n] == b[len(b)-n-compareBlock:len(b)-n] {
 		n += compareBlock
 	}

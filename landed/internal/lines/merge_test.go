@@ -94,7 +94,7 @@ func randomCase(random *rand.Rand) mergeCase {
 func TestMergeIsCleanOnlyWhereGitsIs(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
-	gits, ours := 0, 0
+	var gits, ours int
 	for left := *mergeCases; left > 0; left -= 3000 {
 		cases := make([]mergeCase, min(left, 3000))
 		for i := range cases {

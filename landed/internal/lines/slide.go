@@ -139,7 +139,8 @@ func (s *slider) unmarkSharedLines() error {
 	group := encode(s.file.lines[s.group.start:s.group.end])
 	facing := encode(s.other.lines[s.facing.start:s.facing.end])
 
-	inFile, inOther := s.group.start, s.facing.start
+	inFile := s.group.start
+	inOther := s.facing.start
 	for _, part := range newDiffer().DiffMainRunes(group, facing, false) {
 		for range part.Text {
 			switch part.Type {
