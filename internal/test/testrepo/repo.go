@@ -2,6 +2,7 @@ package testrepo
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -144,10 +145,12 @@ func (r *Repo) Path(name string) string { return filepath.Join(r.Dir, name) }
 func (r *Repo) Write(files ...string) {
 	r.T.Helper()
 	for pair := range slices.Chunk(files, 2) {
-		err := os.MkdirAll(filepath.Dir(r.Path(pair[0])), 0o777)
-		if err == nil {
-			err = os.WriteFile(r.Path(pair[0]), []byte(pair[1]), 0o644)
-		}
+		path := r.Path(pair[0])
+		err := errors.Join(
+			os.MkdirAll(filepath.Dir(path), 0o777),
+			os.WriteFile(path, []byte(pair[1]), 0o644),
+			r.ownWritten(path),
+		)
 		if err != nil {
 			r.T.Fatalf("%v", err)
 		}
