@@ -38,7 +38,7 @@ func run(b *testing.B, cmd *exec.Cmd) cost {
 	if runtime.GOOS == "darwin" {
 		peak /= 1024
 	}
-	return cost{time.Since(started).Seconds(), peak}
+	return cost{seconds: time.Since(started).Seconds(), mib: peak}
 }
 
 func shepherd(b *testing.B, r *testrepo.Repo, args ...string) func() cost {
@@ -49,7 +49,8 @@ func shepherd(b *testing.B, r *testrepo.Repo, args ...string) func() cost {
 // floor is what git needs to list each commit's changes once.
 func floor(b *testing.B, r *testrepo.Repo) func() cost {
 	return func() cost {
-		return run(b, r.Command("git", "log", "--branches", "--raw", "--no-abbrev", "--no-renames", "--format=%H %P"))
+		log := r.Command("git", "log", "--branches", "--raw", "--no-abbrev", "--no-renames", "--format=%H %P")
+		return run(b, log)
 	}
 }
 
@@ -64,19 +65,23 @@ func corpusFloor(b *testing.B, r *testrepo.Repo) float64 {
 
 // medians runs the jobs in turn, several times.
 func medians(times int, jobs ...func() cost) []cost {
-	samples := make([][2][]float64, len(jobs))
+	seconds := make([][]float64, len(jobs))
+	mib := make([][]float64, len(jobs))
 	for range times {
 		for i, job := range jobs {
-			c := job()
-			samples[i] = [2][]float64{append(samples[i][0], c.seconds), append(samples[i][1], c.mib)}
+			spent := job()
+			seconds[i] = append(seconds[i], spent.seconds)
+			mib[i] = append(mib[i], spent.mib)
 		}
 	}
 	costs := make([]cost, len(jobs))
-	for i, sample := range samples {
-		costs[i] = cost{slices.Sorted(slices.Values(sample[0]))[times/2], slices.Sorted(slices.Values(sample[1]))[times/2]}
+	for i := range jobs {
+		costs[i] = cost{seconds: median(seconds[i]), mib: median(mib[i])}
 	}
 	return costs
 }
+
+func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
 
 // report prints figures by their units, in place of the time of the whole benchmark.
 func report(b *testing.B, figures map[string]float64) {

@@ -49,7 +49,11 @@ func generate(b *testing.B, commits, files, branches, span int) *testrepo.Repo {
 func BenchmarkRecentBranches(b *testing.B) {
 	r := generate(b, 200_000, 50_000, 20, 1000)
 	costs := medians(3, floor(b, r), shepherd(b, r, "landed", "--all"))
-	report(b, map[string]float64{"floor-s": costs[0].seconds, "landed/floor": costs[1].seconds / costs[0].seconds, "MiB": costs[1].mib})
+	report(b, map[string]float64{
+		"floor-s":      costs[0].seconds,
+		"landed/floor": costs[1].seconds / costs[0].seconds,
+		"MiB":          costs[1].mib,
+	})
 }
 
 func BenchmarkTenTimes(b *testing.B) {
@@ -58,8 +62,10 @@ func BenchmarkTenTimes(b *testing.B) {
 	}
 	costs := medians(rounds, judge(5000, 500), judge(5000, 5000), judge(50_000, 500))
 	report(b, map[string]float64{
-		"branches-time": costs[1].seconds / costs[0].seconds, "branches-memory": costs[1].mib / costs[0].mib,
-		"commits-time": costs[2].seconds / costs[0].seconds, "commits-memory": costs[2].mib / costs[0].mib,
+		"branches-time":   costs[1].seconds / costs[0].seconds,
+		"branches-memory": costs[1].mib / costs[0].mib,
+		"commits-time":    costs[2].seconds / costs[0].seconds,
+		"commits-memory":  costs[2].mib / costs[0].mib,
 	})
 }
 
@@ -77,11 +83,13 @@ func BenchmarkManySessions(b *testing.B) {
 				tree.Commit("work", "work", tree.Dir)
 				trees = append(trees, tree.Dir)
 			}
-			statuses := func() cost {
-				return run(b, r.Command("sh", "-ec", "for tree in "+strings.Join(trees, " ")+`; do git -C "$tree" status; done`))
-			}
+			loop := "for tree in " + strings.Join(trees, " ") + `; do git -C "$tree" status; done`
+			statuses := func() cost { return run(b, r.Command("sh", "-ec", loop)) }
 			costs := medians(rounds, statuses, shepherd(b, r, "list"))
-			report(b, map[string]float64{"statuses-s": costs[0].seconds, "list/statuses": costs[1].seconds / costs[0].seconds})
+			report(b, map[string]float64{
+				"statuses-s":    costs[0].seconds,
+				"list/statuses": costs[1].seconds / costs[0].seconds,
+			})
 		})
 	}
 }

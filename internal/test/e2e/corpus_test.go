@@ -16,8 +16,10 @@ func TestCorpus(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := testrepo.Corpus(t, name)
-			result := testrepo.Run(t, r.Command(testrepo.Shared(t, "corpus", "corpus"), "score", r.Dir, testrepo.Binary(t)))
-			if t.Log(result); result.Code != 0 || !strings.Contains(result.Stdout, "wrong 0") {
+			tool := testrepo.Shared(t, "corpus", "corpus")
+			result := testrepo.Run(t, r.Command(tool, "score", r.Dir, testrepo.Binary(t)))
+			t.Log(result)
+			if result.Code != 0 || !strings.Contains(result.Stdout, "wrong 0") {
 				t.Fail()
 			}
 		})

@@ -20,7 +20,8 @@ func TestTheReleaseWorksAwayFromTheCheckout(t *testing.T) {
 	}
 	t.Parallel()
 	testrepo.NeedProgram(t, "dpkg-deb")
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	built := func(suffix string) string {
 		found, _ := filepath.Glob(filepath.Join(dist, "git-shepherd_*_"+suffix))
 		is.Equal(len(found), 1)

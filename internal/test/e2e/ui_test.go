@@ -27,7 +27,8 @@ func (c *console) focus(filter string) *console {
 
 func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), livedIn(t)
+	is := is.New(t)
+	r := livedIn(t)
 	calm := startTask(r, "calm")
 	stuck := startTask(r, "stuck")
 	// A failed set-up is what makes it need a person.
@@ -51,7 +52,8 @@ func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 
 func TestTheDashboardReapsOnlyAfterShowingThePlan(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), livedIn(t)
+	is := is.New(t)
+	r := livedIn(t)
 	c := openDashboard(t, r, "--history")
 	c.press("R").shows("Would reap 2", "Reap?").press("n").shows("2 reapable")
 	is.True(r.Tip("done") != "")
@@ -66,7 +68,8 @@ func TestTheDashboardReapsOnlyAfterShowingThePlan(t *testing.T) {
 
 func TestTheDashboardSparesWhatBecameReapableAfterItsPlan(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	first, second := startTask(r, "try-1"), startTask(r, "try-2")
 	r.Shepherd("release", first.id)
 	c := openDashboard(t, r).shows("1 reapable")
@@ -78,7 +81,8 @@ func TestTheDashboardSparesWhatBecameReapableAfterItsPlan(t *testing.T) {
 
 func TestTheDashboardStartsReleasesAndDiscards(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	spared, first := startTask(r, "spared"), startTask(r, "try-1")
 	c := openDashboard(t, r)
 	c.press("ntry 2\r").shows("Started session").press(" ").shows("3 in grace")
@@ -95,7 +99,8 @@ func TestTheDashboardStartsReleasesAndDiscards(t *testing.T) {
 func TestTheDashboardSendsNoEscapesOrUnwantedColour(t *testing.T) {
 	t.Parallel()
 	const hostile = "\x1b]0;gotcha\a\x1b[31m"
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	r.Branch("odd\u202e\u009b", "a", "a\n")
 	r.Git("merge", "-q", "--squash", "odd\u202e\u009b")
 	r.OnMain(hostile + "subject")
@@ -109,7 +114,8 @@ func TestTheDashboardSendsNoEscapesOrUnwantedColour(t *testing.T) {
 
 func TestReapPicksFromThePlan(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), livedIn(t)
+	is := is.New(t)
+	r := livedIn(t)
 	wantRefusal(t, r.Try("reap", "-i"), "needs a terminal")
 	wantRefusal(t, r.Try("ui"), "needs a terminal")
 	pick := func() *console {

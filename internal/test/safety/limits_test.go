@@ -20,7 +20,8 @@ func capped[Document any](t *testing.T, r *testrepo.Repo, args string) Document 
 		limit = "" // the race detector maps far more than it uses
 	}
 	var document Document
-	if err := json.Unmarshal([]byte(r.Sh(limit+testrepo.Binary(t)+" "+args+" --json || [ $? = 1 ]")), &document); err != nil {
+	output := r.Sh(limit + testrepo.Binary(t) + " " + args + " --json || [ $? = 1 ]")
+	if err := json.Unmarshal([]byte(output), &document); err != nil {
 		t.Fatal(err)
 	}
 	return document
@@ -33,7 +34,8 @@ func verdictOn(t *testing.T, r *testrepo.Repo, branch string) report.Evidence {
 
 func TestGigabyteFile(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.Init(t, "--bare")
+	is := is.New(t)
+	r := testrepo.Init(t, "--bare")
 	var history testrepo.History
 	base := history.Commit("main", "", "merged", "1\n")
 	history.Commit("copied", base)
@@ -41,24 +43,42 @@ func TestGigabyteFile(t *testing.T) {
 	history.Commit("main", "", "merged", "2\n")
 	history.Commit("main", "", "merged", "3\n")
 	history.Import(r)
-	r.Sh(`commit() { printf 'commit refs/heads/%s\ncommitter T <t@example.invalid> 1700000000 +0000\ndata 0\nfrom refs/heads/%s^0\nM 100644 :1 %s\n' $1 $1 $2; }
-		{ printf 'blob\nmark :1\ndata 1073741824\n'; head -c 1073741824 /dev/zero; commit copied copied; commit merged merged; commit main copied; } |
-			git -c core.compression=1 fast-import --quiet --big-file-threshold=1m`)
+	r.Sh(`
+		add_huge_file() {
+			echo "commit refs/heads/$1"
+			echo "committer T <t@example.invalid> 1700000000 +0000"
+			echo "data 0"
+			echo "from refs/heads/$1^0"
+			echo "M 100644 :1 $2"
+		}
+		{
+			printf 'blob\nmark :1\ndata 1073741824\n'
+			head -c 1073741824 /dev/zero
+			add_huge_file copied copied
+			add_huge_file merged merged
+			add_huge_file main copied
+		} | git -c core.compression=1 fast-import --quiet --big-file-threshold=1m`)
 
 	is.Equal(verdictOn(t, r, "copied").Verdict, "landed") // IDs are enough for that
 	merged := verdictOn(t, r, "merged")
-	is.True(merged.Verdict == "unknown" && strings.Contains(merged.Reason, "limit"))
+	is.Equal(merged.Verdict, "unknown")
+	is.True(strings.Contains(merged.Reason, "limit"))
 	is.True(strings.Contains(capped[report.Why](t, r, "why copied --base main~").Diff, "too large to show"))
 
-	r.Sh(`git update-ref refs/shepherd/sessions/aa11 $(git commit-tree -m huge $(printf '100644 blob %s\tlease.json\n' $(git rev-parse main:copied) | git mktree))
-		git update-ref refs/shepherd/trash/20200101-000000-0000 $(git commit-tree -m huge $(printf '100644 blob %s\trun.json\n' $(git rev-parse main:copied) | git mktree))`)
+	huge := r.Git("rev-parse", "main:copied")
+	hugeRecord := func(name string) string {
+		return r.Git("commit-tree", "-m", "huge", r.GitWith("100644 blob "+huge+"\t"+name+"\n", "mktree"))
+	}
+	r.Git("update-ref", "refs/shepherd/sessions/aa11", hugeRecord("lease.json"))
+	r.Git("update-ref", "refs/shepherd/trash/20200101-000000-0000", hugeRecord("run.json"))
 	is.True(strings.Contains(capped[report.List](t, r, "list").Sessions[0].Holds[0].Detail, "limit"))
 	is.True(strings.Contains(capped[report.Trash](t, r, "trash").Runs[0].Error, "limit"))
 }
 
 func TestManyPaths(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.Init(t, "--bare")
+	is := is.New(t)
+	r := testrepo.Init(t, "--bare")
 	r.Sh(`tree() { for i in $(seq $1); do printf '%s %s\t%s\n' "$2" $3 $i; done | git mktree; }
 		folder=$(tree 1000 '100644 blob' $(echo x | git hash-object -w --stdin))
 		first=$(git commit-tree -m first $(git mktree </dev/null))
@@ -68,14 +88,18 @@ func TestManyPaths(t *testing.T) {
 	is.Equal(verdictOn(t, r, "wide").Verdict, "landed")
 	r.Sh(capped[report.Why](t, r, "why wide").Confirm)
 	wider := verdictOn(t, r, "wider")
-	is.True(wider.Verdict == "unknown" && strings.Contains(wider.Reason, "limit"))
+	is.Equal(wider.Verdict, "unknown")
+	is.True(strings.Contains(wider.Reason, "limit"))
 }
 
 func TestLongFileOfNearIdenticalLines(t *testing.T) {
 	for name, test := range map[string]struct {
 		distinct int
 		verdict  string
-	}{"that differ by a number": {100_000, "landed"}, "that repeat": {7, "unknown"}} {
+	}{
+		"that differ by a number": {distinct: 100_000, verdict: "landed"},
+		"that repeat":             {distinct: 7, verdict: "unknown"},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			file := func(edited ...int) string {

@@ -17,7 +17,8 @@ import (
 func TestManyAtOnceBesideGC(t *testing.T) {
 	t.Parallel()
 	const workers = 32
-	is, r := is.New(t), testrepo.New(t)
+	is := is.New(t)
+	r := testrepo.New(t)
 	testrepo.Binary(t)
 	var done atomic.Bool
 	var collecting, working sync.WaitGroup
@@ -33,15 +34,18 @@ func TestManyAtOnceBesideGC(t *testing.T) {
 		}
 		return result.Stdout
 	}
-	sessions, commits := make([]report.Session, workers), make([]string, workers)
+	sessions := make([]report.Session, workers)
+	commits := make([]string, workers)
 	for i := range workers {
 		working.Go(func() {
 			if json.Unmarshal([]byte(shepherd("start", "task", "--json")), &sessions[i]) != nil {
 				return
 			}
-			if tree := r.At(sessions[i].Worktree); i%4 == 0 {
+			if i%4 == 0 {
 				// Git's own commit can meet gc's lock on the branch, as it would without us.
-				commits[i] = tree.Sh(fmt.Sprintf(`for try in 1 2 3 4 5; do git commit -q --allow-empty -m %d && break; done; git rev-parse HEAD`, i))
+				commits[i] = r.At(sessions[i].Worktree).Sh(fmt.Sprintf(`
+					for try in 1 2 3 4 5; do git commit -q --allow-empty -m %d && break; done
+					git rev-parse HEAD`, i))
 			}
 			shepherd("release", sessions[i].ID)
 			shepherd("reap")
@@ -56,7 +60,8 @@ func TestManyAtOnceBesideGC(t *testing.T) {
 	left := testrepo.JSON[report.List](r, "list").Sessions
 	is.Equal(len(left), workers/4)
 	for _, s := range left {
-		is.True(s.Released && s.Unpushed == 1)
+		is.True(s.Released)
+		is.Equal(s.Unpushed, 1)
 	}
 	ids := map[string]bool{}
 	for i, s := range sessions {

@@ -2,7 +2,6 @@
 package sshtest
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -38,7 +37,9 @@ func (s *Server) Connections() int { return int(s.connections.Load()) }
 // into its configuration. Without OpenSSH it skips the test.
 func Start(t testing.TB, env []string, extra ...string) *Server {
 	t.Helper()
-	ssh, keygen, sshd := program(t, "ssh"), program(t, "ssh-keygen"), program(t, "sshd")
+	ssh := program(t, "ssh")
+	keygen := program(t, "ssh-keygen")
+	sshd := program(t, "sshd")
 	dir := t.TempDir()
 	in := func(name string) string { return filepath.Join(dir, name) }
 	for _, key := range []string{"host_key", "user_key"} {
@@ -66,7 +67,8 @@ func Start(t testing.TB, env []string, extra ...string) *Server {
 	t.Cleanup(func() {
 		_ = listener.Close()
 		running.Wait()
-		if log, _ := os.ReadFile(in("log")); t.Failed() {
+		if t.Failed() {
+			log, _ := os.ReadFile(in("log"))
 			t.Logf("sshd's log:\n%s", log)
 		}
 	})
@@ -81,18 +83,27 @@ func (s *Server) serve(t testing.TB, listener *net.TCPListener, running *sync.Wa
 			return
 		}
 		s.connections.Add(1)
-		socket, err := conn.File()
+		cmd := exec.CommandContext(t.Context(), sshd, args...)
+		err = startOn(conn, cmd)
 		if err == nil {
-			cmd := exec.CommandContext(t.Context(), sshd, args...)
-			cmd.Stdin, cmd.Stdout = socket, socket
-			if err = errors.Join(cmd.Start(), socket.Close()); err == nil {
-				running.Go(func() { _ = cmd.Wait() })
-			}
-		}
-		if err = errors.Join(err, conn.Close()); err != nil && t.Context().Err() == nil {
+			running.Go(func() { _ = cmd.Wait() })
+		} else if t.Context().Err() == nil {
 			t.Errorf("start sshd: %v", err)
 		}
 	}
+}
+
+// startOn starts a program with a connection as its input and output, and closes our own end.
+func startOn(conn *net.TCPConn, cmd *exec.Cmd) error {
+	defer conn.Close()
+	socket, err := conn.File()
+	if err != nil {
+		return err
+	}
+	defer socket.Close()
+	cmd.Stdin = socket
+	cmd.Stdout = socket
+	return cmd.Start()
 }
 
 const serverConfig = `HostKey "%[1]s/host_key"
