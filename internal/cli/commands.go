@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/app"
+)
 
 // commands lists every command, by group, in the order of the help.
 func (p *program) commands() (all []*cli.Command) {
@@ -59,7 +63,8 @@ func (p *program) commands() (all []*cli.Command) {
 		p.recallCommand(),
 		p.mcpCommand(),
 		p.hostCommand(),
-		p.claudeHookCommand(),
+		p.agentHookCommand(app.ClaudeCode),
+		p.agentHookCommand(app.Codex),
 	)
 	group("Set up and share",
 		p.initCommand(),

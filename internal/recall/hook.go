@@ -1,43 +1,26 @@
 package recall
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strconv"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
-	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// Event is what Claude Code tells a hook.
+// Event is the start or the end of a conversation of Claude Code's.
 type Event struct {
-	Name         string `json:"hook_event_name"`
-	Conversation string `json:"session_id"`
-	Dir          string `json:"cwd"`
-	Reason       string `json:"reason"`
-}
-
-// ReadEvent reads a hook's input.
-func ReadEvent(input io.Reader) (Event, error) {
-	var event Event
-	if err := json.NewDecoder(io.LimitReader(input, 1<<20)).Decode(&event); err != nil {
-		return event, fmt.Errorf("the input is not a hook event of Claude Code's: %w", err)
-	}
-	// The agent may have changed folder since it started.
-	event.Dir = cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), event.Dir)
-	if !transcript.IsID(event.Conversation) || event.Dir == "" {
-		return event, errors.New(`the hook event needs a UUID as "session_id", and a "cwd"`)
-	}
-	return event, nil
+	// Name is SessionStart or SessionEnd.
+	Name         string
+	Conversation string
+	// Reason says why it ends.
+	Reason string
 }
 
 // finalReasons end the agent. After "clear" and "resume" it goes on, and any other is unknown.
@@ -46,7 +29,7 @@ var finalReasons = []string{"prompt_input_exit", "logout", "other"}
 // Handle renews the lease of the session that an agent starts in, and releases it when the last
 // agent there ends. It returns what to tell a starting agent. Outside a session it does nothing.
 func Handle(ctx context.Context, m *session.Manager, event Event) (briefing string, err error) {
-	entry, ok, err := sessionAt(ctx, m)
+	entry, ok, err := SessionAt(ctx, m)
 	if !ok {
 		return "", err
 	}
@@ -78,13 +61,19 @@ func agentEnded(ctx context.Context, m *session.Manager, entry sweep.Entry, even
 	if !slices.Contains(finalReasons, event.Reason) || agentAtWork(localDir) || heldByAnother(entry) {
 		return nil
 	}
+	if entry.Tip == entry.Session.Start {
+		// The agent has only talked so far. The grace keeps its session, for the conversation to go on in.
+		_, err := m.Ledger.Renew(ctx, entry.Session.ID)
+		return err
+	}
 	_, err := m.Release(ctx, entry, false)
 	return err
 }
 
-// sessionAt goes by the folder, since an agent that starts another hands on its environment.
+// SessionAt finds the session that an agent works in. It goes by the folder, since an agent
+// that starts another hands on its environment.
 // Only in the main checkout, which many share, must the environment name the session too.
-func sessionAt(ctx context.Context, m *session.Manager) (innermost sweep.Entry, ok bool, err error) {
+func SessionAt(ctx context.Context, m *session.Manager) (innermost sweep.Entry, ok bool, err error) {
 	entries, err := m.Sweeper.Entries(ctx)
 	for _, e := range entries {
 		if e.Session == nil || e.Session.Foreign || !files.Within(m.Dir, e.Worktree) {

@@ -117,6 +117,10 @@ var (
 		Default: "30s",
 		Meaning: "The limit of an agent's start or exit",
 	})
+	Notify = define(command, Row{
+		Key:     "shepherd.notify",
+		Meaning: "What runs when [an agent comes to need you](status.md#being-told)",
+	})
 	PreviewIdle = define(lengthOfTime, Row{
 		Key:     "shepherd.previewIdle",
 		Default: "0",
