@@ -96,17 +96,7 @@ func (c *Client) Prompt(ctx context.Context, target, text string, wait *Wait) (A
 // SendKeys presses keys, such as "esc" or "ctrl+c", in an agent. It fails
 // rather than type into the shell of an agent that has exited.
 func (c *Client) SendKeys(ctx context.Context, target string, keys ...string) error {
-	cmd := agentCommand("send-keys", target)
-	if len(keys) == 0 {
-		cmd.refuse("no key was given")
-	}
-	for _, key := range keys {
-		if key == "-" {
-			key = "minus"
-		}
-		cmd.word("the key", key)
-	}
-	return c.ok(ctx, cmd)
+	return c.ok(ctx, agentCommand("send-keys", target).keys(keys))
 }
 
 // WaitAgent waits for a status. It may also succeed when the agent exits.

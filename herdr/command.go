@@ -111,6 +111,19 @@ func (c *command) text(text string) *command {
 	return c.add(text)
 }
 
+func (c *command) keys(keys []string) *command {
+	if len(keys) == 0 {
+		return c.refuse("no key was given")
+	}
+	for _, key := range keys {
+		if key == "-" {
+			key = "minus"
+		}
+		c.word("the key", key)
+	}
+	return c
+}
+
 func (c *command) label(label string) *command {
 	label = strings.Join(strings.Fields(PlainText(label)), " ")
 	if strings.HasPrefix(label, "-") {

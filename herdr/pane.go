@@ -11,7 +11,7 @@ type Pane struct {
 	// ID changes when the pane moves to another workspace, and names another
 	// terminal after a restart.
 	ID string `json:"pane_id"`
-	// TerminalID lasts exactly as long as the pane's processes.
+	// TerminalID is never given out twice. A live handoff changes it, though the processes stay.
 	TerminalID  string `json:"terminal_id"`
 	WorkspaceID string `json:"workspace_id"`
 	TabID       string `json:"tab_id"`
@@ -85,6 +85,11 @@ func (c *Client) ClosePane(ctx context.Context, id string) error {
 // holds, in one write. [Client.Prompt] never reaches a shell, but its Enter comes later.
 func (c *Client) RunInPane(ctx context.Context, id, line string) error {
 	return c.silent(ctx, paneCommand("run", id).text(line))
+}
+
+// SendPaneKeys presses keys in whatever the pane holds, even a shell.
+func (c *Client) SendPaneKeys(ctx context.Context, id string, keys ...string) error {
+	return c.silent(ctx, paneCommand("send-keys", id).keys(keys))
 }
 
 // Source is the part of a pane's output to read.

@@ -70,6 +70,16 @@ func (c *Client) RenameWorkspace(ctx context.Context, id, label string) (Workspa
 	return c.workspaceInfo(ctx, workspaceCommand("rename", id).label(label))
 }
 
+// SetWorkspaceToken sets a value that the sidebar shows where the user's configuration
+// says $name. Source says who reports it. An empty value clears the token.
+func (c *Client) SetWorkspaceToken(ctx context.Context, id, source, name, value string) error {
+	cmd := workspaceCommand("report-metadata", id).add("--source").word("the source", source)
+	if value == "" {
+		return c.silent(ctx, cmd.add("--clear-token").word("the name", name))
+	}
+	return c.silent(ctx, cmd.add("--token").word("the token", name+"="+PlainText(value)))
+}
+
 // FocusWorkspace brings a workspace into view.
 func (c *Client) FocusWorkspace(ctx context.Context, id string) (Workspace, error) {
 	return c.workspaceInfo(ctx, workspaceCommand("focus", id))

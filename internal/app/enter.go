@@ -37,19 +37,25 @@ func (e Entering) firstHolder() (int, error) {
 	return os.Getpid(), session.CheckCommand(e.Command)
 }
 
+// announce hands the report to Ready, if there is one.
+func (e Entering) announce(entered *report.Entered) error {
+	if e.Ready == nil {
+		return nil
+	}
+	return e.Ready(entered)
+}
+
 // enter reports a session whose lease has just been taken, and runs its command if it has one.
 // With needsSetUp, a session whose set-up failed runs no command.
 func (c Caller) enter(
 	ctx context.Context, manager *session.Manager, entry sweep.Entry, how Entering, needsSetUp bool,
 ) (*report.Entered, error) {
 	entered := &report.Entered{
-		Session:      sessionOf(entry),
+		AgentSession: report.AgentSession{Session: sessionOf(entry)},
 		SetUpFailure: errorText(manager.Provision.Unready(entry.Session.ID)),
 	}
-	if how.Ready != nil {
-		if err := how.Ready(entered); err != nil {
-			return nil, err
-		}
+	if err := how.announce(entered); err != nil {
+		return nil, err
 	}
 	if len(how.Command) == 0 || (needsSetUp && entered.SetUpFailure != "") {
 		return entered, nil
@@ -65,9 +71,4 @@ func (c Caller) enter(
 	entered.ExitCode = code
 	entered.Released = code == 0 && err == nil
 	return entered, nil
-}
-
-// Enter serves the commands that do not call a use case yet.
-func (c Caller) Enter(ctx context.Context, m *session.Manager, e sweep.Entry, how Entering) (*report.Entered, error) {
-	return c.enter(ctx, m, e, how, false)
 }

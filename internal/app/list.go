@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
 	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -54,15 +55,15 @@ func ListEverywhere(ctx context.Context, request ListRequest) (*report.Everywher
 }
 
 func (r ListRequest) listAll(ctx context.Context, managers []*session.Manager) ([]report.RepositoryList, error) {
-	var surveys []fleet.Survey
+	var surveys []survey
 	for _, manager := range managers {
-		survey, err := fleet.NewSurvey(ctx, manager)
+		taken, err := takeSurvey(ctx, manager)
 		if err != nil {
 			return nil, err
 		}
-		surveys = append(surveys, survey)
+		surveys = append(surveys, taken)
 	}
-	if err := fleet.AddStatuses(ctx, surveys); err != nil {
+	if err := addStatuses(ctx, surveys); err != nil {
 		r.hint("The agents' status is not known: %v", err)
 	}
 	lists := make([]report.RepositoryList, len(surveys))
@@ -90,7 +91,7 @@ func (d diskUse) of(worktree string) *int64 {
 	return &bytes
 }
 
-func listOf(survey fleet.Survey, sizes diskUse) report.List {
+func listOf(survey survey, sizes diskUse) report.List {
 	plan := survey.Plan
 	list := report.List{
 		Schema:          report.Schema("list"),
@@ -125,7 +126,7 @@ func standingOf(entry sweep.Entry) report.Standing {
 	}
 }
 
-func listedSessionOf(survey fleet.Survey, entry sweep.Entry, sizes diskUse) report.ListedSession {
+func listedSessionOf(survey survey, entry sweep.Entry, sizes diskUse) report.ListedSession {
 	flags := entry.Session.Flags
 	listed := report.ListedSession{
 		Named:    namedOf(entry),
@@ -148,8 +149,8 @@ func listedSessionOf(survey fleet.Survey, entry sweep.Entry, sizes diskUse) repo
 	}
 	agentRuns := false
 	if agent, found := survey.Agents[entry.Session.Ref]; found {
-		listed.Agent = (*report.Agent)(&agent)
-		agentRuns = agent.Runs()
+		listed.Agent = agent
+		agentRuns = fleet.Runs(pane.Status(agent.Status))
 	}
 	listed.Row.Reason = reasonBesideProgress(entry, agentRuns)
 	return listed
@@ -157,7 +158,7 @@ func listedSessionOf(survey fleet.Survey, entry sweep.Entry, sizes diskUse) repo
 
 // progressCodes are the holds that say how far a session has come.
 var progressCodes = []sweep.Code{
-	train.CodeMerging, train.CodeTrain, fleet.CodeStopped, fleet.CodeUsageLimit, fleet.CodeReady, fleet.CodePlanning,
+	train.CodeMerging, train.CodeTrain, sweep.CodeStopped, sweep.CodeUsageLimit, sweep.CodeReady, sweep.CodePlanning,
 }
 
 // reasonBesideProgress is reasonOf for a row that also shows the session's agent.

@@ -17,18 +17,18 @@ type ReadyRequest struct {
 
 // Ready marks sessions as ready to merge, which holds them until they land.
 func Ready(ctx context.Context, request ReadyRequest) (*report.Changes, error) {
-	agents, err := request.openFleet(ctx, PlanOptions{})
+	manager, err := request.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := agents.Named(ctx, request.Sessions...)
+	sessions, err := findOwnSessions(ctx, manager, request.Sessions...)
 	if err != nil {
 		return nil, err
 	}
 	changes := &report.Changes{Schema: report.Schema("ready"), Sessions: []report.Change{}}
-	for _, s := range sessions {
-		changed, err := s.SetReady(ctx, !request.Off)
-		changes.Sessions = append(changes.Sessions, changeOf(s.Entry, changed, err))
+	for _, entry := range sessions {
+		changed, err := manager.SetReady(ctx, entry, !request.Off)
+		changes.Sessions = append(changes.Sessions, changeOf(entry, changed, err))
 	}
 	return changes, nil
 }

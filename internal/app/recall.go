@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
 	"github.com/gitshepherd/git-shepherd/internal/recall"
 	"github.com/gitshepherd/git-shepherd/internal/recall/transcript"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -164,10 +164,10 @@ func headerOf(schema string, conversation transcript.Conversation) recalled.Head
 // finderOf lets recall find the conversations of agents in panes too.
 func finderOf(manager *session.Manager) recall.Finder {
 	return recall.Finder{Manager: manager, Launched: func(localDir string) string {
-		record, _ := fleet.ReadRecord(localDir) // a record that can't be read names no conversation
-		if record == nil {
+		agent, _ := record.Read(localDir) // a record that can't be read names no conversation
+		if agent == nil {
 			return ""
 		}
-		return record.Conversation
+		return agent.Conversation
 	}}
 }

@@ -68,8 +68,8 @@ func (r SnapshotRequest) plan(ctx context.Context, manager *session.Manager) (sw
 		entries, err := manager.Sweeper.Entries(ctx)
 		return sweep.Plan{Entries: entries}, err
 	}
-	survey, err := fleet.NewSurvey(ctx, manager)
-	return survey.Plan, err
+	taken, err := takeSurvey(ctx, manager)
+	return taken.Plan, err
 }
 
 func (s *Snapshot) rowOf(entry sweep.Entry) report.BoardRow {
@@ -80,7 +80,7 @@ func (s *Snapshot) rowOf(entry sweep.Entry) report.BoardRow {
 		BaseTip:  entry.BaseTip,
 		Worktree: entry.Worktree,
 		State:    string(entry.State),
-		Limited:  entry.Has(fleet.CodeUsageLimit),
+		Limited:  entry.Has(sweep.CodeUsageLimit),
 	}
 	switch {
 	case entry.State == "" || entry.Tip == "" || entry.Has(sweep.CodeProtected):
@@ -101,7 +101,7 @@ func (s *Snapshot) rowOf(entry sweep.Entry) report.BoardRow {
 		return row
 	}
 	row.SetUpFailure = errorText(s.manager.Provision.Unready(entry.Session.ID))
-	if agent := s.agents.Seat(entry).Agent; agent != nil {
+	if agent := s.agents.SessionOf(entry).Agent; agent != nil {
 		row.Agent = agent.Kind
 	}
 	return row
@@ -109,18 +109,18 @@ func (s *Snapshot) rowOf(entry sweep.Entry) report.BoardRow {
 
 // AgentStatuses says what the agents of some rows are doing, by the rows' keys.
 func (s *Snapshot) AgentStatuses(ctx context.Context, keys []string) (map[string]string, error) {
-	seats := convert(keys, func(key string) *fleet.Seat { return s.agents.Seat(s.entries[key]) })
-	found, err := fleet.Statuses(ctx, seats)
+	sessions := convert(keys, func(key string) *fleet.Session { return s.agents.SessionOf(s.entries[key]) })
+	found, err := fleet.Statuses(ctx, sessions)
 	statuses := map[string]string{}
 	for i, key := range keys {
-		statuses[key] = found[seats[i]]
+		statuses[key] = string(found[sessions[i]])
 	}
 	return statuses, err
 }
 
 // Screen returns what a row's agent shows.
 func (s *Snapshot) Screen(ctx context.Context, key string) (string, error) {
-	return s.agents.Seat(s.entries[key]).Read(ctx, 0)
+	return s.agents.SessionOf(s.entries[key]).Read(ctx, 0)
 }
 
 // AheadBehind counts the commits that only a row's branch has, and those that only its base has.

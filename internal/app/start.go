@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
 	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -19,6 +18,7 @@ type StartRequest struct {
 	// PlanOptions gives the base that the session's work lands on, and says whether to fetch first.
 	PlanOptions
 	Entering
+	Task
 	Name string
 	// From is the ref or session to start at, in place of the base.
 	From string
@@ -33,8 +33,14 @@ type StartRequest struct {
 	AutoMerge bool
 }
 
-// Start gives a task an ID, a branch, a worktree and a lease: all of them, or none.
+// Start gives a task an ID, a branch, a worktree and a lease, and if asked an agent: all of them, or none.
 func Start(ctx context.Context, request StartRequest) (*report.Entered, error) {
+	if request.Agent != "" {
+		return request.startWithAgent(ctx)
+	}
+	if err := request.checkUnused(); err != nil {
+		return nil, err
+	}
 	holder, err := request.firstHolder()
 	if err != nil {
 		return nil, err
@@ -57,12 +63,12 @@ func Start(ctx context.Context, request StartRequest) (*report.Entered, error) {
 		return errors.Join(cause, started.Abandon(ctx), checkout.Abandon(ctx))
 	}
 	if flags != (ledger.Flags{}) {
-		if err := fleet.SetFlags(ctx, manager, started.Entry, flags); err != nil {
+		if err := manager.SetFirstFlags(ctx, started.Entry, flags); err != nil {
 			return nil, abandon(err)
 		}
 	}
 	if flags.Plan.Phase != "" {
-		request.hint("Its plan goes in %s, at the top of its worktree.", fleet.PlanName)
+		request.hint("Its plan goes in %s, at the top of its worktree.", session.PlanName)
 	}
 	request.sweepAfterStart(ctx, started.Session.ID)
 	entered, err := request.enter(ctx, manager, started.Entry, request.Entering, true)
@@ -106,7 +112,7 @@ func (r StartRequest) checkOutPullRequest(ctx context.Context, manager *session.
 	if number == 0 {
 		return nil, invalidf("%s is %q; give the number of a pull request", option, r.PullRequest)
 	}
-	if r.From != "" || r.Branch != "" {
+	if r.From != "" || r.Branch != "" || r.Here {
 		return nil, invalidf("%s takes the pull request's branch; leave out %s, %s and %s",
 			option, display.Option("from"), display.Option("branch"), display.Option("here"))
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/launch"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -52,11 +54,11 @@ func StartTrain(ctx context.Context, request StartTrainRequest) (*report.Trains,
 
 func (r StartTrainRequest) driver(agents *fleet.Fleet) train.Driver {
 	return func(ctx context.Context, name, prompt string) (string, error) {
-		task := fleet.Task{Kind: cmp.Or(r.Agent, "claude"), Model: r.Model, Prompt: prompt, Args: r.AgentArgs}
+		task := record.Task{Kind: cmp.Or(r.Agent, "claude"), Model: r.Model, Prompt: prompt, Args: r.AgentArgs}
 		r.progress("starting " + task.Kind)
-		start := fleet.StartRequest{StartRequest: session.StartRequest{Name: name}, Task: task}
-		started, err := agents.Start(ctx, start)
-		if errors.Is(err, fleet.ErrKept) {
+		start := launch.Request{StartRequest: session.StartRequest{Name: name}, Task: task}
+		started, err := launch.Start(ctx, agents, start)
+		if errors.Is(err, launch.ErrKept) {
 			return "", err
 		}
 		if err != nil {

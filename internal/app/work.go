@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -174,7 +173,7 @@ func (s *workSurvey) workOf(entry sweep.Entry, agent *report.Agent) report.Work 
 		facts.holderDied = holderGone && agent == nil && entry.State == sweep.Grace
 		facts.setUpFailed = s.manager.Provision.Unready(lease.ID) != nil
 		planning := lease.Flags.Plan.Phase == ledger.Planning
-		facts.planWritten = planning && files.Exists(filepath.Join(entry.Worktree, fleet.PlanName))
+		facts.planWritten = planning && files.Exists(filepath.Join(entry.Worktree, session.PlanName))
 		facts.conflictsWith = s.conflicts[lease.ID]
 		work.ConflictsWith = facts.conflictsWith
 	}

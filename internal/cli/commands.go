@@ -39,7 +39,7 @@ func (p *program) commands() (all []*cli.Command) {
 		p.trashCommand(),
 		p.teardownCommand(),
 	)
-	group("Run agents in herdr's panes",
+	group("Run agents in panes",
 		p.attachCommand(),
 		p.readCommand(),
 		p.replyCommand(),

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/app/watch"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
@@ -16,17 +14,21 @@ func (p *program) downCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "down",
 		Usage: "ask every free agent to exit, and stop the watch and herdr's session",
-		Description: "It reads each screen before it types, and answers no question. Sessions are kept, for `git shepherd up`.\n" +
+		Description: "It reads each screen before it types, and answers no question. " +
+			"Sessions are kept, for `git shepherd up`.\n" +
 			"It exits with 1 if an agent is left running.\n\nExample: git shepherd down --wait",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "wait", Usage: "wait for working agents to finish their turns"},
 			&cli.BoolFlag{Name: "abandon", Usage: "close the pane of an agent that cannot be asked to exit"},
 			dryRunFlag(), jsonFlag(),
 		},
-		Action: p.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
-			p.progress.Set("stopping the agents")
-			opts := fleet.DownOptions{Wait: c.Bool("wait"), Abandon: c.Bool("abandon"), DryRun: c.Bool("dry-run")}
-			return f.Down(c.Context, opts, func() (bool, error) { return watch.Stop(c.Context, f.Repo, opts.DryRun) })
+		Action: p.showingSteps(func(c *cli.Context) (*report.Steps, error) {
+			return app.Down(c.Context, app.DownRequest{
+				Caller:  p.asCaller(),
+				Wait:    c.Bool("wait"),
+				Abandon: c.Bool("abandon"),
+				DryRun:  c.Bool("dry-run"),
+			})
 		}),
 	}
 }
@@ -37,34 +39,35 @@ func (p *program) upCommand() *cli.Command {
 		Usage:       "start herdr's session, and resume the agents that down stopped",
 		Description: "The session is shepherd.herdrSession, else the current one.\n\nExample: git shepherd up",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action: p.onSteps(func(c *cli.Context, f *fleet.Fleet) ([]fleet.Step, error) {
-			p.progress.Set("resuming the agents")
-			return f.Up(c.Context)
-		}),
+		Action:      p.showingSteps(func(c *cli.Context) (*report.Steps, error) { return app.Up(c.Context, p.asCaller()) }),
 	}
 }
 
-// onSteps makes the action of down or up. Steps that were done are shown even with an error.
-func (p *program) onSteps(run func(*cli.Context, *fleet.Fleet) ([]fleet.Step, error)) cli.ActionFunc {
+// showingSteps makes the action of down or up. Steps that were done are shown even with an error.
+func (p *program) showingSteps(run func(*cli.Context) (*report.Steps, error)) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		if _, err := atMost(c, 0); err != nil {
 			return err
 		}
-		f, err := p.openFleet(c)
-		if err != nil {
+		steps, err := run(c)
+		if steps == nil {
 			return err
 		}
-		steps, err := run(c, f)
-		if len(steps) == 0 && err != nil {
-			return err
-		}
-		shown := p.show(c, report.NewSteps(c.Command.Name, c.Bool("dry-run"), steps), func() {
-			for _, step := range steps {
-				for line := range strings.SplitSeq(strings.TrimPrefix(step.Subject+": "+step.Text, ": "), "\n") {
-					p.out.Line("%s", line)
-				}
+		shown := p.show(c, steps, func() {
+			for _, step := range steps.Steps {
+				p.printStep(step)
 			}
 		})
-		return answer(!slices.ContainsFunc(steps, fleet.Step.Unfinished), errors.Join(err, shown))
+		return answer(!steps.Unfinished, errors.Join(err, shown))
+	}
+}
+
+func (p *program) printStep(step report.Step) {
+	text := step.Text
+	if step.Subject != "" {
+		text = step.Subject + ": " + text
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		p.out.Line("%s", line)
 	}
 }

@@ -29,6 +29,10 @@ func (p *program) entering(c *cli.Context, verb string, command []string) (app.E
 }
 
 func (p *program) printEntered(ctx context.Context, entered *report.Entered, verb string, hasCommand bool) {
+	if entered.Agent != nil {
+		p.printAgent(verb, entered)
+		return
+	}
 	announcement := fmt.Sprintf("%s session %s on %s, in %s", verb, entered.ID, entered.Branch, entered.Worktree)
 	if hasCommand {
 		p.hint("%s", announcement) // The standard output is the command's.

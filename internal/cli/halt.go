@@ -1,43 +1,42 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/app"
 )
 
 func (p *program) haltCommand() *cli.Command {
 	return &cli.Command{
-		Name: "halt", ArgsUsage: "[SESSION…]",
-		Usage:       "interrupt the agents that are working (default: all), and check that they stopped",
-		Description: "The agents stay open, with their conversations. It exits with 1 if one goes on working.\n\nExample: git shepherd halt --everywhere",
-		Flags:       []cli.Flag{everywhereFlag(), jsonFlag()},
-		Action:      p.halt,
+		Name:      "halt",
+		ArgsUsage: "[SESSION…]",
+		Usage:     "interrupt the agents that are working (default: all), and check that they stopped",
+		Description: "The agents stay open, with their conversations. " +
+			"It exits with 1 if one goes on working, or may be running out of reach.\n\n" +
+			"Example: git shepherd halt --everywhere",
+		Flags:  []cli.Flag{everywhereFlag(), jsonFlag()},
+		Action: p.halt,
 	}
 }
 
 func (p *program) halt(c *cli.Context) error {
-	seats, leftOut := p.audience(c, c.Args().Slice())
-	p.progress.Set("halting")
-	outcomes, err := fleet.Halt(c.Context, seats)
-	result := report.NewOutcomes("halt", outcomes)
-	if err = errors.Join(leftOut, err); err == nil {
-		return p.showOutcomes(c, result, "not halted", fmt.Sprintf("Halted %d.", *result.Halted))
+	outcomes, err := app.Halt(c.Context, p.agentsNamed(c, c.Args().Slice()))
+	if err == nil {
+		return p.showOutcomes(c, outcomes, "not halted", fmt.Sprintf("Halted %d.", *outcomes.Halted))
 	}
-	// A count would pass for the whole story.
-	if len(outcomes) > 0 {
-		_ = p.showOutcomes(c, result, "not halted", "")
+	if outcomes.Total > 0 {
+		// A count would pass for the whole story, and the error outranks the rows' exit code.
+		_ = p.showOutcomes(c, outcomes, "not halted", "")
 	}
 	return err
 }
 
 func (p *program) retryCommand() *cli.Command {
 	return &cli.Command{
-		Name: "retry", ArgsUsage: "[SESSION…]",
+		Name:        "retry",
+		ArgsUsage:   "[SESSION…]",
 		Usage:       "tell the agents that a usage limit halted to carry on (default: all)",
 		Description: "One that has exited is resumed first.\n\nExample: git shepherd retry",
 		Flags:       promptFlags(jsonFlag()),
@@ -50,21 +49,11 @@ func (p *program) retry(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var seats []*fleet.Seat
-	if c.Args().Present() {
-		seats, err = p.audience(c, c.Args().Slice())
-	} else {
-		seats, err = p.allSeats(c)
-	}
+	outcomes, err := app.Retry(c.Context, app.MessageRequest{Agents: p.agentsNamed(c, c.Args().Slice()), Text: text})
 	if err != nil {
 		return err
 	}
-	p.progress.Set("retrying")
-	outcomes, err := fleet.Retry(c.Context, seats, text)
-	if err != nil {
-		return err
-	}
-	result := report.NewOutcomes("retry", outcomes)
-	summary := fmt.Sprintf("Steered %d and resumed %d of %d halted by a usage limit.", *result.Steered, *result.Resumed, len(outcomes))
-	return p.showOutcomes(c, result, "not retried", summary)
+	summary := fmt.Sprintf("Steered %d and resumed %d of %d halted by a usage limit.",
+		*outcomes.Steered, *outcomes.Resumed, outcomes.Total)
+	return p.showOutcomes(c, outcomes, "not retried", summary)
 }

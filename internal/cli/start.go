@@ -14,7 +14,7 @@ func (p *program) startCommand() *cli.Command {
 		Name: "start", ArgsUsage: "[NAME] [-- COMMAND…]",
 		Usage: "give a task an ID, a branch, a worktree and a lease",
 		Description: "With a command, runs it in the worktree, and releases the session if it exits with 0.\n\n" +
-			"With --agent, starts that agent in a herdr pane and gives it the prompt; " +
+			"With --agent, starts that agent in a pane of herdr or tmux and gives it the prompt; " +
 			"what follows -- goes to the agent.\n\n" +
 			"Example: git shepherd start fix-login -- claude\n" +
 			"Example: git shepherd start --agent claude --prompt 'Fix the login bug'",
@@ -35,13 +35,11 @@ func (p *program) start(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.IsSet("agent") {
-		return p.startAgent(c, name, command)
-	}
-	if err := refuseTaskFlags(c); err != nil {
+	request := p.startOptions(c, name)
+	request.Task, command, err = taskOptions(c, command)
+	if err != nil {
 		return err
 	}
-	request := p.startOptions(c, name)
 	request.Entering, err = p.entering(c, "Started", command)
 	if err != nil {
 		return err

@@ -5,31 +5,23 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
+	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// These holds are the sweep's own.
-const (
-	CodeStopped    = sweep.CodeStopped
-	CodeUsageLimit = sweep.CodeUsageLimit
-	CodeReady      = sweep.CodeReady
-	CodePlanning   = sweep.CodePlanning
-	CodePaneInUse  = sweep.CodePaneInUse
-)
-
-// Unlanded reports that a judged session has no work that reached its base.
-func Unlanded(e sweep.Entry) bool { return e.Unlanded() }
-
-// Attach adds the agents' rule to a repository's sweep.
-func Attach(m *session.Manager) {
-	f := &Fleet{Manager: m}
-	m.Provision.MoreEnv = f.tempEnv
-	m.Sweeper.Policy.Disposable = append(m.Sweeper.Policy.Disposable, uploadsFolder)
-	m.Sweeper.Rules = append(m.Sweeper.Rules, sweepRule{fleet: f})
+// AddSweepRule adds the agents' rule to a repository's sweep.
+func AddSweepRule(manager *session.Manager, transcripts Transcripts) {
+	f := &Fleet{Manager: manager, Transcripts: transcripts}
+	manager.Provision.MoreEnv = f.Scratch().Env
+	manager.Sweeper.Policy.Disposable = append(manager.Sweeper.Policy.Disposable, uploadsFolder)
+	manager.Sweeper.Rules = append(manager.Sweeper.Rules, sweepRule{fleet: f})
 }
 
-// sweepRule is what a sweep must know of agents and their panes. Planning never asks a pane.
+// sweepRule is what a sweep must know of agents and their panes. Its fleet has no
+// settings: they are read only when a pane must be asked, which planning seldom needs.
 type sweepRule struct {
 	sweep.BaseRule
 	fleet *Fleet
@@ -43,11 +35,15 @@ func (r sweepRule) Holds(ctx context.Context, entries []sweep.Entry) ([][]sweep.
 		if entry.Session == nil {
 			continue
 		}
-		s := r.fleet.Seat(entry)
+		s := r.fleet.SessionOf(entry)
 		switch {
 		case s.Err != nil:
-			holds[i] = []sweep.Hold{{Code: sweep.CodeUnreadable, Detail: s.Err.Error(), Remedy: "mend or remove that file"}}
-		case entry.Unlanded() && !entry.Session.Flags.Limited && s.limitInTranscript(ctx) != "":
+			holds[i] = []sweep.Hold{{
+				Code:   sweep.CodeUnreadable,
+				Detail: s.Err.Error(),
+				Remedy: "mend or remove that file",
+			}}
+		case entry.Unlanded() && !s.Flags().Limited && s.LimitInTranscript(ctx) != "":
 			holds[i] = []sweep.Hold{{
 				Code:   sweep.CodeUsageLimit,
 				Detail: "a usage limit halted its agent",
@@ -59,25 +55,67 @@ func (r sweepRule) Holds(ctx context.Context, entries []sweep.Entry) ([][]sweep.
 }
 
 // Idle picks the shells of our panes. A shell that has become another program by exec is not idle.
-func (r sweepRule) Idle(_ context.Context, pids []int) ([]int, error) {
+func (r sweepRule) Idle(ctx context.Context, pids []int) ([]int, error) {
+	panes := r.recordedPanes()
+	strangers := slices.DeleteFunc(slices.Clone(pids), func(pid int) bool {
+		return slices.ContainsFunc(panes, func(p *record.Pane) bool { return p.Started(pid) })
+	})
+	if slices.ContainsFunc(panes, func(p *record.Pane) bool { return mayBeRestored(p, strangers) }) {
+		r.reclaimPanes(ctx)
+		panes = r.recordedPanes()
+	}
 	var idle []int
-	for _, dir := range localDirs(r.fleet.Repo) {
-		record, _ := ReadRecord(dir) // an unreadable record makes no process idle
-		if record == nil || record.Pane == nil || !slices.Contains(pids, record.Pane.Shell.PID) {
-			continue
-		}
-		if record.Pane.shellRuns() && record.Pane.isShell() {
-			idle = append(idle, record.Pane.Shell.PID)
+	for _, p := range panes {
+		if slices.Contains(pids, p.Shell.PID) && p.IsShell() {
+			idle = append(idle, p.Shell.PID)
 		}
 	}
 	return idle, nil
+}
+
+func (r sweepRule) recordedPanes() []*record.Pane {
+	var panes []*record.Pane
+	for _, dir := range localDirs(r.fleet.Repo) {
+		// An unreadable record makes no process idle.
+		if agent, _ := record.Read(dir); agent != nil && agent.Pane != nil {
+			panes = append(panes, agent.Pane)
+		}
+	}
+	return panes
+}
+
+// mayBeRestored reports that a pane's shell has ended, and that its server now has one of the processes.
+func mayBeRestored(p *record.Pane, pids []int) bool {
+	if p.Server.Program != pane.Herdr || p.ShellRuns() {
+		return false
+	}
+	return slices.ContainsFunc(pids, func(pid int) bool {
+		return slices.Contains(proc.Environment(pid), "HERDR_SOCKET_PATH="+p.Server.Socket)
+	})
+}
+
+// reclaimPanes records the new shells of the panes that herdr has restored.
+// After any failure such a shell stays unknown, and keeps its session live.
+func (r sweepRule) reclaimPanes(ctx context.Context) {
+	f, err := New(ctx, r.fleet.Manager)
+	if err != nil {
+		return
+	}
+	sessions, _ := f.All(ctx)
+	sessions = slices.DeleteFunc(sessions, func(s *Session) bool { return !s.HasPane() || s.Agent.Pane.ShellRuns() })
+	listing := List(ctx, sessions...)
+	for _, s := range sessions {
+		_, _ = listing.Pane(ctx, s)
+	}
 }
 
 // BeforeRemove closes the panes of the sessions that are about to go.
 func (r sweepRule) BeforeRemove(ctx context.Context, entries []sweep.Entry) []error {
 	errs := make([]error, len(entries))
 	for i, entry := range entries {
-		errs[i] = r.fleet.vacate(ctx, entry)
+		if entry.Session != nil {
+			errs[i] = vacate(ctx, r.fleet.SessionOf(entry))
+		}
 	}
 	return errs
 }
@@ -86,23 +124,19 @@ func (r sweepRule) BeforeRemove(ctx context.Context, entries []sweep.Entry) []er
 func (r sweepRule) AfterSweep(ctx context.Context, _ []sweep.Entry) error { return r.fleet.Tidy(ctx) }
 
 // vacate closes the pane of a session that is about to go, if only its shell is left.
-func (f *Fleet) vacate(ctx context.Context, e sweep.Entry) error {
-	if e.Session == nil {
-		return nil
-	}
-	s := f.Seat(e)
+func vacate(ctx context.Context, s *Session) error {
 	if s.Agent == nil {
 		return s.Err
 	}
-	if s.HasPane() && s.Agent.Pane.vacant() {
+	if s.HasPane() && s.Agent.Pane.Vacant() {
 		var err error
-		if s.fleet, err = New(ctx, f.Manager); err != nil {
+		if s.Fleet, err = New(ctx, s.Fleet.Manager); err != nil {
 			return err
 		}
-		// The seat's lock is not taken: its holder may be waiting for the sweep's.
-		if err := s.closePane(ctx); err != nil {
+		// The session's lock is not taken: its holder may be waiting for the sweep's.
+		if err := s.ClosePane(ctx); err != nil {
 			return errors.Join(err, errors.New("close it yourself, and try again"))
 		}
 	}
-	return s.removeFiles()
+	return s.LeaveMainCheckout()
 }

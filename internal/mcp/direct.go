@@ -5,8 +5,6 @@ import (
 	"os"
 
 	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
-	"github.com/gitshepherd/git-shepherd/internal/hooks"
-	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -40,21 +38,6 @@ func (in planning) open(ctx context.Context) (*session.Manager, error) {
 		err = m.Fetch(ctx, in.Base)
 	}
 	return m, err
-}
-
-// afterStart runs the sweep that installed hooks ask for, as the command does.
-func afterStart(ctx context.Context, m *session.Manager, r reply, id string) reply {
-	m.Sweeper.Policy.Base = "" // the base was this session's, not the sweep's
-	said, err := hooks.AfterStart(ctx, m, id)
-	if r.Notes = append(r.Notes, said...); err != nil {
-		r.Notes = append(r.Notes, "warning: "+err.Error())
-	}
-	return r
-}
-
-func reapReply(outcome sweep.Outcome, dryRun bool) reply {
-	reap := report.NewReap(outcome, dryRun, "")
-	return reply{document: reap, partial: len(outcome.Failed) > 0, Hint: reapHint(&reap)}
 }
 
 func onManager(run func(context.Context, *session.Manager, sessionArgs) (reply, error)) sessionRun {

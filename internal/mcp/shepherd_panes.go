@@ -2,161 +2,146 @@ package mcp
 
 import (
 	"context"
-	"slices"
 
-	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-// steering is the arguments of shepherd_session that concern agents.
+// tasking is the arguments of shepherd_session that describe a new session's work.
+type tasking struct {
+	Agent     string   `json:"agent,omitempty" jsonschema:"start it in a pane: claude, codex, gemini, cursor, opencode"`
+	Prompt    string   `json:"prompt,omitempty" jsonschema:"the new agent's task"`
+	Model     string   `json:"model,omitempty" jsonschema:"the new agent's model"`
+	Issue     string   `json:"issue,omitempty" jsonschema:"text added to the prompt"`
+	Role      string   `json:"role,omitempty" jsonschema:"orchestrator or operator, which only the owner stops"`
+	Image     []string `json:"image,omitempty" jsonschema:"absolute paths of images for the new agent"`
+	AgentArgs []string `json:"agentArgs,omitempty" jsonschema:"the new agent's own arguments"`
+	Here      bool     `json:"here,omitempty" jsonschema:"have the new agent work in the main checkout"`
+	Branch    string   `json:"branch,omitempty" jsonschema:"an existing branch to take"`
+	PR        string   `json:"pr,omitempty" jsonschema:"the number of a pull request whose branch to take"`
+	Plan      bool     `json:"plan,omitempty" jsonschema:"have it write a plan, and wait for its approval"`
+	Auto      bool     `json:"auto,omitempty" jsonschema:"plan, and go on once that is approved"`
+	AutoMerge bool     `json:"autoMerge,omitempty" jsonschema:"mark it ready when its pull request appears"`
+}
+
+// taskArgs are all of tasking.
+const taskArgs = "agent? prompt? model? issue? role? image? agentArgs? here? branch? pr? plan? auto? autoMerge?"
+
+func (in tasking) task() app.Task {
+	return app.Task{
+		Agent:     in.Agent,
+		Model:     in.Model,
+		Prompt:    in.Prompt,
+		Issue:     in.Issue,
+		Role:      in.Role,
+		Images:    in.Image,
+		AgentArgs: in.AgentArgs,
+		Here:      in.Here,
+	}
+}
+
+// steering is the arguments of shepherd_session that concern agents which run.
 type steering struct {
-	Agent    string   `json:"agent,omitempty" jsonschema:"start this kind of agent in a herdr pane: claude, codex, gemini, cursor or opencode"`
-	Prompt   string   `json:"prompt,omitempty" jsonschema:"the new agent's task"`
-	Model    string   `json:"model,omitempty" jsonschema:"the new agent's model"`
-	Plan     bool     `json:"plan,omitempty" jsonschema:"have the new agent write a plan, and wait for its approval"`
 	Text     string   `json:"text,omitempty" jsonschema:"a message for agents; it may have several lines"`
 	Sessions []string `json:"sessions,omitempty" jsonschema:"only these sessions; all that have an agent unless given"`
-	Lines    int      `json:"lines,omitempty" jsonschema:"how many of the last lines to read; the screen unless given"`
+	Lines    *int     `json:"lines,omitempty" jsonschema:"how many of the last lines to read; the screen unless given"`
 	Off      bool     `json:"off,omitempty" jsonschema:"take the ready mark away"`
 }
 
 func paneActions() []sessionAction {
 	return []sessionAction{
-		{"reply", "session text", "send its agent one message; nothing is typed into a dialog or over unsent text", onFleet(replyToSession)},
-		{"broadcast", "text sessions? session?", "reply to many", onFleet(broadcastToSessions)},
-		{"read", "session lines?", "its agent's screen", onSeat(readSession)},
-		{"halt", "sessions? session?", "interrupt the agents that are working, and check that they stopped", onFleet(haltSessions)},
-		{"retry", "sessions? session? text?", "tell the agents that a usage limit halted to carry on", onFleet(retrySessions)},
-		{"ready", "session off?", "mark it ready to merge", onSeat(readySession)},
-		{"archive", "session " + planArgs, "stop its agent, close its pane, release it and reap it; work that is not safe is kept", onSeat(archiveSession)},
+		{
+			name: "reply",
+			args: "session text",
+			help: "send its agent one message; nothing is typed into a dialog or over unsent text",
+			run:  replyToSession,
+		},
+		{name: "broadcast", args: "text sessions? session?", help: "reply to many", run: broadcastToSessions},
+		{name: "read", args: "session lines?", help: "its agent's screen", run: readSession},
+		{
+			name: "halt",
+			args: "sessions? session?",
+			help: "interrupt the agents that are working, and check that they stopped",
+			run:  haltSessions,
+		},
+		{
+			name: "retry",
+			args: "sessions? session? text?",
+			help: "tell the agents that a usage limit halted to carry on",
+			run:  retrySessions,
+		},
+		{name: "ready", args: "session off?", help: "mark it ready to merge", run: readySession},
+		{
+			name: "archive",
+			args: "session " + planArgs,
+			help: "stop its agent, close its pane, release it and reap it; work that is not safe is kept",
+			run:  archiveSession,
+		},
 	}
 }
 
-func onFleet(run func(context.Context, *fleet.Fleet, sessionArgs) (reply, error)) sessionRun {
-	return onManager(func(ctx context.Context, m *session.Manager, in sessionArgs) (reply, error) {
-		f, err := wiring.Fleet(ctx, m)
-		if err != nil {
-			return reply{}, err
-		}
-		return run(ctx, f, in)
-	})
+func (in sessionArgs) oneSession(ctx context.Context) app.SessionRequest {
+	return app.SessionRequest{Caller: in.asCaller(ctx), Session: in.Session}
 }
 
-func onSeat(run func(context.Context, *fleet.Fleet, *fleet.Seat, sessionArgs) (reply, error)) sessionRun {
-	return onFleet(func(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-		seat, err := f.One(ctx, in.Session)
-		if err != nil {
-			return reply{}, err
-		}
-		return run(ctx, f, seat, in)
-	})
+// agents chooses the sessions that a call names, in either argument, or else all.
+func (in sessionArgs) agents(ctx context.Context) app.Agents {
+	names := in.Sessions
+	if in.Session != "" {
+		names = append([]string{in.Session}, names...)
+	}
+	return app.Agents{Caller: in.asCaller(ctx), Sessions: names}
 }
 
-func startAgentSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	if in.PID != 0 {
-		return reply{}, invalidf(`an agent is its session's holder; pass "agent" or "pid", not both`)
-	}
-	request := fleet.StartRequest{
-		StartRequest: session.StartRequest{Name: in.Name, Base: in.Base, From: in.From},
-		Task:         fleet.Task{Kind: in.Agent, Model: in.Model, Prompt: in.Prompt},
-	}
-	if in.Plan {
-		request.Flags.Plan.Phase = ledger.Planning
-	}
-	seat, err := f.Start(ctx, request)
+func outcomesReply(outcomes *report.Outcomes, err error) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	r := seatReply(seat, "")
-	if unready := f.Provision.Unready(seat.ID()); unready != nil {
-		r.partial, r.Hint = true, unready.Error()
-	}
-	return afterStart(ctx, f.Manager, r, seat.ID()), nil
+	return reply{document: outcomes, partial: !outcomes.AllDone(), Hint: `action "read" shows a session's screen`}, nil
 }
 
-func seatReply(seat *fleet.Seat, result string) reply {
-	return reply{document: report.NewAgentSession(seat, result), Hint: sessionCall("read", seat.ID()) + " shows its screen"}
+func replyToSession(ctx context.Context, in sessionArgs) (reply, error) {
+	return outcomesReply(app.Reply(ctx, app.ReplyRequest{SessionRequest: in.oneSession(ctx), Text: in.Text}))
 }
 
-// seats returns the sessions that a call names, in either argument, or else all.
-func (in sessionArgs) seats(ctx context.Context, f *fleet.Fleet) ([]*fleet.Seat, error) {
-	switch {
-	case in.Session != "":
-		return f.Named(ctx, append([]string{in.Session}, in.Sessions...)...)
-	case len(in.Sessions) > 0:
-		return f.Named(ctx, in.Sessions...)
-	}
-	return f.All(ctx)
+func broadcastToSessions(ctx context.Context, in sessionArgs) (reply, error) {
+	return outcomesReply(app.Broadcast(ctx, app.MessageRequest{Agents: in.agents(ctx), Text: in.Text}))
 }
 
-// audience is seats, where all means those that have a pane, but for the caller's own.
-func (in sessionArgs) audience(ctx context.Context, f *fleet.Fleet) ([]*fleet.Seat, error) {
-	seats, err := in.seats(ctx, f)
-	if in.Session == "" && len(in.Sessions) == 0 {
-		seats = fleet.Audience(seats)
-	}
-	return seats, err
+func haltSessions(ctx context.Context, in sessionArgs) (reply, error) {
+	return outcomesReply(app.Halt(ctx, in.agents(ctx)))
 }
 
-func outcomesReply(command string, outcomes []fleet.Outcome) reply {
-	failed := slices.ContainsFunc(outcomes, func(o fleet.Outcome) bool { return o.Err != nil })
-	return reply{document: report.NewOutcomes(command, outcomes), partial: failed, Hint: `action "read" shows a session's screen`}
+func retrySessions(ctx context.Context, in sessionArgs) (reply, error) {
+	return outcomesReply(app.Retry(ctx, app.MessageRequest{Agents: in.agents(ctx), Text: in.Text}))
 }
 
-func replyToSession(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, err := f.Named(ctx, in.Session)
+func readSession(ctx context.Context, in sessionArgs) (reply, error) {
+	screen, err := app.Read(ctx, app.ReadRequest{SessionRequest: in.oneSession(ctx), Lines: in.Lines})
 	if err != nil {
 		return reply{}, err
 	}
-	outcomes, err := fleet.Broadcast(ctx, seats, in.Text)
-	return outcomesReply("reply", outcomes), err
+	return reply{document: screen, Hint: sessionCall("reply", screen.ID) + ` with "text" answers it`}, nil
 }
 
-func broadcastToSessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, err := in.audience(ctx, f)
+func readySession(ctx context.Context, in sessionArgs) (reply, error) {
+	request := app.ReadyRequest{Caller: in.asCaller(ctx), Sessions: []string{in.Session}, Off: in.Off}
+	changes, err := app.Ready(ctx, request)
 	if err != nil {
 		return reply{}, err
 	}
-	outcomes, err := fleet.Broadcast(ctx, seats, in.Text)
-	return outcomesReply("broadcast", outcomes), err
+	return reply{
+		document: changes,
+		partial:  changes.Sessions[0].Error != "",
+		Hint:     "`git shepherd train start` merges those that are ready",
+	}, nil
 }
 
-func haltSessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, err := in.audience(ctx, f)
+func archiveSession(ctx context.Context, in sessionArgs) (reply, error) {
+	request := app.ArchiveRequest{Caller: in.asCaller(ctx), PlanOptions: in.planOptions(), Sessions: []string{in.Session}}
+	archived, err := app.Archive(ctx, request)
 	if err != nil {
 		return reply{}, err
 	}
-	outcomes, err := fleet.Halt(ctx, seats)
-	return outcomesReply("halt", outcomes), err
-}
-
-func retrySessions(ctx context.Context, f *fleet.Fleet, in sessionArgs) (reply, error) {
-	seats, err := in.seats(ctx, f)
-	if err != nil {
-		return reply{}, err
-	}
-	outcomes, err := fleet.Retry(ctx, seats, in.Text)
-	return outcomesReply("retry", outcomes), err
-}
-
-func readSession(ctx context.Context, _ *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {
-	text, err := seat.Read(ctx, in.Lines)
-	return reply{document: report.NewScreen(seat, text), Hint: sessionCall("reply", seat.ID()) + ` with "text" answers it`}, err
-}
-
-func readySession(ctx context.Context, _ *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {
-	changed, err := seat.SetReady(ctx, !in.Off)
-	changes := report.NewChanges("ready")
-	changes.Add(seat.Entry, changed, nil)
-	return reply{document: changes, Hint: "`git shepherd train start` merges those that are ready"}, err
-}
-
-func archiveSession(ctx context.Context, f *fleet.Fleet, seat *fleet.Seat, _ sessionArgs) (reply, error) {
-	archived, err := f.Archive(ctx, []*fleet.Seat{seat}, fleet.ArchiveOptions{})
-	r := reapReply(archived.Outcome, false)
-	r.document, r.partial = report.NewArchive(archived), len(archived.Reaped) == 0
-	return r, err
+	return reply{document: archived, partial: len(archived.Reaped) == 0, Hint: reapHint(&archived.Reap)}, nil
 }

@@ -6,16 +6,14 @@ import (
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/app"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 type sessionArgs struct {
 	chosen
 	planning
 	caller
+	tasking
 	steering
 	Session string `json:"session,omitempty" jsonschema:"a session's ID, name or branch"`
 	Name    string `json:"name,omitempty" jsonschema:"a few words for a new session"`
@@ -60,7 +58,7 @@ func sessionActions() []sessionAction {
 	return []sessionAction{
 		{
 			name: "start",
-			args: "name? from? pid? agent? prompt? model? plan?",
+			args: "name? from? pid? " + taskArgs,
 			help: "make a session, and with agent a pane for it",
 			run:  startSession,
 		},
@@ -92,7 +90,7 @@ func sessionActions() []sessionAction {
 			name: "resume",
 			args: "session pid?",
 			help: "take its lease again, and restore its agent if that has exited",
-			run:  onSeat(resumeSession),
+			run:  resumeSession,
 		},
 	}
 }
@@ -102,12 +100,6 @@ func sessionCall(action, name string) string {
 }
 
 func startSession(ctx context.Context, in sessionArgs) (reply, error) {
-	if in.Agent != "" {
-		return onFleet(startAgentSession)(ctx, in)
-	}
-	if in.Prompt != "" || in.Model != "" || in.Plan {
-		return reply{}, invalidf(`"prompt", "model" and "plan" are for an agent; add "agent"`)
-	}
 	started, err := app.Start(ctx, in.startRequest(ctx))
 	if err != nil {
 		return reply{}, err
@@ -115,7 +107,15 @@ func startSession(ctx context.Context, in sessionArgs) (reply, error) {
 	return enteredReply(started, "work in its worktree, then "+sessionCall("release", started.ID)), nil
 }
 
-// startRequest reads the arguments that a start has with or without an agent.
+func resumeSession(ctx context.Context, in sessionArgs) (reply, error) {
+	request := app.ResumeRequest{SessionRequest: in.oneSession(ctx), Entering: app.Entering{PID: in.PID}}
+	resumed, err := app.Resume(ctx, request)
+	if err != nil {
+		return reply{}, err
+	}
+	return enteredReply(resumed, sessionCall("recall", resumed.ID)+" shows where its work was left"), nil
+}
+
 func (in sessionArgs) startRequest(ctx context.Context) app.StartRequest {
 	return app.StartRequest{
 		Caller:      in.asCaller(ctx),
@@ -123,7 +123,12 @@ func (in sessionArgs) startRequest(ctx context.Context) app.StartRequest {
 		Entering:    app.Entering{PID: in.PID},
 		Name:        in.Name,
 		From:        in.From,
+		Task:        in.task(),
+		Branch:      in.Branch,
+		PullRequest: in.PR,
 		Plan:        in.Plan,
+		AutoApprove: in.Auto,
+		AutoMerge:   in.AutoMerge,
 	}
 }
 
@@ -132,15 +137,10 @@ func enteredReply(entered *report.Entered, hint string) reply {
 	if entered.SetUpFailure != "" {
 		return reply{document: entered, partial: true, Hint: entered.SetUpFailure}
 	}
-	return reply{document: entered, Hint: hint}
-}
-
-// entered reports a session that is ready to work in, unless its set-up failed.
-func entered(m *session.Manager, entry sweep.Entry, hint string) reply {
-	if unready := m.Provision.Unready(entry.Name()); unready != nil {
-		return reply{document: report.NewSession(entry), partial: true, Hint: unready.Error()}
+	if entered.Agent != nil {
+		hint = sessionCall("read", entered.ID) + " shows its screen"
 	}
-	return reply{document: report.NewSession(entry), Hint: hint}
+	return reply{document: entered, Hint: hint}
 }
 
 func listSessions(ctx context.Context, in sessionArgs) (reply, error) {
@@ -183,16 +183,4 @@ func releaseSession(ctx context.Context, in sessionArgs) (reply, error) {
 		Sessions: []string{in.Session},
 	})
 	return reply{document: changes, Hint: "shepherd_reap removes it once its work is safe"}, err
-}
-
-func resumeSession(ctx context.Context, f *fleet.Fleet, seat *fleet.Seat, in sessionArgs) (reply, error) {
-	if in.PID == 0 && (seat.Agent != nil || seat.Err != nil) {
-		outcome := seat.Resume(ctx, false)
-		return seatReply(seat, outcome.Result), outcome.Err
-	}
-	entry, err := f.Resume(ctx, in.Session, in.PID)
-	if err != nil {
-		return reply{}, err
-	}
-	return entered(f.Manager, entry, sessionCall("recall", entry.Name())+" shows where its work was left"), nil
 }

@@ -1,24 +1,5 @@
 package report
 
-import (
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/fleet/leftover"
-	"github.com/gitshepherd/git-shepherd/internal/fleet/preview"
-)
-
-// Progress is how far a listed session has come.
-type Progress struct {
-	Agent   *Agent `json:"agent,omitempty"`
-	Ready   bool   `json:"ready"`
-	Stopped bool   `json:"stopped"`
-	Limited bool   `json:"usage_limit"`
-	Plan    string `json:"plan,omitempty"`
-	PR      int    `json:"pull_request,omitempty"`
-	PRState string `json:"pull_request_state,omitempty"`
-	// Merging marks a member of a live train whose pull request is open.
-	Merging bool `json:"merging"`
-}
-
 // Agent is a session's agent.
 type Agent struct {
 	Kind         string `json:"kind"`
@@ -28,36 +9,25 @@ type Agent struct {
 	Status       string `json:"status,omitempty"`
 }
 
-// Everywhere is the result of list --everywhere.
-type Everywhere struct {
-	Schema       string           `json:"schema"`
-	Repositories []RepositoryList `json:"repositories"`
-}
-
-// RepositoryList is one repository's list.
-type RepositoryList struct {
-	Repository string `json:"repository"`
-	List
-}
-
 // AgentSession is the result of a command on one session that may have an agent.
 type AgentSession struct {
 	Session
 	Agent *Agent `json:"agent,omitempty"`
-	// Result says what resume did.
+	// Result says what attach or resume did.
 	Result string `json:"result,omitempty"`
 }
 
-// NewAgentSession describes a seat.
-func NewAgentSession(s *fleet.Seat, result string) AgentSession {
-	described := AgentSession{Session: NewSession(s.Entry), Result: result}
-	if r := s.Agent; r != nil {
-		described.Agent = &Agent{Kind: r.Kind, Model: r.Model, Role: r.Role, Conversation: r.Conversation}
-	}
-	return described
+// AgentReused is the Result of a resume that found the agent still running.
+const AgentReused = "reused"
+
+// Attached is the result of attach.
+type Attached struct {
+	AgentSession
+	// OpenWith is the command that opens the multiplexer's window, if the caller is not in it.
+	OpenWith []string `json:"open_with,omitempty"`
 }
 
-// Outcomes is the result of reply, broadcast, halt and retry.
+// Outcomes is the result of reply, broadcast, halt, retry and resume --all.
 type Outcomes struct {
 	Schema   string    `json:"schema"`
 	Sessions []Outcome `json:"sessions"`
@@ -69,38 +39,27 @@ type Outcomes struct {
 	Resumed *int `json:"resumed,omitempty"`
 }
 
-// Outcome is one session's row in Outcomes.
+// Count counts the sessions that have a result.
+func (o *Outcomes) Count(result string) int {
+	count := 0
+	for _, outcome := range o.Sessions {
+		if outcome.Result == result {
+			count++
+		}
+	}
+	return count
+}
+
+// AllDone reports that no session has an error.
+func (o *Outcomes) AllDone() bool { return o.Count("") == 0 }
+
+// Outcome is one session's row in Outcomes. It has a Result or an Error.
 type Outcome struct {
 	Named
 	Repository string `json:"repository"`
 	Result     string `json:"result"`
 	Note       string `json:"note,omitempty"`
 	Error      string `json:"error,omitempty"`
-}
-
-// NewOutcomes reports a command.
-func NewOutcomes(command string, outcomes []fleet.Outcome) Outcomes {
-	o := Outcomes{Schema: schema(command), Total: len(outcomes), Sessions: each(outcomes, func(o fleet.Outcome) Outcome {
-		return Outcome{named(o.Seat.Entry), o.Seat.Repository(), o.Result, o.Note, message(o.Err)}
-	})}
-	count := func(result string) *int {
-		n := 0
-		for _, row := range o.Sessions {
-			if row.Result == result {
-				n++
-			}
-		}
-		return &n
-	}
-	switch command {
-	case "halt":
-		o.Halted = count("halted")
-	case "retry":
-		o.Steered, o.Resumed = count("steered"), count("resumed")
-	default:
-		o.Sent = count("sent")
-	}
-	return o
 }
 
 // Screen is the result of read.
@@ -110,77 +69,64 @@ type Screen struct {
 	Text string `json:"text"`
 }
 
-// NewScreen reports a session's screen.
-func NewScreen(s *fleet.Seat, text string) Screen {
-	return Screen{schema("read"), named(s.Entry), text}
-}
-
 // Leftovers is the result of leftovers.
 type Leftovers struct {
 	Schema string `json:"schema"`
 	Named
-	Leftovers []leftover.Leftover `json:"leftovers"`
+	Leftovers []Leftover `json:"leftovers"`
 }
 
-// NewLeftovers reports what would outlive a session.
-func NewLeftovers(s *fleet.Seat, found []leftover.Leftover) Leftovers {
-	return Leftovers{schema("leftovers"), named(s.Entry), orEmpty(found)}
+// Leftover is a process, or a served port, that would outlive its session.
+type Leftover struct {
+	// Key names it for archive --kill.
+	Key   string `json:"key"`
+	Kind  string `json:"kind"`
+	Name  string `json:"name"`
+	Ports []int  `json:"ports"`
+	PID   int    `json:"pid,omitempty"`
+	// Command turns a served port off.
+	Command []string `json:"command,omitempty"`
 }
-
-func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 // Archive is the result of archive.
 type Archive struct {
 	Reap
-	Ended     []leftover.Leftover `json:"ended"`
-	Unmatched []string            `json:"unmatched"`
-	Notes     []string            `json:"notes"`
+	Ended     []Leftover `json:"ended"`
+	Unmatched []string   `json:"unmatched"`
+	Notes     []string   `json:"notes"`
+	// HeldByServers lists the kept sessions in which a process runs that is not their holder.
+	HeldByServers []string `json:"-"`
 }
 
-// NewArchive reports an archive.
-func NewArchive(a fleet.Archived) Archive {
-	archive := Archive{NewReap(a.Outcome, false, ""), orEmpty(a.Ended), orEmpty(a.Unmatched), orEmpty(a.Notes)}
-	archive.Schema = schema("archive")
-	return archive
-}
+// AllDone reports that every session went, and that every key named a leftover.
+func (a *Archive) AllDone() bool { return len(a.Kept)+len(a.Failed)+len(a.Unmatched) == 0 }
 
 // Relaunch is the result of relaunch.
 type Relaunch struct {
-	AgentSession
+	Entered
 	Original Archive `json:"original"`
-}
-
-// NewRelaunch reports the new session, and what became of the old.
-func NewRelaunch(fresh *fleet.Seat, original fleet.Archived) Relaunch {
-	return Relaunch{NewAgentSession(fresh, ""), NewArchive(original)}
 }
 
 // Staged is the result of relaunch --stage.
 type Staged struct {
 	Schema string   `json:"schema"`
 	Images []string `json:"images"`
+	// Session is the ID of the session whose images these are.
+	Session string `json:"-"`
 }
-
-// NewStaged reports the paths of staged images.
-func NewStaged(paths []string) Staged { return Staged{schema("staged"), orEmpty(paths)} }
 
 // Preview is the result of preview start and preview stop.
 type Preview struct {
 	Schema string `json:"schema"`
+	// Result is running or asked for a start, and stopped, not_bound or not_found for a stop.
 	Result string `json:"result"`
 	Port   int    `json:"port,omitempty"`
 	URL    string `json:"url,omitempty"`
 	// Killed counts the signals sent.
 	Killed int `json:"killed"`
-}
-
-// NewPreview reports a dev server.
-func NewPreview(p fleet.Preview) Preview {
-	described := Preview{Schema: schema("preview"), Result: p.Result, Port: p.Port, Killed: p.Signalled}
-	if p.Result == fleet.PreviewRunning {
-		described.URL = preview.URL(p.Port)
-	}
-	return described
+	// Session is the session's ID. If there is no such session, NotFound says so instead.
+	Session  string `json:"-"`
+	NotFound string `json:"-"`
 }
 
 // Steps is the result of down and up.
@@ -188,6 +134,8 @@ type Steps struct {
 	Schema string `json:"schema"`
 	DryRun bool   `json:"dry_run"`
 	Steps  []Step `json:"steps"`
+	// Unfinished reports that something which should have been done was not.
+	Unfinished bool `json:"-"`
 }
 
 // Step is one line of Steps.
@@ -196,9 +144,4 @@ type Step struct {
 	Session string `json:"session,omitempty"`
 	Result  string `json:"result"`
 	Text    string `json:"text"`
-}
-
-// NewSteps reports down or up.
-func NewSteps(command string, dryRun bool, steps []fleet.Step) Steps {
-	return Steps{schema(command), dryRun, each(steps, func(s fleet.Step) Step { return Step(s) })}
 }

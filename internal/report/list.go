@@ -80,3 +80,28 @@ func Shown(e sweep.Entry) landed.Result { return session.AsShown(e.Landed, e.Emp
 func holds(list []sweep.Hold) []Hold {
 	return each(list, func(h sweep.Hold) Hold { return Hold{Code: string(h.Code), Detail: h.Detail, Remedy: h.Remedy} })
 }
+
+// Progress is how far a listed session has come.
+type Progress struct {
+	Agent   *Agent `json:"agent,omitempty"`
+	Ready   bool   `json:"ready"`
+	Stopped bool   `json:"stopped"`
+	Limited bool   `json:"usage_limit"`
+	Plan    string `json:"plan,omitempty"`
+	PR      int    `json:"pull_request,omitempty"`
+	PRState string `json:"pull_request_state,omitempty"`
+	// Merging marks a member of a live train whose pull request is open.
+	Merging bool `json:"merging"`
+}
+
+// Everywhere is the result of list --everywhere.
+type Everywhere struct {
+	Schema       string           `json:"schema"`
+	Repositories []RepositoryList `json:"repositories"`
+}
+
+// RepositoryList is one repository's list.
+type RepositoryList struct {
+	Repository string `json:"repository"`
+	List
+}

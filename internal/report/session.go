@@ -14,9 +14,9 @@ type Session struct {
 	Named
 }
 
-// Entered is the result of start and resume, for a session with no agent.
+// Entered is the result of start and resume.
 type Entered struct {
-	Session
+	AgentSession
 	// SetUpFailure says why the worktree is not ready, and what to do about it.
 	SetUpFailure string `json:"-"`
 	// ExitCode is that of the command that ran in the session, and Released says that its end released it.

@@ -22,6 +22,33 @@ func (m *Manager) Find(ctx context.Context, names ...string) ([]sweep.Entry, err
 	return m.FindIn(entries, names...)
 }
 
+// FindOwn is Find for a command that changes sessions. It knows them by the names that list
+// shows, returns each once, and refuses another clone's.
+func (m *Manager) FindOwn(ctx context.Context, names ...string) ([]sweep.Entry, error) {
+	entries, err := m.Sweeper.Entries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.UpdateDerivedNames(ctx, entries); err != nil {
+		return nil, err
+	}
+	found, err := m.FindIn(entries, names...)
+	if err != nil {
+		return nil, err
+	}
+	var own []sweep.Entry
+	for _, entry := range found {
+		lease := entry.Session
+		if lease.Foreign {
+			return nil, fmt.Errorf("session %s belongs to a clone on %s; run this there", lease.ID, lease.Host)
+		}
+		if !slices.ContainsFunc(own, func(earlier sweep.Entry) bool { return earlier.Session.ID == lease.ID }) {
+			own = append(own, entry)
+		}
+	}
+	return own, nil
+}
+
 // FindIn is Find among entries that have been read already.
 func (m *Manager) FindIn(entries []sweep.Entry, names ...string) (found []sweep.Entry, err error) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.Session == nil })

@@ -103,6 +103,16 @@ var (
 		Meaning: "The limit of one session's teardown",
 	})
 
+	Panes = define(oneOf("auto", "herdr", "tmux"), Row{
+		Key:     "shepherd.panes",
+		Default: "auto",
+		Meaning: "[Where new agents run](agents.md#herdr-or-tmux)",
+	})
+	TmuxSession = define(text, Row{
+		Key:     "shepherd.tmuxSession",
+		Default: "shepherd",
+		Meaning: "tmux's session for new panes",
+	})
 	HerdrSession = define(text, Row{
 		Key:     "shepherd.herdrSession",
 		Meaning: "herdr's session for new panes, `up` and `down`. Without it, that is the current session",
@@ -110,7 +120,7 @@ var (
 	HerdrTimeout = define(lengthOfTime, Row{
 		Key:     "shepherd.herdrTimeout",
 		Default: "10s",
-		Meaning: "The limit of one call to herdr",
+		Meaning: "The limit of one call to herdr or tmux",
 	})
 	AgentTimeout = define(lengthOfTime, Row{
 		Key:     "shepherd.agentTimeout",

@@ -3,9 +3,9 @@ package watch
 import (
 	"context"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
 	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
 	"github.com/gitshepherd/git-shepherd/internal/merge/gate"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -15,8 +15,8 @@ var reviewSlots = make(chan struct{}, 4)
 
 // advancePlans delivers what planning agents are owed, and starts the reviews that are due.
 // Each session has a back-off of its own, so that an agent that does not answer delays no other.
-func (w *Watch) advancePlans(ctx context.Context, agents *fleet.Fleet, sessions []*fleet.Seat) error {
-	var planning []*fleet.Seat
+func (w *Watch) advancePlans(ctx context.Context, agents *fleet.Fleet, sessions []*fleet.Session) error {
+	var planning []*fleet.Session
 	for _, s := range sessions {
 		if s.Session.Flags.Plan.Phase == ledger.Planning {
 			planning = append(planning, s)
@@ -29,7 +29,7 @@ func (w *Watch) advancePlans(ctx context.Context, agents *fleet.Fleet, sessions 
 	if err != nil {
 		return err
 	}
-	var due []*fleet.Seat
+	var due []*fleet.Session
 	for _, s := range planning {
 		w.step(ctx, "plan of "+s.ID(), func() error {
 			reviewDue, err := planGate.CatchUp(ctx, wiring.Gated(s))
@@ -41,14 +41,14 @@ func (w *Watch) advancePlans(ctx context.Context, agents *fleet.Fleet, sessions 
 	}
 	statuses, err := fleet.Statuses(ctx, due)
 	for _, s := range due {
-		status := herdr.Status(statuses[s])
-		if status == herdr.Working || status == herdr.Unknown {
+		status := statuses[s]
+		if status == pane.Working || status == pane.Unknown {
 			continue // the agent may still be writing its plan
 		}
 		// The review outlasts this tick, so it gets a lease of its own to update.
 		entry := s.Entry
 		entry.Session = new(*s.Session)
-		w.startReview(ctx, planGate, wiring.Gated(agents.Seat(entry)))
+		w.startReview(ctx, planGate, wiring.Gated(agents.SessionOf(entry)))
 	}
 	return err
 }

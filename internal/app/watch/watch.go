@@ -9,7 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/app/wiring"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/preview"
 	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -76,9 +78,9 @@ func (w *Watch) Tick(ctx context.Context) {
 		return
 	}
 	own := pull.Own(entries)
-	sessions := agents.SeatsOf(own)
+	sessions := agents.SessionsOf(own)
 	w.step(ctx, "leases", func() error {
-		return errors.Join(agents.Sweeper.TendLeases(ctx), agents.Follow(ctx, entries))
+		return errors.Join(agents.Sweeper.TendLeases(ctx), agents.UpdateDerivedNames(ctx, entries))
 	})
 	w.step(ctx, "pull requests", func() error { return refreshPullRequests(ctx, agents.Manager, own) })
 	w.step(ctx, "plans", func() error { return w.advancePlans(ctx, agents, sessions) })
@@ -96,7 +98,7 @@ func (w *Watch) open(ctx context.Context) (*fleet.Fleet, error) {
 	}
 	manager.Ledger.Now = w.Now
 	manager.Sweeper.Policy.Unattended = true
-	return fleet.New(ctx, manager)
+	return wiring.Fleet(ctx, manager)
 }
 
 func refreshPullRequests(ctx context.Context, manager *session.Manager, sessions []sweep.Entry) error {
@@ -107,14 +109,14 @@ func refreshPullRequests(ctx context.Context, manager *session.Manager, sessions
 	return err
 }
 
-func stopPreviews(ctx context.Context, f *fleet.Fleet, seats []*fleet.Seat) error {
-	signalled, err := f.StopIdlePreviews(ctx, seats)
+func stopPreviews(ctx context.Context, f *fleet.Fleet, sessions []*fleet.Session) error {
+	signalled, err := preview.StopIdle(ctx, f, sessions)
 	if len(signalled) == 0 {
 		return err
 	}
 	_, failed := f.Ledger.UpdateJournal(ctx, func(j *ledger.Journal) error {
 		for _, o := range signalled {
-			event := ledger.Event{Type: "preview", Session: o.Seat.ID(), Detail: "idle: sent " + o.Result}
+			event := ledger.Event{Type: "preview", Session: o.Session.ID(), Detail: "idle: sent " + o.Word}
 			j.Events = append(j.Events, event)
 		}
 		return nil

@@ -4,8 +4,6 @@ package wiring
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
@@ -18,7 +16,7 @@ func Open(ctx context.Context, dir string) (*session.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	fleet.Attach(m)
+	fleet.AddSweepRule(m, transcripts{})
 	train.Attach(ctx, m)
 	return m, nil
 }
@@ -29,22 +27,7 @@ func Fleet(ctx context.Context, m *session.Manager) (*fleet.Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.Transcripts = transcripts{}
 	f.Archiving = train.In(m).Archiving
 	return f, nil
-}
-
-// Everywhere opens each repository that has a pane of ours. One that can't be
-// opened is in the error, and does not hide the rest.
-func Everywhere(ctx context.Context) ([]*session.Manager, error) {
-	managers := []*session.Manager{}
-	var errs []error
-	for _, dir := range fleet.Repositories() {
-		m, err := Open(ctx, dir)
-		if err != nil {
-			errs = append(errs, fmt.Errorf("%s was left out: %w", dir, err))
-			continue
-		}
-		managers = append(managers, m)
-	}
-	return managers, errors.Join(errs...)
 }

@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 //go:embed profiles/*.json
@@ -34,7 +36,9 @@ const (
 // {model} and {prompt}.
 type Profile struct {
 	// Kind is herdr's name for the agent, and the name of the profile's file.
-	Kind         string   `json:"-"`
+	Kind string `json:"-"`
+	// Command is the agent's executable, if that is not named after its kind. herdr chooses its own.
+	Command      string   `json:"command"`
 	Conversation string   `json:"conversation"`
 	Start        []string `json:"start"`
 	Resume       []string `json:"resume"`
@@ -53,6 +57,11 @@ type Profile struct {
 	Screen    ScreenRules `json:"screen"`
 }
 
+// Find is Load with the user's own folder of profiles.
+func Find(kind string) (*Profile, error) {
+	return Load(kind, filepath.Join(files.UserDir("XDG_CONFIG_HOME", ".config"), "agents"))
+}
+
 // Load returns the profile of a kind of agent. The fields in dir/KIND.json, if
 // there is such a file, replace the built-in ones.
 func Load(kind, dir string) (*Profile, error) {
@@ -61,14 +70,14 @@ func Load(kind, dir string) (*Profile, error) {
 	}
 	shipped, _ := builtIn.ReadFile("profiles/" + kind + ".json")
 	path := filepath.Join(dir, kind+".json")
-	own, err := os.ReadFile(path)
+	own, err := files.ReadText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the agent profile: %w", err)
 	}
 	if shipped == nil && own == nil {
 		return nil, unknownKind(kind, dir)
 	}
-	profile := &Profile{Kind: kind}
+	profile := &Profile{Kind: kind, Command: kind}
 	if err := errors.Join(profile.overlay(shipped), profile.overlay(own), profile.check()); err != nil {
 		return nil, fmt.Errorf("agent profile %s: %w; correct or remove the file", path, err)
 	}
@@ -76,7 +85,7 @@ func Load(kind, dir string) (*Profile, error) {
 }
 
 func (p *Profile) overlay(data []byte) error {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	data = bytes.TrimSpace(data)
 	if len(data) == 0 {
 		return nil
 	}

@@ -34,8 +34,11 @@ type Screen struct {
 // TakesText reports whether a paste and Enter would send just that paste. A
 // working agent queues it.
 func (s Screen) TakesText() bool {
-	return s.HasBox && s.Typed == "" && s.Class != Dialog && s.Class != ExitQuestion
+	return s.HasBox && s.Typed == "" && !s.Asks()
 }
+
+// Asks reports that the agent waits for an answer.
+func (s Screen) Asks() bool { return s.Class == Dialog || s.Class == ExitQuestion }
 
 // ScreenRules says how to read an agent's screen. One match decides a class.
 type ScreenRules struct {
@@ -89,10 +92,11 @@ func (r *Rule) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	if regions[rule.In] == nil || rule.Match == "" {
-		return fmt.Errorf(`the rule %s needs a "match", and an "in" of title, last, footer, above, entry or boxless`, data)
+		return fmt.Errorf(
+			`the rule %s needs a "match", and an "in" of title, last, footer, above, entry or boxless`, data)
 	}
 	pattern, err := regexp.Compile(rule.Match)
-	*r = Rule{rule.In, pattern}
+	*r = Rule{region: rule.In, pattern: pattern}
 	return err
 }
 

@@ -11,7 +11,6 @@ import (
 
 	psnet "github.com/shirou/gopsutil/v4/net"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
@@ -27,23 +26,23 @@ const (
 // Leftover is one thing that would go on running.
 type Leftover struct {
 	// Key names it for good: a process's key holds its start time.
-	Key   string `json:"key"`
-	Kind  string `json:"kind"`
-	Name  string `json:"name"`
-	Ports []int  `json:"ports"`
-	PID   int    `json:"pid,omitempty"`
+	Key   string
+	Kind  string
+	Name  string
+	Ports []int
+	PID   int
 	// Command turns a System leftover off.
-	Command []string `json:"command,omitempty"`
+	Command []string
 
 	identity proc.Identity
 }
 
 // neverOffered may listen too, but is an agent, or ours.
-var neverOffered = []string{"claude", "codex", "gemini", "cursor-agent", "opencode", "herdr", "git-shepherd"}
+var neverOffered = []string{"claude", "codex", "gemini", "cursor-agent", "opencode", "herdr", "tmux", "git-shepherd"}
 
 // Listeners returns the processes that work inside dirs and listen on TCP.
 func Listeners(ctx context.Context, dirs ...string) ([]Leftover, error) {
-	processes, err := proc.Scan(inside(dirs), git.OwnCall)
+	processes, err := proc.ScanIn(dirs, git.OwnCall)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +52,7 @@ func Listeners(ctx context.Context, dirs ...string) ([]Leftover, error) {
 		if err != nil || p.Own || slices.Contains(neverOffered, p.Name) {
 			continue
 		}
-		sockets, err := psnet.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", int32(p.PID))
+		sockets, err := psnet.ConnectionsPidWithContext(ctx, "tcp", int32(p.PID))
 		if identity.State() != proc.Running {
 			continue
 		}
@@ -62,22 +61,17 @@ func Listeners(ctx context.Context, dirs ...string) ([]Leftover, error) {
 		}
 		if ports := listening(sockets); len(ports) > 0 {
 			key := fmt.Sprintf("%s:%d:%s", Process, p.PID, identity.Start)
-			found = append(found, Leftover{Key: key, Kind: Process, Name: p.Name, Ports: ports, PID: p.PID, identity: identity})
+			found = append(found, Leftover{
+				Key:      key,
+				Kind:     Process,
+				Name:     p.Name,
+				Ports:    ports,
+				PID:      p.PID,
+				identity: identity,
+			})
 		}
 	}
 	return found, nil
-}
-
-func inside(dirs []string) func(string) bool {
-	var roots []string
-	for _, dir := range dirs {
-		if dir != "" {
-			roots = append(roots, files.RealPath(dir))
-		}
-	}
-	return func(dir string) bool {
-		return slices.ContainsFunc(roots, func(root string) bool { return files.Within(dir, root) })
-	}
 }
 
 func listening(sockets []psnet.ConnectionStat) []int {

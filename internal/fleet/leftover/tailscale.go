@@ -38,7 +38,7 @@ func Served(ctx context.Context, commands []string) ([]Leftover, error) {
 	if len(ports) == 0 {
 		return nil, nil
 	}
-	sockets, err := psnet.ConnectionsWithoutUidsWithContext(ctx, "tcp")
+	sockets, err := psnet.ConnectionsWithContext(ctx, "tcp")
 	if err != nil {
 		return nil, fmt.Errorf("list ports: %w", err)
 	}
@@ -46,7 +46,10 @@ func Served(ctx context.Context, commands []string) ([]Leftover, error) {
 	for _, port := range listening(sockets) {
 		if slices.Contains(ports, port) {
 			found = append(found, Leftover{
-				Key: fmt.Sprintf("%s:tailscale-serve:%d", System, port), Kind: System, Name: "tailscale serve", Ports: []int{port},
+				Key:     fmt.Sprintf("%s:tailscale-serve:%d", System, port),
+				Kind:    System,
+				Name:    "tailscale serve",
+				Ports:   []int{port},
 				Command: []string{"tailscale", "serve", fmt.Sprintf("--https=%d", port), "off"},
 			})
 		}

@@ -78,8 +78,8 @@ func (u updater) agentStatus(ctx context.Context, e sweep.Entry) herdr.Status {
 	if err != nil {
 		return herdr.Unknown
 	}
-	seat := f.Seat(e)
-	statuses, _ := fleet.Statuses(ctx, []*fleet.Seat{seat})
+	seat := f.SessionOf(e)
+	statuses, _ := fleet.Statuses(ctx, []*fleet.Session{seat})
 	return herdr.Status(statuses[seat])
 }
 

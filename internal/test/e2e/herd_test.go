@@ -12,7 +12,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest"
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
@@ -158,11 +158,11 @@ func (m member) holds() []string {
 
 func (m member) recordPath() string { return m.h.Path(".git/shepherd/local/" + m.ID + "/agent.json") }
 
-func (m member) record() *fleet.Record {
+func (m member) record() *record.Record {
 	m.h.t.Helper()
-	record, err := fleet.ReadRecord(filepath.Dir(m.recordPath()))
+	agent, err := record.Read(filepath.Dir(m.recordPath()))
 	m.h.is.NoErr(err)
-	return record
+	return agent
 }
 
 func (m member) pane() herdr.Pane {
