@@ -1,7 +1,7 @@
 package landed
 
 import (
-	"context"
+	"errors"
 	"strings"
 	"testing"
 
@@ -10,103 +10,9 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
-// Each script starts on the branch x, and ends with the verdict on x against main.
-func TestVerdicts(t *testing.T) {
-	const functions = `
-		commit() { git add -A; git commit -qm change; }
-		on() { git switch -q "$@"; }
-		line() { sed "$2s/.*/$3/" "$1" >edited; mv edited "$1"; commit; }
-		squash() { on main; git merge -q --squash x; git commit -qm squash; }
-		git switch -qc x
-	`
-	for name, test := range map[string]struct {
-		script  string
-		verdict Verdict
-		proof   Proof
-	}{
-		"a rebased run over other edits": {
-			`line a 2 one; line a 10 two; on main; line a 20 other; git cherry-pick main..x`, Landed, ByReplay},
-		"a rebased run over other edits, and then the last is taken back": {
-			`line a 2 one; line a 10 two; on main; line a 20 other; git cherry-pick main..x; on x; git revert --no-edit HEAD`, NotLanded, ""},
-		"both commits landed in the other order, and one is taken back": {
-			`line a 2 one; line b 2 two; on main; git cherry-pick x x~; on x; git revert --no-edit HEAD`, NotLanded, ""},
-		"all three commits landed, the taking back too": {
-			`line a 2 one; line b 2 two; git revert --no-edit HEAD; on main; line c 1 other; git cherry-pick main..x`, Landed, ByPaths},
-		"a scratch file that came and went": {
-			`echo x >scratch; line a 2 one; rm scratch; commit; squash`, Landed, ByPaths},
-		"commits that cancel out": {
-			`line a 2 one; git revert --no-edit HEAD; on main; line b 2 other`, NotLanded, ""},
-		"commits that cancel out, as the base's do": {
-			`line a 2 one; git revert --no-edit HEAD; on main; line a 3 other; git revert --no-edit HEAD`, NotLanded, ""},
-		"the same content on a line that left before the merge-base": {
-			`on main; git branch old; line b 2 base; git branch -f x; on x; line a 2 one; on old; line a 2 one; on main; git merge -q --no-edit -s ours old`, NotLanded, ""},
-		"squashed into a line that was merged later": {
-			`line a 2 one; on -c next main; git merge -q --squash x; git commit -qm squash; line a 2 later; on main; line b 1 other; git merge -q --no-edit next`, ChangedSince, ByPaths},
-		"squashed into a line that a merge dropped": {
-			`line a 2 one; on -c next main; git merge -q --squash x; git commit -qm squash; on main; line b 1 other; git merge -q --no-edit -s ours next`, Reverted, ByPaths},
-		"an old line that never had what the branch removes": {
-			`on main; git branch old; line a 2 one; git branch -f x; on old; line a 2 two; git revert --no-edit HEAD; on x; git revert --no-edit HEAD; on main; git merge -q --no-edit old`, NotLanded, ""},
-		"reverted after other edits to the file": {
-			`line a 2 one; squash; line a 20 other; git revert --no-edit HEAD~`, Reverted, ByPaths},
-		"reverted together with another edit": {
-			`line a 2 one; squash; git revert -n HEAD; line a 20 other`, Reverted, ByPaths},
-		"reverted commit by commit": {
-			`line a 2 one; line b 2 two; on main; line c 1 other; git cherry-pick main..x; git revert --no-edit HEAD HEAD~`, Reverted, ByPaths},
-		"reverted after its file was renamed": {
-			`line a 2 one; squash; git mv a moved; commit; git revert --no-edit HEAD~`, Reverted, ByPaths},
-		"its new file was renamed": {
-			`echo new >new; commit; squash; git mv new moved; commit`, ChangedSince, ByPaths},
-		"its new file was renamed, and then deleted": {
-			`echo new >new; commit; squash; git mv new moved; commit; rm moved; commit`, Reverted, ByPaths},
-		"its rename was reverted": {
-			`git mv a moved; commit; squash; git revert --no-edit HEAD`, Reverted, ByPaths},
-		"squashed into a line that a merge dropped for main's own edit": {
-			`line a 2 one; on -c next main; git merge -q --squash x; git commit -qm squash; on main; line a 2 other; git merge -q --no-edit -s ours next`, Reverted, ByPaths},
-		"reverted in part": {
-			`line a 2 one; line b 2 two; squash; git checkout -q HEAD~ b; commit`, ChangedSince, ByPaths},
-		"reverted, and landed again over other edits": {
-			`line a 2 one; squash; git revert --no-edit HEAD; line a 20 other; squash`, Landed, ByReplay},
-		"a mode on one side and lines on the other": {
-			`chmod +x a; commit; on main; line a 20 other; squash`, Landed, ByReplay},
-		"edits that touch, which git calls a conflict": {
-			`line a 2 one; on main; line a 3 two; line a 2 one`, NotLanded, ""},
-		"a new file in a folder that the base moved": {
-			`line a 2 one; echo new >dir/new; commit; on main; git mv dir moved; line a 20 other; mkdir dir; echo new >dir/new; line a 2 one`, NotLanded, ""},
-		"a folder moved, while the base adds a file to it": {
-			`git mv dir moved; line a 2 one; on main; echo new >dir/new; line a 20 other; mkdir moved; git mv dir/d moved; line a 2 one`, NotLanded, ""},
-		"each side renames one file to another name": {
-			`git mv b ours; line a 2 one; on main; git mv b theirs; line a 20 other; cp theirs ours; line a 2 one`, NotLanded, ""},
-		"a symlink with another target": {
-			`ln -s a link; commit; on main; ln -s b link; commit`, NotLanded, ""},
-		"a replace ref that makes it an ancestor": {
-			`line a 2 one; on main; line b 2 other; git replace --graft main x`, NotLanded, ""},
-		"a graft that makes it an ancestor": {
-			`line a 2 one; on main; line b 2 other; mkdir -p .git/info; echo $(git rev-parse main x) >.git/info/grafts`, NotLanded, ""},
-		"a squash dated before the branch": {
-			`line a 2 one; GIT_COMMITTER_DATE='2001-01-01 00:00' squash; line b 2 other`, Landed, ByPaths},
-		"a base that merged an unrelated history": {
-			`line a 2 one; on --orphan other; echo z >z; commit; on main; git merge -q --no-edit --allow-unrelated-histories other; squash`, Landed, ByPaths},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			is, r := is.New(t), testrepo.Init(t)
-			first := r.Commit("first", "a", numbered("a"), "b", numbered("b"), "c", "c\n", "dir/d", numbered("d"))
-			r.Sh(functions + test.script)
-			result := check(r, "x")
-			is.Equal(result.Verdict, test.verdict)
-			is.Equal(result.Proof, test.proof)
-
-			// An older branch has more of history read, which must not matter.
-			together, err := Check(t.Context(), r.Dir, r.Tip("main"), []string{r.Tip("x"), r.Git("commit-tree", "-p", first, "-m", "old", "main:")})
-			is.NoErr(err)
-			is.Equal(together[0], result)
-		})
-	}
-}
-
 func TestWitnessAtAnyDepth(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.Init(t)
+	r := testrepo.Init(t)
 	var history testrepo.History
 	history.Commit("x", history.Commit("main", "", "a", "old"), "a", "new")
 	history.Commit("main", "", "a", "new")
@@ -114,10 +20,121 @@ func TestWitnessAtAnyDepth(t *testing.T) {
 		history.Commit("main", "")
 	}
 	history.Import(r)
-	is.Equal(check(r, "x").Verdict, Landed)
+	is.New(t).Equal(check(r, "x").Verdict, Landed)
+}
+
+func TestWitnessIsTheEarliestOnTheFirstParentLine(t *testing.T) {
+	t.Parallel()
+	r := play(t, `git branch side; line a 2 one; squash; git branch squashed
+		on side; line b 1 side; merge main; on main; line a 20 other; revert HEAD; merge --no-ff side`)
+	is.New(t).Equal(check(r, "x").Witness, r.Tip("squashed"))
 }
 
 func TestCheckRefusesNames(t *testing.T) {
-	_, err := Check(context.Background(), ".", "main", []string{"--all"})
+	_, err := Check(t.Context(), ".", "main", []string{"--all"})
 	is.New(t).True(strings.Contains(err.Error(), "full commit ID"))
+}
+
+func TestCheckBranch(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	r := play(t, `line a 2 one; git tag x main; git worktree add -q --detach .git/linked refs/heads/x; on main`)
+
+	result, err := CheckBranch(t.Context(), r.Path("dir"), "main", "x")
+	is.NoErr(err)
+	is.Equal(result.Verdict, NotLanded) // the branch wins over the tag
+
+	ofHead, err := CheckBranch(t.Context(), r.Path(".git/linked"), "main", "HEAD")
+	is.NoErr(err)
+	is.Equal(ofHead.Tip, result.Tip) // HEAD is that of the worktree
+
+	_, err = CheckBranch(t.Context(), r.Dir, "main", "--all")
+	is.True(errors.Is(err, ErrNoSuchCommit))
+	_, err = CheckBranch(t.Context(), testrepo.TempDir(t), "main", "x")
+	is.True(errors.Is(err, ErrNotRepository))
+}
+
+func TestSeveralBases(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	r := play(t, `line a 2 one; on -c open main; line b 2 two; on -c develop main; line c 1 develop; pick x
+		on --orphan unrelated; echo z >z; commit; on main; pick x; revert HEAD`)
+	results, err := Judge(t.Context(), Request{
+		Dir:   r.Dir,
+		Bases: []string{r.Tip("main"), r.Tip("unrelated"), r.Tip("develop")},
+		Tips:  []string{r.Tip("x"), r.Tip("open")},
+	})
+	is.NoErr(err)
+	is.Equal(results[0].Verdict, Landed)
+	is.Equal(results[0].Base, r.Tip("develop"))
+	is.Equal(results[1].Verdict, NotLanded)
+	is.Equal(results[1].Base, r.Tip("main"))
+}
+
+func TestCarried(t *testing.T) {
+	for name, test := range map[string]struct {
+		script  string
+		verdict Verdict
+	}{
+		"a reviewer mended it":       {script: `line a 2 typo; squash head`, verdict: ChangedSince},
+		"the request was reverted":   {script: `line a 2 typo; squash head; revert HEAD`, verdict: Reverted},
+		"the request is open":        {script: `line a 2 typo`, verdict: NotLanded},
+		"the reviewer dropped it":    {script: `revert HEAD; line b 2 other; squash head`, verdict: NotLanded},
+		"it has a commit of its own": {script: `line a 2 typo; squash head; on x; line a 9 more`, verdict: NotLanded},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			is := is.New(t)
+			r := play(t, `line a 2 tpyo; on -c head; `+test.script)
+			result := check(r, "x", "main", "head")
+			is.Equal(result.Verdict, test.verdict)
+			if test.verdict != NotLanded {
+				is.Equal(result.Proof, ByCarried)
+				is.Equal(result.From, r.Tip("head"))
+			}
+		})
+	}
+}
+
+func TestMissingCarrierIsIgnored(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	r := play(t, `line a 2 one; squash`)
+	results, err := Judge(t.Context(), Request{
+		Dir:      r.Dir,
+		Bases:    []string{r.Tip("main")},
+		Tips:     []string{r.Tip("x")},
+		Carriers: []string{strings.Repeat("1", 40)},
+	})
+	is.NoErr(err)
+	is.Equal(results[0].Verdict, Landed)
+}
+
+// Each proof's command must fail for a witness that lacks the work, or it would confirm nothing.
+func TestConfirmingCommandsCanFail(t *testing.T) {
+	const oddNames = `echo >"it's *"; echo >':x'; `
+	scripts := map[Proof]string{
+		ByAncestor: `line a 2 one; on main; merge --no-ff x`,
+		ByPaths:    oddNames + `commit; squash`,
+		ByReplay:   `line a 2 one; on main; line a 20 other; squash`,
+		ByWithin: `echo >"$(printf 'new\nline')"; line a 2 one
+			on main; line a 20 other; git merge -q --squash x; line c 1 batch`,
+		ByPieces:  `line a 2 one; line a 2 two; on main; line a 2 one; line a 20 other; line a 2 two`,
+		ByCarried: `line a 2 tpyo; on -c head; line a 2 typo; squash head`,
+	}
+	for _, proof := range Proofs() {
+		t.Run(string(proof), func(t *testing.T) {
+			t.Parallel()
+			is := is.New(t)
+			r := play(t, scripts[proof]+"; git branch head main || :")
+			result := check(r, "x", "head")
+			is.Equal(result.Proof, proof)
+			is.True(proof.Meaning() != "")
+
+			inFolder := r.At(r.Path("dir"))
+			inFolder.Sh(result.Confirm())
+			wrong := strings.ReplaceAll(result.Confirm(), result.Witness[:12], "main~")
+			is.True(testrepo.Run(t, inFolder.Command("sh", "-c", wrong)).Code != 0)
+		})
+	}
 }

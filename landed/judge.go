@@ -25,6 +25,8 @@ type judge struct {
 	firstPieces map[*history.Commit]finding
 	// arrivals is kept for the commit that was last searched for a moved file.
 	arrivals arrivals
+	// changeLines keeps the lines of the changes that the search for a nearest commit has compared.
+	changeLines map[history.Change]lineCounts
 }
 
 // witness is a commit of the base at which a proof holds.

@@ -2,46 +2,91 @@ package landed
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 func TestMain(m *testing.M) {
-	testrepo.SeedProperties(12)
+	testrepo.SeedProperties(16)
 	os.Exit(testrepo.Main(m))
 }
 
-// check judges one branch against main.
-func check(r *testrepo.Repo, branch string) Result {
+// shellFunctions are the words that the tests' scripts use beside git's.
+// Each commit gets a message of its own, or two that are made alike would be one.
+const shellFunctions = `
+	changes=0
+	commit() { git add -A; git commit -qm "change $((changes += 1))"; }
+	on() { git switch -q "$@"; }
+	edit() { sed "$2s/.*/$3/" "$1" >edited; mv edited "$1"; }
+	line() { edit "$@"; commit; }
+	squash() { on main; git merge -q --squash "${1:-x}"; git commit -qm squash; }
+	pick() { git cherry-pick -x "$@"; }
+	revert() { git revert --no-edit "$@"; }
+	merge() { git merge -q --no-edit "$@"; }
+	later() { export GIT_COMMITTER_DATE='2090-01-01 00:00'; }
+`
+
+// play makes a repository whose main has the files a, b and dir/d of 30 lines,
+// and c of one line. It then runs a script that starts on a new branch x.
+func play(t *testing.T, script string) *testrepo.Repo {
+	t.Helper()
+	r := testrepo.Init(t)
+	r.Commit("first", "a", numbered("a"), "b", numbered("b"), "c", "c\n", "dir/d", numbered("d"))
+	r.Sh(shellFunctions + "on -c x\n" + script)
+	return r
+}
+
+func numbered(word string) string {
+	var text strings.Builder
+	for i := range 30 {
+		fmt.Fprintln(&text, word, i+1)
+	}
+	return text.String()
+}
+
+// check judges one branch against main, and has git confirm the proof.
+func check(r *testrepo.Repo, branch string, carriers ...string) Result {
 	r.T.Helper()
-	results, err := Check(context.Background(), r.Dir, r.Tip("main"), []string{r.Tip(branch)})
+	request := Request{Dir: r.Dir, Bases: []string{r.Tip("main")}, Tips: []string{r.Tip(branch)}}
+	for _, carrier := range carriers {
+		request.Carriers = append(request.Carriers, r.Tip(carrier))
+	}
+	results, err := Judge(context.Background(), request)
 	if err != nil {
-		r.T.Fatalf("check %s: %v", branch, err)
+		r.T.Fatalf("judge %s: %v", branch, err)
 	}
-	if results[0].Witness != "" && !confirmed(r, results[0]) {
-		r.T.Fatalf("git does not confirm %+v", results[0])
-	}
+	confirm(r, results...)
 	return results[0]
 }
 
-// confirmed has git check a proof, by the command that the Proof constants give.
-func confirmed(r *testrepo.Repo, result Result) bool {
-	isAncestor := func(a, b string) bool { return r.TryGit("merge-base", "--is-ancestor", a, b).Code == 0 }
-	if !isAncestor(result.Witness, "main") {
-		return false
+// confirm has git check each proof: by its confirming command, and by the conditions that the command takes for granted.
+func confirm(r *testrepo.Repo, results ...Result) {
+	r.T.Helper()
+	script := `has() { git merge-base --is-ancestor "$2" "$1"; }` + "\n"
+	for _, result := range results {
+		if result.Proof == "" {
+			continue
+		}
+		conditions := []string{result.Confirm(), "has " + result.Base + " " + result.Witness}
+		if result.Proof != ByAncestor {
+			conditions = append(conditions, "! has "+result.Tip+" "+result.Witness)
+		}
+		if result.Onto != "" {
+			conditions = append(conditions, "has "+result.Witness+" "+result.Onto)
+		}
+		if result.Proof == ByPaths {
+			conditions = append(conditions, "! git diff --quiet "+result.Witness+"..."+result.Tip)
+		}
+		if result.Proof == ByPieces {
+			conditions = append(conditions, "has "+result.Tip+" "+result.From)
+		}
+		script += fmt.Sprintf("%s || echo %s %s\n", strings.Join(conditions, " && "), result.Proof, result.Tip)
 	}
-	switch result.Proof {
-	case ByAncestor:
-		return isAncestor(result.Tip, result.Witness)
-	case ByPaths:
-		own := r.Git("diff", "--name-only", "--no-renames", result.Witness+"..."+result.Tip)
-		return own != "" && !isAncestor(result.Witness, result.Tip) &&
-			r.TryGit(append([]string{"diff", "--quiet", result.Witness, result.Tip, "--"}, result.Paths...)...).Code == 0
-	case ByReplay:
-		merged := r.TryGit("merge-tree", "--write-tree", result.Onto, result.Tip)
-		return merged.Code == 0 && merged.Stdout == r.Git("rev-parse", result.Witness+"^{tree}")+"\n" && !isAncestor(result.Witness, result.Tip)
+	if refuted := r.Sh(script); refuted != "" {
+		r.T.Fatalf("git does not confirm: %s", refuted)
 	}
-	return false
 }
