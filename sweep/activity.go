@@ -13,18 +13,22 @@ import (
 // readActivity finds when each subject was last at work. The sessions' reflogs
 // have been read already, and sessionsErr is the error of that.
 //
-// A plain branch's reflog matters only if the branch is an ancestor of the base,
-// where it tells a new branch from a merged one.
-func (s *Sweeper) readActivity(ctx context.Context, subjects []*subject, sessionsErr error) {
-	ancestors := filter(subjects, func(sub *subject) bool { return !sub.isSession() && sub.isAncestor() })
-	err := cmp.Or(sessionsErr, s.readReflogs(ctx, ancestors))
+// A plain branch's reflog matters in two cases. For an ancestor of the base, it tells a new
+// branch from a merged one. For an upstream of another name, it tells a push from a start.
+func (s *Sweeper) readActivity(ctx context.Context, f *facts, subjects []*subject, sessionsErr error) {
+	plain := filter(subjects, func(sub *subject) bool {
+		return !sub.isSession() && (sub.isAncestor() || f.followsAnotherName(sub))
+	})
+	err := cmp.Or(sessionsErr, s.readReflogs(ctx, plain))
+	if err != nil {
+		for _, sub := range append(plain, filter(subjects, (*subject).isSession)...) {
+			sub.found = append(sub.found, failedCheck("its reflog", err))
+		}
+	}
 	for _, sub := range subjects {
 		if !sub.isSession() && !sub.isAncestor() {
 			sub.Active = sub.Landed.TipTime
 			continue
-		}
-		if err != nil {
-			sub.found = append(sub.found, failedCheck("its reflog", err))
 		}
 		sub.moved = sub.lastMove(s.repo)
 		//safety:false the grace runs from the reflog
@@ -78,7 +82,9 @@ func (sub *subject) lastMove(repo *git.Repo) time.Time {
 // hasNoWork reports that a session is at its start point, or has only followed its base.
 func (sub *subject) hasNoWork() bool {
 	if sub.Tip == "" {
-		return false
+		// A detached HEAD on the base's own line was only checked out, unless a commit was made there.
+		onBase := sub.Landed.Witness != "" && sub.Landed.Witness == sub.Landed.Tip
+		return onBase && !slices.ContainsFunc(sub.headLog, git.ReflogEntry.MadeCommit)
 	}
 	followedBase := sub.Landed.Witness == sub.Tip && git.OnlyMoved(sub.reflog, sub.Session.Start)
 	return sub.Tip == sub.Session.Start || followedBase

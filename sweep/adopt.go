@@ -13,6 +13,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -104,6 +105,32 @@ func (f *facts) innermostWorktree(path string) git.Worktree {
 	return innermost
 }
 
+// draftPolicyAdoptions drafts the sessions that the policy makes of other tools' worktrees.
+func (s *Sweeper) draftPolicyAdoptions(ctx context.Context, f *facts) error {
+	matching := s.matchingAdoptPatterns(f)
+	if !s.Policy.Clean {
+		return s.draftAdoptions(ctx, f, matching)
+	}
+	if err := s.draftAdoptions(ctx, f, f.unadopted()); err != nil {
+		return err
+	}
+	for _, sub := range f.subjects {
+		sub.onlyIfRemoved = sub.adopting && !slices.Contains(matching, *sub.tree)
+	}
+	return nil
+}
+
+// adoptFirst mends the remedies that name a session which will have no lease after this sweep.
+func adoptFirst(sub *subject, holds []Hold) []Hold {
+	holds = slices.Clone(holds)
+	for i, hold := range holds {
+		if strings.Contains(hold.Remedy, " "+sub.Session.ID+"`") {
+			holds[i].Remedy += ", after `git shepherd adopt " + quote(sub.Worktree) + "`"
+		}
+	}
+	return holds
+}
+
 // matchingAdoptPatterns lists the worktrees without a lease whose path or branch Policy.Adopt matches.
 func (s *Sweeper) matchingAdoptPatterns(f *facts) []git.Worktree {
 	home, _ := os.UserHomeDir() // without one, a pattern under ~ matches nothing useful
@@ -154,10 +181,13 @@ func (s *Sweeper) draftAdoptions(ctx context.Context, f *facts, trees []git.Work
 		sub.Active = sub.lastMove(s.repo)
 		sub.Session.Created = sub.Active.UTC().Truncate(time.Second)
 		sub.Session.Renewed = sub.Session.Created
-		sub.Session.Start, err = s.startOf(ctx, sub, f.base.ID)
+		sub.Session.Start, err = s.startOf(ctx, f, sub)
 		if err != nil {
 			return err
 		}
+	}
+	if err := s.startBeforeMerged(ctx, f, added); err != nil {
+		return err
 	}
 	others := filter(f.subjects, func(sub *subject) bool {
 		replaced := slices.ContainsFunc(trees, func(tree git.Worktree) bool { return tree.Branch == sub.Branch })
@@ -168,12 +198,12 @@ func (s *Sweeper) draftAdoptions(ctx context.Context, f *facts, trees []git.Work
 }
 
 // startOf guesses where the work in a worktree began.
-func (s *Sweeper) startOf(ctx context.Context, sub *subject, base string) (string, error) {
+func (s *Sweeper) startOf(ctx context.Context, f *facts, sub *subject) (string, error) {
 	head := cmp.Or(sub.Tip, sub.tree.Head)
 	if head == "" {
 		return "", nil
 	}
-	start, err := s.repo.MergeBase(ctx, base, head)
+	start, err := s.repo.MergeBase(ctx, f.base.ID, head)
 	if start == head && slices.ContainsFunc(sub.reflog, git.ReflogEntry.MadeCommit) {
 		// The base has its commits, so only the reflog knows where they began.
 		start = sub.reflog[len(sub.reflog)-1].ID
@@ -181,9 +211,40 @@ func (s *Sweeper) startOf(ctx context.Context, sub *subject, base string) (strin
 	return start, err
 }
 
-func (s *Sweeper) writeAdoptions(ctx context.Context, f *facts) error {
+// startBeforeMerged corrects the start of worktrees that have checked out someone's merged work.
+// No commit was made in them and the base has their tips, so they would pass for empty.
+func (s *Sweeper) startBeforeMerged(ctx context.Context, f *facts, added []*subject) error {
+	atStart := filter(added, func(sub *subject) bool { return sub.hasTip() && sub.Tip == sub.Session.Start })
+	results, err := landed.Check(ctx, s.repo.CommonDir, f.base.ID, tipsOf(atStart))
+	if err != nil {
+		return err
+	}
+	for i, result := range results {
+		sub := atStart[i]
+		mergedByCommit := result.Witness != "" && result.Witness != sub.Tip
+		if !mergedByCommit && !f.ownUpstreamIsGone(sub.Branch) {
+			continue
+		}
+		// The work began where it left the line that it was merged into.
+		before, err := s.repo.Resolve(ctx, cmp.Or(result.Witness, sub.Tip)+"^")
+		if err != nil {
+			return err
+		}
+		if before == "" {
+			continue
+		}
+		sub.Session.Start, err = s.repo.MergeBase(ctx, before, sub.Tip)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeAdoptions writes the drafted leases. Going lists the subjects that this sweep will remove.
+func (s *Sweeper) writeAdoptions(ctx context.Context, f *facts, going []*subject) error {
 	for _, sub := range f.subjects {
-		if !sub.adopting {
+		if !sub.adopting || (sub.onlyIfRemoved && !slices.Contains(going, sub)) {
 			continue
 		}
 		if err := s.writeAdoption(ctx, sub); err != nil {

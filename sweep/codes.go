@@ -23,13 +23,14 @@ const CodeGrace Code = "grace"
 
 // These hold a branch for what it is to others.
 const (
-	CodeProtected  Code = "protected"
-	CodeLeased     Code = "leased"
-	CodeCheckedOut Code = "checked-out"
-	CodeUpstream   Code = "upstream"
-	CodeStacked    Code = "stacked"
-	CodeMainline   Code = "mainline"
-	CodeRestored   Code = "restored"
+	CodeProtected   Code = "protected"
+	CodeLeased      Code = "leased"
+	CodeCheckedOut  Code = "checked-out"
+	CodeUpstream    Code = "upstream"
+	CodeStacked     Code = "stacked"
+	CodeMainline    Code = "mainline"
+	CodeRestored    Code = "restored"
+	CodeNotAccepted Code = "not-accepted"
 )
 
 // These hold only a branch of a remote.
@@ -179,6 +180,10 @@ var codes = []CodeInfo{
 	{
 		Code: CodeRestored, State: Held, Topic: AboutBranch, Discardable: true,
 		Meaning: "`undo` brought it back. This lasts until it moves or `reap` names it",
+	},
+	{
+		Code: CodeNotAccepted, State: Held, Topic: AboutBranch,
+		Meaning: "It is not among what the person accepted from `clean`, or it has moved since",
 	},
 	{
 		Code: CodeUnknown, State: Held, Topic: AboutCommits, Discardable: true,

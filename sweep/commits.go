@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,26 +12,13 @@ import (
 
 func (sub *subject) isAncestor() bool { return sub.Landed.Proof == landed.ByAncestor }
 
-// oncePushed reports that the branch has been on a remote: the pre-push hook saw
-// its tip, or its upstream is gone.
-func (f *facts) oncePushed(sub *subject) bool {
-	if f.pushed[sub.Tip] {
-		return true
-	}
-	remote, name := f.config.Upstream(sub.Branch)
-	if remote == "" || remote == "." {
-		return false
-	}
-	// An upstream of another name, such as main, says nothing about the branch itself.
-	//safety:true only its own upstream counts
-	own := name == sub.Branch
-	return own && f.refs.Get(git.Remotes+remote+"/"+name).ID == ""
-}
-
 // neverCommitted reports that a branch in the base's history only ever pointed at others' commits.
-func (f *facts) neverCommitted(sub *subject) bool {
+func (f *facts) neverCommitted(sub *subject, policy Policy) bool {
 	mergedByCommit := sub.Landed.Witness != sub.Tip && f.oncePushed(sub)
-	return sub.isAncestor() && !mergedByCommit && !slices.ContainsFunc(sub.reflog, git.ReflogEntry.MadeCommit)
+	// Where requests land by a fast-forward, only the deleted remote branch tells of the merge.
+	mergedByFastForward := policy.Clean && f.ownUpstreamIsGone(sub.Branch)
+	merged := mergedByCommit || mergedByFastForward
+	return sub.isAncestor() && !merged && !slices.ContainsFunc(sub.reflog, git.ReflogEntry.MadeCommit)
 }
 
 // commitHolds is the table that says when a branch's commits are safe.
@@ -48,6 +36,9 @@ func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 	//safety:false reverted is held, pushed or not
 	case verdict == landed.Reverted:
 		return []Hold{verdictHold(sub)}
+	// An empty session has no work of its own, and what it began with is safe elsewhere.
+	case sub.Empty && (sub.inherited || verdict.Proved()):
+		return nil
 	case onRemote && (countsAsLanded || policy.pushedIsEnough(sub)):
 		return nil
 	case onRemote && verdict == landed.NotLanded:
@@ -61,11 +52,11 @@ func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 		holds = append(holds, verdictHold(sub))
 	}
 	//safety:false never pushed needs a flag
-	if !onRemote && !f.oncePushed(sub) && !policy.IncludeUnpushed {
+	if !onRemote && !f.oncePushed(sub) && !policy.IncludeUnpushed && !policy.Clean {
 		holds = append(holds, Hold{
 			Code:   CodeUnpushed,
 			Detail: sub.Base + " has had its content, but it was never pushed",
-			Remedy: "if that is no coincidence, `git shepherd reap --include-unpushed`",
+			Remedy: "if that is no coincidence, `git shepherd clean` or `git shepherd reap --include-unpushed`",
 		})
 	}
 	return holds
@@ -75,6 +66,10 @@ func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 func (p Policy) pushedIsEnough(sub *subject) bool {
 	//safety:false a hook leaves what is only pushed
 	if p.Unattended {
+		return false
+	}
+	//safety:false clean leaves what is only pushed
+	if p.Clean {
 		return false
 	}
 	//safety:true only pushed needs a flag
@@ -93,13 +88,27 @@ func onlyPushedHold(sub *subject) Hold {
 	}
 }
 
+// unpushedHold advises a push only for work that no remote has finished with.
 func (f *facts) unpushedHold(sub *subject) Hold {
 	remote := cmp.Or(f.config.UsualRemote(), "origin")
-	return Hold{
+	hold := Hold{
 		Code:   CodeUnpushed,
 		Detail: count(sub.Unpushed, "commit") + " on no remote, and not in " + sub.Base,
 		Remedy: "push it with `git push -u " + quote(remote) + " " + quote(pushRefspec(sub.Branch)) + "`",
 	}
+	review := "`git shepherd why --fetch " + quote(sub.Name()) + "` shows what " + sub.Base + " lacks"
+	switch {
+	case len(f.config.Remotes()) == 0:
+		hold.Remedy = "merge it; this repository has no remote to push it to"
+	case f.config.TrackedRequest(sub.Branch) != 0:
+		hold.Detail = fmt.Sprintf("it is a checkout of request #%d, which is not in %s",
+			f.config.TrackedRequest(sub.Branch), sub.Base)
+		hold.Remedy = "wait for the merge; " + review
+	case f.deletedFromRemote(sub):
+		hold.Detail = "its remote branch is gone; " + hold.Detail
+		hold.Remedy = review + "; take what you still want to a new branch"
+	}
+	return hold
 }
 
 // pushRefspec names a branch to git push, which would read a leading + as "force".
@@ -119,7 +128,7 @@ func verdictHold(sub *subject) Hold {
 		return Hold{
 			Code:   CodeChangedSince,
 			Detail: "landed, but " + sub.Base + " has since changed " + some(result.Differing),
-			Remedy: "the base's history has its content: `git shepherd reap --history`",
+			Remedy: "the base's history has its content: `git shepherd clean` or `git shepherd reap --history`",
 		}
 	case landed.Reverted:
 		return Hold{

@@ -31,9 +31,12 @@ func (f *facts) decide(policy Policy, act action) decision {
 		case sub.considered:
 			holds[i] = f.ownHolds(sub, policy, restored)
 		}
-		if act == discarding {
+		switch {
+		case act == discarding:
 			holds[i] = despiteDiscard(holds[i])
-		} else {
+		case sub.Stale:
+			holds[i] = append(despiteStaleness(holds[i]), sub.extra...)
+		default:
 			holds[i] = append(holds[i], sub.extra...)
 		}
 	}
@@ -53,22 +56,53 @@ func (f *facts) ownHolds(sub *subject, policy Policy, restored restoredSet) []Ho
 	}
 	switch {
 	case sub.isSession():
-		holds = slices.Concat(holds, f.leaseHolds(sub, policy), headHolds(sub, policy))
-	case !protected && f.neverCommitted(sub):
+		holds = slices.Concat(holds, f.leaseHolds(sub, policy), f.headHolds(sub, policy), emptyWorktreeHolds(sub, policy))
+	case !protected && f.neverCommitted(sub, policy):
 		holds = f.newBranchHolds(sub, policy)
 	}
-	return slices.Concat(holds, sub.found, f.commitHolds(sub, policy), restoredHolds(restored, sub))
+	return slices.Concat(holds, sub.despiteProvedHead(sub.found), f.commitHolds(sub, policy), restoredHolds(restored, sub))
 }
 
-// headHolds keeps an unattended sweep from a detached HEAD that only a remote-tracking branch has.
-func headHolds(sub *subject, policy Policy) []Hold {
+// headHolds judges a detached HEAD like a branch. One that has no proof and is on no branch
+// has a hold from its worktree already.
+func (f *facts) headHolds(sub *subject, policy Policy) []Hold {
+	onNoBranch := hasCode(sub.found, CodeDetached)
 	//safety:false a hook leaves a pushed HEAD
-	if sub.unprovedHead && policy.Unattended {
+	if sub.unprovedHead && (policy.Unattended || (policy.Clean && !onNoBranch)) {
 		return []Hold{{
 			Code:   CodeOnlyPushed,
 			Detail: "its detached HEAD is not in " + sub.Base,
 			Remedy: "merge it, or `git shepherd reap " + sub.Name() + "`",
 		}}
+	}
+	if !onNoBranch || !sub.head.Verdict.Proved() {
+		return nil
+	}
+	asBranch := subject{Entry: Entry{
+		Session:  sub.Session,
+		Tip:      sub.head.Tip,
+		Base:     sub.Base,
+		Landed:   sub.head,
+		Unpushed: len(sub.head.Commits),
+	}}
+	return f.commitHolds(&asBranch, policy)
+}
+
+// despiteProvedHead drops the hold for commits that only HEAD reaches, if they are proved. headHolds judges those.
+func (sub *subject) despiteProvedHead(holds []Hold) []Hold {
+	//safety:false an unproved detached HEAD is held
+	if !sub.head.Verdict.Proved() {
+		return holds
+	}
+	return filter(holds, func(hold Hold) bool { return hold.Code != CodeDetached })
+}
+
+// emptyWorktreeHolds keeps a hook from another tool's worktree in which nothing was committed.
+// It may be a checkout that someone keeps for reference.
+func emptyWorktreeHolds(sub *subject, policy Policy) []Hold {
+	//safety:false a hook leaves another tool's empty worktree
+	if policy.Unattended && sub.onlyIfRemoved && sub.Empty {
+		return []Hold{{Code: CodeNoCommits, Detail: "it never had a commit", Remedy: "`git shepherd clean` takes it"}}
 	}
 	return nil
 }
@@ -121,7 +155,7 @@ func (f *facts) leaseHolds(sub *subject, policy Policy) []Hold {
 			Detail: fmt.Sprintf("its holder, pid %d on %s, cannot be seen from here", holder.PID, holder.Host),
 			Remedy: release,
 		}}
-	case inGrace:
+	case inGrace && !policy.waivesGrace(sub):
 		why := "not released; "
 		if session.Released != nil {
 			why = "it has moved since its release; "
@@ -129,6 +163,12 @@ func (f *facts) leaseHolds(sub *subject, policy Policy) []Hold {
 		return []Hold{{Code: CodeGrace, Detail: why + graceLeft(sub.Active, f.now, policy.Grace), Remedy: release}}
 	}
 	return nil
+}
+
+// waivesGrace reports that a person is asked, and that the session's work is proved to have landed.
+func (p Policy) waivesGrace(sub *subject) bool {
+	//safety:true only clean waives the grace, and only for landed work
+	return p.Clean && !p.Unattended && !sub.Unlanded()
 }
 
 func unreadableHold(session ledger.Session) Hold {

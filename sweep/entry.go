@@ -44,13 +44,18 @@ type Entry struct {
 	// Base and BaseTip are what Landed was judged against.
 	Base    string
 	BaseTip string
-	Landed  landed.Result
+	// Landed is the verdict on Tip or, for a session with no branch, on its worktree's detached HEAD.
+	Landed landed.Result
+	// Request is the number of its pull request, where the repository knows that, or 0.
+	Request int
 	// Unpushed counts the commits that are neither on a remote nor in the base.
 	Unpushed int
 	// Empty marks a session that is still at its start point, or has only followed its base.
 	Empty bool
 	// Released marks a session that was released, and has not moved since.
 	Released bool
+	// Stale marks unlanded work that is older than Policy.OlderThan. It goes as Discard would take it.
+	Stale bool
 	// Active is the last sign of work.
 	Active time.Time
 }
@@ -69,6 +74,9 @@ func (e Entry) Has(code Code) bool { return hasCode(e.Holds, code) }
 // Unlanded reports that a judged entry has no work that reached its base.
 func (e Entry) Unlanded() bool { return e.Empty || !e.Landed.Verdict.Proved() }
 
+// Unleased reports a worktree that the plan counts as a session, though no lease has been written for it.
+func (e Entry) Unleased() bool { return e.Session != nil && e.Session.Ref == "" }
+
 func (e Entry) foreign() bool { return e.Session != nil && e.Session.Foreign }
 
 // Plan is the state of every session and branch. Reap removes the Reapable ones.
@@ -80,7 +88,8 @@ type Plan struct {
 	Unadopted []Worktree
 	// MoreWithHistory counts the further entries that Policy.History would reap.
 	MoreWithHistory int
-	// Warnings name the settings that protect other branches than their writer probably meant.
+	// Warnings name the settings that protect other branches than their writer probably meant,
+	// and the configured bases that are not here.
 	Warnings []error
 }
 

@@ -80,9 +80,9 @@ func (x *execution) writeRecord(ctx context.Context) error {
 		if sub.Tip != "" {
 			item.Branch, item.Tip, branches[sub.Branch] = sub.Branch, sub.Tip, true
 			// No branch need keep a base that is only a commit.
-			item.Unproved = !x.discard && (!sub.Landed.Verdict.Proved() || x.facts.baseOf(sub, x.Policy).Branch == "")
+			item.Unproved = !x.discard && !sub.Stale && (!sub.Landed.Verdict.Proved() || x.facts.baseOf(sub, x.Policy).Branch == "")
 		}
-		if sub.unprovedHead && !x.discard {
+		if sub.unprovedHead && !x.discard && !sub.Stale {
 			item.Head, item.Unproved = sub.tree.Head, true
 		}
 		if session := sub.Session; session != nil {

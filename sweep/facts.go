@@ -6,6 +6,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -20,9 +21,16 @@ type facts struct {
 	// pushed has the commits that the pre-push hook saw.
 	pushed map[string]bool
 
+	// carried has the commits that lie under a carrier, and are in no base.
+	carried map[string]carriage
+
+	// base is where new work starts, and moreBases are the other places where it may land.
 	base      git.Base
-	protected protection
-	subjects  []*subject
+	moreBases []git.Base
+	// missingBases lists the configured bases that are not here.
+	missingBases []string
+	protected    protection
+	subjects     []*subject
 }
 
 // subject is the facts about one entry.
@@ -34,6 +42,8 @@ type subject struct {
 	named bool
 	// adopting marks a session that a pattern adopts, and whose lease is not written yet.
 	adopting bool
+	// onlyIfRemoved marks an adoption by Policy.Clean, which leaves a worktree that stays as it found it.
+	onlyIfRemoved bool
 
 	// tree is the session's worktree, or nil.
 	tree     *git.Worktree
@@ -42,6 +52,10 @@ type subject struct {
 	contents contents
 	reflog   []git.ReflogEntry // of the branch
 	headLog  []git.ReflogEntry // of the worktree
+	// inherited marks an empty session whose commits another branch has.
+	inherited bool
+	// head is the verdict on a detached HEAD that the branch does not reach.
+	head landed.Result
 	// unprovedHead marks a detached HEAD that has no proof, and that the branch does not reach.
 	unprovedHead bool
 	// moved is when the branch or the worktree's HEAD last changed.
@@ -105,12 +119,24 @@ func (f *facts) judged() []*subject {
 	return filter(f.subjects, func(sub *subject) bool { return sub.considered && !sub.foreign() })
 }
 
-// baseOf returns where a subject's work lands.
-func (f *facts) baseOf(sub *subject, policy Policy) git.Base {
-	if sub.isSession() && sub.Session.BasePinned && policy.Base == "" {
-		return git.PinnedBase(f.config, f.refs, sub.Session.Base, f.base)
+func (f *facts) allBases() []git.Base { return append([]git.Base{f.base}, f.moreBases...) }
+
+// hasOwnBase reports a session that began on another base, and is judged against that alone.
+func (sub *subject) hasOwnBase(policy Policy) bool {
+	return sub.isSession() && sub.Session.BasePinned && len(policy.baseNames()) == 0
+}
+
+// basesOf returns where a subject's work may land.
+func (f *facts) basesOf(sub *subject, policy Policy) []git.Base {
+	if sub.hasOwnBase(policy) {
+		return []git.Base{git.PinnedBase(f.config, f.refs, sub.Session.Base, f.base)}
 	}
-	return f.base
+	return f.allBases()
+}
+
+// baseOf returns the base that gave a subject its verdict.
+func (f *facts) baseOf(sub *subject, policy Policy) git.Base {
+	return git.BaseWithID(f.basesOf(sub, policy), sub.BaseTip)
 }
 
 // unadopted lists the linked worktrees that are no session's.

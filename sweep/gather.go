@@ -23,6 +23,9 @@ func (s *Sweeper) gather(ctx context.Context, names []string, act action) (*fact
 	}
 	s.askRules(ctx, judged)
 	f.now = s.Ledger.Now()
+	if err := s.markStale(ctx, f, judged); err != nil {
+		return nil, err
+	}
 	if s.Policy.Unattended {
 		// A sweep that runs after every pull looks only into the worktrees that could go.
 		candidates := f.going(f.decide(s.Policy, act))
@@ -54,11 +57,21 @@ func (s *Sweeper) readRepository(ctx context.Context) (*facts, error) {
 	}
 	f.runs = marks.runs
 	f.pushed = marks.pushed
-	f.base, err = s.repo.FindBase(ctx, f.config, f.refs, s.Policy.Base)
-	if err != nil {
+	if err := s.findBases(ctx, f); err != nil {
 		return nil, err
 	}
-	return f, s.draftAdoptions(ctx, f, s.matchingAdoptPatterns(f))
+	return f, s.draftPolicyAdoptions(ctx, f)
+}
+
+func (s *Sweeper) findBases(ctx context.Context, f *facts) error {
+	bases, err := s.repo.FindBases(ctx, f.config, f.refs, s.Policy.baseNames())
+	if err != nil {
+		return err
+	}
+	f.base = bases.All[0]
+	f.moreBases = bases.All[1:]
+	f.missingBases = bases.Missing
+	return nil
 }
 
 // examine looks into the subjects' commits, reflogs, processes and worktrees. The
@@ -86,10 +99,11 @@ func (s *Sweeper) examine(ctx context.Context, f *facts, subjects []*subject) er
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if err := s.judgeHeads(ctx, subjects); err != nil {
-		return err
+	s.readActivity(ctx, f, subjects, reflogsErr)
+	s.markInherited(ctx, f, subjects)
+	for _, sub := range subjects {
+		sub.Request = f.requestOf(sub)
 	}
-	s.readActivity(ctx, subjects, reflogsErr)
 	addFound(subjects, liveHolds)
 	addFound(subjects, worktreeHolds)
 	return nil

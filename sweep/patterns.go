@@ -12,8 +12,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
-// teamConfig is the file in which a team commits its settings.
-const teamConfig = ".shepherdconfig"
+const teamConfig = git.TeamConfig
 
 // protectSettings collects the patterns of protected branches.
 //

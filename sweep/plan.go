@@ -2,7 +2,11 @@ package sweep
 
 import (
 	"context"
+	"fmt"
 	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/settings"
+	"github.com/gitshepherd/git-shepherd/landed"
 )
 
 // Plan returns what Reap, given the same names, would do. It changes nothing.
@@ -50,10 +54,14 @@ func (s *Sweeper) plan(ctx context.Context, names []string, act action) (*facts,
 
 func (s *Sweeper) describe(f *facts, holds decision, act action) Plan {
 	plan := Plan{Base: f.base.Name(), Entries: f.entries(holds), Warnings: f.protected.faults}
+	for _, name := range f.missingBases {
+		plan.Warnings = append(plan.Warnings,
+			fmt.Errorf("%s %q is not a branch here, and was left out; fetch it, or unset it", settings.Base.Key, name))
+	}
 	for _, tree := range f.unadopted() {
 		plan.Unadopted = append(plan.Unadopted, Worktree{Path: tree.Path, Branch: tree.Branch})
 	}
-	if !s.Policy.History && act == reaping {
+	if s.Policy.leastVerdict() == landed.Landed && act == reaping {
 		withHistory := f.decide(s.withHistory(), reaping)
 		plan.MoreWithHistory = len(f.going(withHistory)) - len(f.going(holds))
 	}
@@ -85,6 +93,9 @@ func (f *facts) entries(holds decision) []Entry {
 			entry := sub.Entry
 			entry.Holds = holds[i]
 			entry.State = stateOf(holds[i])
+			if sub.onlyIfRemoved {
+				entry.Holds = adoptFirst(sub, holds[i])
+			}
 			entries = append(entries, entry)
 		}
 	}

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,9 @@ import (
 type Policy struct {
 	// Base is where work lands. Empty means shepherd.base, then the default branch.
 	Base string
+	// Bases are more places where work may land: names, or patterns such as "origin/release/*".
+	// With Base, they stand in place of all the configured bases.
+	Bases []string
 	// Grace is how long a silent session is left alone.
 	Grace time.Duration
 	// Keep is how long the trash keeps a run. Zero means for ever, unless KeepNothing is set.
@@ -27,6 +29,12 @@ type Policy struct {
 	IncludePushed bool
 	// IncludeUnpushed reaps a landed branch that was never pushed.
 	IncludeUnpushed bool
+	// Clean is the policy of `git shepherd clean`. It takes all that is proved, whether or not it
+	// was pushed, released or changed since, and nothing that is only pushed. It counts every linked
+	// worktree as a session, and leases those that it removes. If it is also Unattended, sessions keep their grace.
+	Clean bool
+	// OlderThan makes Clean also take, as Discard would, unlanded work that nobody has touched for that long.
+	OlderThan time.Duration
 	// Unattended is for sweeps that nobody asked for. It leaves work that is only
 	// pushed and branches that never had a commit, and does not wait for the lock.
 	// For speed, it looks no further into an entry that must stay anyway. Such an entry
@@ -41,9 +49,7 @@ type Policy struct {
 	Adopt []string
 }
 
-var alwaysProtected = []string{
-	"main", "master", "trunk", "develop", "dev", "staging", "production", "gh-pages", "release/*",
-}
+var alwaysProtected = git.LongLivedBranches
 
 // Names such as build and dist are left out: people also keep their own files there.
 var alwaysDisposable = []string{
@@ -62,6 +68,10 @@ func readPolicy(config *git.Config) (policy Policy, err error) {
 	}
 	policy.KeepNothing = policy.Keep == 0
 	policy.History, err = settings.History.Read(config)
+	if err != nil {
+		return Policy{}, err
+	}
+	policy.IncludeUnpushed, err = settings.IncludeUnpushed.Read(config)
 	if err != nil {
 		return Policy{}, err
 	}
@@ -88,24 +98,25 @@ func ParseDuration(text string) (time.Duration, error) { return settings.ParseDu
 
 // firstMatch returns the first pattern that matches name. A star also matches slashes.
 func firstMatch(patterns []string, name string) (string, bool) {
-	flat := strings.ReplaceAll(name, "/", "\x00")
-	i := slices.IndexFunc(patterns, func(pattern string) bool {
-		if !strings.ContainsAny(pattern, `*?[\`) {
-			return pattern == name
-		}
-		matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), flat)
-		return matched
-	})
+	i := slices.IndexFunc(patterns, func(pattern string) bool { return git.MatchBranch(pattern, name) })
 	if i < 0 {
 		return "", false
 	}
 	return patterns[i], true
 }
 
+// baseNames lists the bases that the policy names. With none, the settings decide.
+func (p Policy) baseNames() []string {
+	if p.Base == "" {
+		return p.Bases
+	}
+	return append(slices.Clip(p.Bases), p.Base)
+}
+
 // leastVerdict is the worst verdict that counts as landed.
 func (p Policy) leastVerdict() landed.Verdict {
 	//safety:true changed-since needs --history
-	if p.History {
+	if p.History || p.Clean {
 		return landed.ChangedSince
 	}
 	return landed.Landed

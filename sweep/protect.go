@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
 // protection is what holds a branch whatever it contains.
@@ -30,28 +31,46 @@ func (s *Sweeper) protection(ctx context.Context, f *facts) (protection, error) 
 	for _, base := range bases {
 		roles[base.Branch] = defaultBranchRole
 	}
-	roles[f.base.Branch] = "the base"
-	if f.base.Branch == "" {
-		// A base that is only a commit may be kept by nothing but a branch that stands on it.
-		for _, ref := range f.refs.Under(git.Heads) {
-			if ref.ID == f.base.ID {
-				roles[git.ShortName(ref.Name)] = "at the base"
-			}
-		}
+	for _, base := range s.furtherBases(ctx, f) {
+		f.giveRole(roles, base, "a base")
 	}
+	f.giveRole(roles, f.base, "the base")
 	read, err := s.readProtectSettings(ctx, bases)
 	return protection{roles: roles, patterns: read.patterns, config: f.config, faults: read.faults}, err
+}
+
+// giveRole protects the local branch of a base.
+func (f *facts) giveRole(roles map[string]string, base git.Base, role string) {
+	if base.Branch != "" {
+		roles[base.Branch] = role
+		return
+	}
+	// A base that is only a commit may be kept by nothing but a branch that stands on it.
+	for _, ref := range f.refs.Under(git.Heads) {
+		if ref.ID == base.ID {
+			roles[git.ShortName(ref.Name)] = "at " + role
+		}
+	}
+}
+
+// furtherBases returns the bases beside the first: this sweep's, and the configured bases that it overrides.
+func (s *Sweeper) furtherBases(ctx context.Context, f *facts) []git.Base {
+	if len(s.Policy.baseNames()) == 0 {
+		return f.moreBases
+	}
+	usual, _ := s.repo.FindBases(ctx, f.config, f.refs, nil) // They need not exist.
+	return slices.Concat(f.moreBases, usual.All[min(len(usual.All), 1):])
 }
 
 // protectedBases returns this sweep's base, and those that it overrides.
 // Those need not exist, and then they have no ID.
 func (s *Sweeper) protectedBases(ctx context.Context, f *facts) []git.Base {
 	bases := []git.Base{f.base}
-	if s.Policy.Base != "" {
+	if len(s.Policy.baseNames()) > 0 {
 		usual, _ := s.repo.FindBase(ctx, f.config, f.refs, "")
 		bases = append(bases, usual)
 	}
-	if f.config.Get("shepherd.base") != "" {
+	if len(f.config.All(settings.Base.Key)) > 0 {
 		defaultBranch, _ := s.repo.DefaultBranch(ctx, f.config, f.refs)
 		bases = append(bases, defaultBranch)
 	}

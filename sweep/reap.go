@@ -63,7 +63,7 @@ func (s *Sweeper) sweep(ctx context.Context, names []string, act action) (outcom
 		if err != nil {
 			return err
 		}
-		if err := s.writeAdoptions(ctx, f); err != nil {
+		if err := s.writeAdoptions(ctx, f, f.going(holds)); err != nil {
 			return err
 		}
 		outcome = s.describe(f, holds, act).Outcome()

@@ -59,7 +59,8 @@ func (x *execution) removeWorktree(ctx context.Context, planned *subject, worktr
 	}
 	now := *planned
 	holds := append(x.inspect(ctx, &now), x.search(ctx, &now, included)...)
-	if x.discard {
+	holds = planned.despiteProvedHead(holds)
+	if x.discard || planned.Stale {
 		holds = despiteDiscard(holds)
 	}
 	if err := heldBy(holds); err != nil {

@@ -26,7 +26,7 @@ func (s *Sweeper) snapshot(ctx context.Context) (*facts, error) {
 	f := &facts{}
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		f.refs, err = s.repo.Refs(ctx, git.Heads, git.Remotes)
+		f.refs, err = s.repo.Refs(ctx, git.Heads, git.Remotes, git.Carriers)
 		return err
 	})
 	group.Go(func() (err error) {

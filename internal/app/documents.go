@@ -81,12 +81,16 @@ func reapOf(outcome sweep.Outcome) report.Reap {
 	return report.Reap{
 		Schema:          report.Schema("reap"),
 		Run:             outcome.Run,
-		Reaped:          convert(outcome.Reaped, itemOf),
+		Reaped:          convert(outcome.Reaped, removedOf),
 		Kept:            convert(outcome.Kept, keptOf),
 		Failed:          convert(outcome.Failed, failedOf),
 		Warnings:        convert(outcome.Warnings, errorText),
 		MoreWithHistory: outcome.MoreWithHistory,
 	}
+}
+
+func removedOf(entry sweep.Entry) report.Removed {
+	return report.Removed{Item: itemOf(entry), Evidence: evidenceOf(shownResult(entry)), Request: entry.Request}
 }
 
 func keptOf(entry sweep.Entry) report.Kept {

@@ -63,7 +63,7 @@ func (r InitRequest) saveBase(ctx context.Context, manager *session.Manager, don
 	if len(r.Bases) == 0 {
 		return nil
 	}
-	return manager.Repo.SetConfig(ctx, settings.Base.Key, r.base())
+	return manager.Repo.SetConfigList(ctx, settings.Base.Key, r.Bases)
 }
 
 func (r InitRequest) installHooks(ctx context.Context, manager *session.Manager, done *report.Init) error {

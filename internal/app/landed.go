@@ -30,7 +30,7 @@ func Landed(ctx context.Context, request LandedRequest) (*report.Landed, error) 
 		return nil, err
 	}
 	request.progress("checking branches")
-	judged, err := manager.Landed(ctx, request.base(), request.All, request.Branches...)
+	judged, err := manager.Landed(ctx, request.Bases, request.All, request.Branches...)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func adoptMatching(ctx context.Context, manager *session.Manager) error {
 	}
 	var paths []string
 	for _, entry := range plan.Entries {
-		if leaseIsUnwritten(entry) {
+		if entry.Unleased() {
 			paths = append(paths, entry.Worktree)
 		}
 	}
@@ -62,11 +62,6 @@ func adoptMatching(ctx context.Context, manager *session.Manager) error {
 	}
 	_, err = manager.Sweeper.Adopt(ctx, false, paths...)
 	return err
-}
-
-// leaseIsUnwritten reports a worktree that the plan treats as a session before it has been adopted.
-func leaseIsUnwritten(entry sweep.Entry) bool {
-	return entry.Session != nil && entry.Session.Ref == ""
 }
 
 // oneOrNone turns an optional name into a list of names.

@@ -38,8 +38,11 @@ func (c Caller) openWith(ctx context.Context, options PlanOptions) (*session.Man
 		return nil, err
 	}
 	if options.Fetch {
-		c.progress("fetching")
-		if err := manager.Fetch(ctx, options.base()); err != nil {
+		fetch := manager.Sweeper.Fetch
+		if options.skipRequests {
+			fetch = manager.Sweeper.FetchBranches
+		}
+		if err := manager.Announce(fetch(ctx)); err != nil {
 			return nil, err
 		}
 	}

@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // PlanOptions is the part of a request that shapes a sweep's plan. Its zero value
 // leaves everything to the repository's settings.
 type PlanOptions struct {
-	// Bases are the refs that work lands on, in place of shepherd.base.
+	// Bases are the refs that work lands on, or patterns of them, in place of shepherd.base.
 	Bases []string
-	// Fetch first fetches the base's remote, and prunes.
+	// Fetch first fetches the bases' remotes and prunes, and gets the pull requests that a proof needs.
 	Fetch bool
 	// Grace is a length of time such as "90m", in place of shepherd.grace.
 	Grace string
@@ -23,19 +24,23 @@ type PlanOptions struct {
 	IncludeUnpushed bool
 	// Protect holds more branches, by pattern.
 	Protect []string
+
+	skipRequests bool
 }
 
 // base returns the base that new work starts from, or "" to leave that to the settings.
-func (o PlanOptions) base() string {
-	if len(o.Bases) == 0 {
-		return ""
-	}
-	return o.Bases[len(o.Bases)-1]
+func (o PlanOptions) base() string { return git.StartingBase(o.Bases) }
+
+// withoutRequests returns the options for a use case whose fetch needs only fresh bases.
+func (o PlanOptions) withoutRequests() PlanOptions {
+	o.skipRequests = true
+	return o
 }
 
 // over returns the repository's own policy with these options laid over it.
 func (o PlanOptions) over(policy sweep.Policy) (sweep.Policy, error) {
 	policy.Base = o.base()
+	policy.Bases = o.Bases
 	policy.IncludePushed = policy.IncludePushed || o.IncludePushed
 	policy.IncludeUnpushed = policy.IncludeUnpushed || o.IncludeUnpushed
 	policy.Protect = slices.Concat(policy.Protect, o.Protect)

@@ -23,7 +23,6 @@ func rowOf(entry sweep.Entry) report.Row {
 		Kind:        kindOf(entry),
 		Untouchable: entry.Has(sweep.CodeProtected) || (entry.Session != nil && entry.Session.Foreign),
 		OnlyStoodIn: len(entry.Holds) == 1 && entry.Has(sweep.CodeCurrent),
-		Evidence:    evidenceOf(entry.Landed),
 	}
 }
 
@@ -55,7 +54,7 @@ func kindOf(entry sweep.Entry) string {
 		return string(sweep.CodeNotLanded)
 	case len(entry.Holds) > 0:
 		return string(entry.Holds[0].Code)
-	case entry.Empty || entry.Tip == "":
+	case entry.Empty || entry.Landed.Tip == "":
 		return "empty"
 	case entry.Landed.Verdict.Proved():
 		return "landed"
@@ -95,7 +94,7 @@ func whyKept(entry sweep.Entry) string {
 
 func whyReapable(entry sweep.Entry) string {
 	switch {
-	case entry.Tip == "":
+	case entry.Landed.Tip == "":
 		return "it has no branch"
 	case entry.Empty:
 		return emptyInWords
@@ -118,6 +117,8 @@ func verdictInWords(result landed.Result, base string) string {
 		return "all its commits are in " + base
 	case result.Verdict == landed.Reverted:
 		return "landed as " + witness + ", taken back by " + git.Short(result.RevertedBy)
+	case result.Proof == landed.ByCarried:
+		return "landed as " + witness + ", with commits that were added to it elsewhere"
 	case result.Verdict == landed.ChangedSince:
 		return "landed as " + witness + "; changed since"
 	}

@@ -45,7 +45,7 @@ func Start(ctx context.Context, request StartRequest) (*report.Entered, error) {
 	if err != nil {
 		return nil, err
 	}
-	manager, err := request.openWith(ctx, request.PlanOptions)
+	manager, err := request.openWith(ctx, request.withoutRequests())
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,30 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	if err != nil {
 		return nil, err
 	}
-	return why, addLackingDiff(ctx, manager.Repo, entry, why)
+	if err := addLackingDiff(ctx, manager.Repo, entry, why); err != nil {
+		return nil, err
+	}
+	return why, addNearest(ctx, manager, entry, why)
+}
+
+// addNearest names the commit that has most of a branch which was edited as it was merged,
+// and narrows the diff to what the base never got.
+func addNearest(ctx context.Context, manager *session.Manager, entry sweep.Entry, why *report.Why) error {
+	found, err := manager.Sweeper.Nearest(ctx, []sweep.Entry{entry})
+	if err != nil || found[0].Commit == "" {
+		return err
+	}
+	near := found[0]
+	why.Nearest = near.Commit
+	why.NearestLines = near.Held
+	why.NearestOfLines = near.Lines
+	// After a part that landed exactly, the later commits' own diff says it better.
+	if why.LandedUpTo == "" {
+		why.DiffCut = len(near.Missing) > maxDiffSize
+		why.Diff = near.Missing[:min(len(near.Missing), maxDiffSize)]
+	}
+	why.NearestSubject, _, err = manager.Repo.Describe(ctx, near.Commit)
+	return err
 }
 
 func nameOrCurrent(ctx context.Context, manager *session.Manager, name string) string {
@@ -57,6 +80,7 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 		Empty:      entry.Empty,
 		Evidence:   evidenceOf(result),
 		InWords:    verdictInWords(entry.Landed, entry.Base),
+		Request:    entry.Request,
 		RevertedBy: result.RevertedBy,
 		Confirm:    result.Confirm(),
 		Differing:  orEmpty(result.Differing),
@@ -93,7 +117,7 @@ func addLackingDiff(ctx context.Context, repo *git.Repo, entry sweep.Entry, why 
 	}
 	from := result.MergeBase
 	if result.Verdict == landed.NotLanded {
-		part, stranded, err := landed.Stranded(ctx, repo.CommonDir, entry.BaseTip, entry.Tip)
+		part, stranded, err := landed.Stranded(ctx, repo.CommonDir, entry.BaseTip, result.Tip)
 		if err != nil {
 			return err
 		}
@@ -102,7 +126,7 @@ func addLackingDiff(ctx context.Context, repo *git.Repo, entry sweep.Entry, why 
 			why.LandedUpTo = part.Tip
 		}
 	}
-	why.Diff, why.DiffCut = patchOf(ctx, repo, from, entry.Tip, result.Differing)
+	why.Diff, why.DiffCut = patchOf(ctx, repo, from, result.Tip, result.Differing)
 	return context.Cause(ctx)
 }
 

@@ -30,6 +30,7 @@ func (p *program) commands() (all []*cli.Command) {
 		p.setupCommand(),
 	)
 	group("Clean up",
+		p.cleanCommand(),
 		p.listCommand(),
 		p.landedCommand(),
 		p.whyCommand(),

@@ -24,13 +24,13 @@ func (p *program) open(c *cli.Context) (*session.Manager, error) {
 		return nil, err
 	}
 	if c.Bool("fetch") && !c.IsSet("remote") {
-		err = m.Fetch(c.Context, c.String("base"))
+		err = m.Fetch(c.Context, strings.Join(bases(c), ""))
 	}
 	return m, err
 }
 
 func applyPolicyFlags(c *cli.Context, policy *sweep.Policy) (err error) {
-	policy.Base = c.String("base")
+	policy.Base = strings.Join(bases(c), "")
 	policy.IncludePushed, policy.IncludeUnpushed = c.Bool("include-pushed"), c.Bool("include-unpushed")
 	policy.Protect = append(policy.Protect, c.StringSlice("protect")...)
 	if c.IsSet("history") {

@@ -17,10 +17,21 @@ func allFlag() cli.Flag { return &cli.BoolFlag{Name: "all", Usage: "take all of 
 
 func fullFlag() cli.Flag { return &cli.BoolFlag{Name: "full", Usage: "do not fold long output"} }
 
+// baseFlag is --base for a command that starts or moves work, which has one base.
 func baseFlag() cli.Flag {
 	return &cli.StringFlag{
 		Name:  "base",
 		Usage: "the `REF` that work lands on (default: shepherd.base, else the default branch)",
+	}
+}
+
+// basesFlag is --base for a command that judges work, which may have landed on any of several.
+func basesFlag() cli.Flag {
+	return &cli.StringSliceFlag{
+		Name: "base",
+		Usage: "a `REF` that work lands on, or a pattern of them " +
+			"(default: shepherd.base, else the default branch)",
+		KeepSpace: true,
 	}
 }
 
@@ -40,10 +51,14 @@ func dryRunFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "dry-run", Aliases: []string{"n"}, Usage: "show what would happen, and change nothing"}
 }
 
+func protectFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "protect", Usage: "also hold the branches that match `PATTERN`"}
+}
+
 // planFlags are the flags of every command that shows or runs the plan.
 func planFlags(more ...cli.Flag) []cli.Flag {
 	return append(more,
-		baseFlag(), fetchFlag(),
+		basesFlag(), fetchFlag(),
 		&cli.StringFlag{
 			Name:  "grace",
 			Usage: "leave a silent session alone for `TIME`, such as 90m or 2d (default: shepherd.grace, else 24h)",
@@ -51,7 +66,7 @@ func planFlags(more ...cli.Flag) []cli.Flag {
 		&cli.BoolFlag{Name: "history", Usage: "also reap landed branches whose files the base has changed since"},
 		&cli.BoolFlag{Name: "include-pushed", Usage: "also reap unlanded branches that a remote has in full"},
 		&cli.BoolFlag{Name: "include-unpushed", Usage: "also reap landed branches that were never pushed"},
-		&cli.StringSliceFlag{Name: "protect", Usage: "also hold the branches that match `PATTERN`"},
+		protectFlag(),
 		fullFlag(), jsonFlag(),
 	)
 }
@@ -75,6 +90,9 @@ func bases(c *cli.Context) []string {
 	if !c.IsSet("base") {
 		return nil
 	}
+	if several := c.StringSlice("base"); len(several) > 0 {
+		return several
+	}
 	return []string{c.String("base")}
 }
 
@@ -95,7 +113,10 @@ func planArguments(c *cli.Context) (args []string) {
 			args = append(args, "--"+name+"=false")
 		}
 	}
-	for _, name := range []string{"base", "grace", "remote"} {
+	for _, base := range bases(c) {
+		args = append(args, "--base", base)
+	}
+	for _, name := range []string{"grace", "remote"} {
 		if c.IsSet(name) {
 			args = append(args, "--"+name, c.String(name))
 		}

@@ -16,7 +16,7 @@ func (p *program) initCommand() *cli.Command {
 			"On a terminal it asks about whatever the flags leave open.\n" +
 			"It saves --base as shepherd.base.\n\nExample: git shepherd init --adopt",
 		Flags: []cli.Flag{
-			baseFlag(), fetchFlag(),
+			basesFlag(), fetchFlag(),
 			&cli.BoolFlag{Name: "adopt", Usage: "lease the worktrees that other tools made"},
 			&cli.BoolFlag{
 				Name:  "history",

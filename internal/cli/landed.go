@@ -17,7 +17,7 @@ func (p *program) landedCommand() *cli.Command {
 		Description: "It exits with 0 only if every named branch is landed, and always with --all. " +
 			"The default is this branch.\n\n" +
 			"Example: git shepherd landed fix-login",
-		Flags:  []cli.Flag{allFlag(), baseFlag(), fetchFlag(), jsonFlag()},
+		Flags:  []cli.Flag{allFlag(), basesFlag(), fetchFlag(), jsonFlag()},
 		Action: p.landed,
 	}
 }

@@ -87,7 +87,7 @@ func (p *program) warn(warnings []string) {
 	}
 }
 
-func itemLines(items []report.Item) []line {
+func itemLines(items []report.Removed) []line {
 	var lines []line
 	for _, item := range items {
 		lines = append(lines, line{Row: item.Row})

@@ -41,7 +41,7 @@ func (p *program) pickToReap(ctx context.Context, request app.ReapRequest) ([]st
 }
 
 // pick lets the user tick any number of items, and returns their keys.
-func (p *program) pick(ctx context.Context, title string, items []report.Item) ([]string, error) {
+func (p *program) pick(ctx context.Context, title string, items []report.Removed) ([]string, error) {
 	if err := p.flush(); err != nil {
 		return nil, err
 	}

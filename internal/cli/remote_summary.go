@@ -50,9 +50,8 @@ func jobSummary(reap *report.Reap) string {
 		failed = append(failed, summaryRow{item: failure.Item, why: failure.Error})
 	}
 	for _, item := range reap.Reaped {
-		evidence := item.Row.Evidence
-		why := fmt.Sprintf("%s, by %s at %s", evidence.Verdict, evidence.Proof, report.Short(evidence.Witness))
-		reaped = append(reaped, summaryRow{item: item, why: why})
+		why := fmt.Sprintf("%s, by %s at %s", item.Verdict, item.Proof, report.Short(item.Witness))
+		reaped = append(reaped, summaryRow{item: item.Item, why: why})
 	}
 	for _, item := range reap.Kept {
 		kept = append(kept, summaryRow{item: item.Item, why: item.Holds[0].Detail})

@@ -25,6 +25,8 @@ type group struct {
 	rows  [][]display.Cell
 	// kinds says what each row is, to sum up those that are folded away. It may be nil.
 	kinds []string
+	// advice is a line under the rows. It may be empty.
+	advice string
 }
 
 // shown returns how many of the group's rows are printed.
@@ -54,6 +56,9 @@ func (p *program) printGroups(full bool, groups ...group) {
 			text := fmt.Sprintf("… %d more (--full shows them)%s", hidden, tally(hiddenKinds))
 			summary := [][]display.Cell{{{Text: text, Style: display.Faint}}}
 			p.out.Table(summary).Print(summary...)
+		}
+		if g.advice != "" {
+			p.out.Styled(display.Faint, "  %s", g.advice)
 		}
 		p.out.Line("")
 	}

@@ -58,6 +58,14 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	if why.Witness != "" {
 		p.printProof(why)
 	}
+	if why.Request != 0 {
+		p.printField("request", fmt.Sprintf("#%d", why.Request))
+	}
+	if why.Nearest != "" {
+		p.printField("nearest", report.Short(why.Nearest)+" "+why.NearestSubject)
+		p.printField("", fmt.Sprintf("it has %d of the branch's %s, so the branch was probably merged with edits",
+			why.NearestLines, display.Count(why.NearestOfLines, "changed line")))
+	}
 	p.out.Line("")
 	if len(why.Holds) == 0 {
 		p.out.Line("Nothing holds it: `git shepherd reap %s%s` removes it.", display.Quote(why.Row.Name), flags)
@@ -74,7 +82,7 @@ func (p *program) printField(name, value string) {
 
 func verdictText(why *report.Why) string {
 	switch {
-	case why.Tip == "":
+	case why.Tip == "" && why.Verdict == report.VerdictUnknown: // It has no commit to judge.
 		return ""
 	case why.Empty:
 		return "empty: it made no commit"
@@ -87,6 +95,7 @@ func verdictText(why *report.Why) string {
 func (p *program) printProof(why *report.Why) {
 	day, _, _ := strings.Cut(why.WitnessDate, "T")
 	p.printField("witness", fmt.Sprintf("%s %s (%s)", report.Short(why.Witness), why.WitnessSubject, day))
+	p.printField("from", report.Short(why.From))
 	p.printField("proof", why.Proof+"; this exits with 0 if it holds:")
 	p.printField("", why.Confirm)
 	p.printField("changed", display.Few(why.Differing, 5))

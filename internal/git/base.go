@@ -58,12 +58,16 @@ func (r *Repo) UsualBase(ctx context.Context, config *Config) (Base, error) {
 	return r.FindBase(ctx, config, refs, "")
 }
 
-// FindBase resolves name, else shepherd.base, else the default branch. Refs
-// must hold the branches and the remote-tracking branches.
+// FindBase returns the base that new work starts from: name, else shepherd.base, else the
+// default branch. Refs must hold the branches and the remote-tracking branches.
 func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name string) (Base, error) {
 	source := "--base"
 	if name == "" {
-		name = settings.Base.Value(config)
+		configured, err := r.configuredBases(ctx, config)
+		if err != nil {
+			return Base{}, err
+		}
+		name = StartingBase(configured)
 		source = settings.Base.Key
 	}
 	if name == "" {

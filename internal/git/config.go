@@ -134,3 +134,15 @@ func (r *Repo) RemoveConfigSection(ctx context.Context, section string) (bool, e
 	}
 	return err == nil, err
 }
+
+// SetConfigList replaces all the values of a setting in the repository's own config. Values must not be empty.
+func (r *Repo) SetConfigList(ctx context.Context, key string, values []string) error {
+	action := "--replace-all"
+	for _, value := range values {
+		if err := r.Porcelain("config", "--local", action, "--", key, value).Run(ctx); err != nil {
+			return err
+		}
+		action = "--add"
+	}
+	return nil
+}

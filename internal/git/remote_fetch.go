@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,16 +24,25 @@ func (rm *Remote) Fetch(ctx context.Context, unshallow bool, refspecs ...string)
 }
 
 // FetchWith fetches refspecs, or without any the remote-tracking branches, and
-// prunes what the remote no longer has.
+// prunes what the remote no longer has. It keeps as Carriers the pruned branches that a proof may need.
 func (rm *Remote) FetchWith(ctx context.Context, options FetchOptions, refspecs ...string) error {
-	if len(refspecs) == 0 {
-		tracking, err := rm.trackingRefspecs()
-		if err != nil {
-			return err
-		}
-		refspecs = tracking
+	if len(refspecs) > 0 {
+		return rm.fetchRefspecs(ctx, options, refspecs)
 	}
+	tracking, err := rm.trackingRefspecs()
+	if err != nil {
+		return err
+	}
+	before, err := rm.repo.Refs(ctx, Remotes)
+	if err != nil {
+		return err
+	}
+	err = rm.fetchRefspecs(ctx, options, tracking)
+	// Git prunes first, so even a fetch that failed may have.
+	return errors.Join(err, rm.keepPruned(context.WithoutCancel(ctx), before))
+}
 
+func (rm *Remote) fetchRefspecs(ctx context.Context, options FetchOptions, refspecs []string) error {
 	flags := []string{"--prune"}
 	if options.NoPrune {
 		flags = []string{"--no-prune"}

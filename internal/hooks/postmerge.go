@@ -60,6 +60,10 @@ func sweepQuietly(ctx context.Context, m *session.Manager, config *git.Config, s
 	defer cancel()
 	policy := m.Sweeper.Policy
 	policy.Unattended = true
+	policy.Clean, err = settings.CleanAfterPull.Read(config)
+	if err != nil {
+		return nil, err
+	}
 	sweeper := m.Sweeper.With(policy, spareSession{id: spared})
 	if mode == "report" {
 		plan, err := sweeper.Plan(ctx)

@@ -42,13 +42,14 @@ func PrePush(ctx context.Context, m *session.Manager, remote string, pushes []Pu
 	}
 	defer cancel()
 
+	toBranches := slices.DeleteFunc(slices.Clone(pushes), func(push Push) bool { return push.Branch == "" })
 	// Each part's failure is reported, and stops no other.
 	var verdict PushVerdict
 	var markErr, leaseErr, warnErr error
 	var parts sync.WaitGroup
 	parts.Go(func() { markErr = markPushed(ctx, m, pushes) })
-	parts.Go(func() { verdict.Refusals, leaseErr = tendLeases(ctx, m, config, remote, pushes) })
-	parts.Go(func() { verdict.Warnings, warnErr = strandedWarnings(ctx, m, config, pushes) })
+	parts.Go(func() { verdict.Refusals, leaseErr = tendLeases(ctx, m, config, remote, toBranches) })
+	parts.Go(func() { verdict.Warnings, warnErr = strandedWarnings(ctx, m, config, toBranches) })
 	parts.Wait()
 	return verdict, errors.Join(markErr, leaseErr, warnErr)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
@@ -14,12 +15,12 @@ import (
 // Push is one branch that git is about to change on a remote.
 type Push struct {
 	Local  string // the local ref or revision
-	Branch string // the branch on the remote
+	Branch string // the branch on the remote, or "" for a push for review
 	// New is empty for a deletion, and Old for a new branch.
 	New, Old string
 }
 
-// ParsePushes reads what git gives a pre-push hook, and leaves out what is no branch.
+// ParsePushes reads what git gives a pre-push hook, and leaves out what is neither a branch nor for review.
 func ParsePushes(input io.Reader) ([]Push, error) {
 	var pushes []Push
 	lines := bufio.NewScanner(input)
@@ -34,7 +35,11 @@ func ParsePushes(input io.Reader) ([]Push, error) {
 		// The local side is a revision as typed, which may contain spaces.
 		local := fields[:len(fields)-3]
 		rest := fields[len(local):]
-		if branch, ok := strings.CutPrefix(rest[1], git.Heads); ok {
+		branch, isBranch := strings.CutPrefix(rest[1], git.Heads)
+		if !isBranch {
+			branch = ""
+		}
+		if isBranch || isForReview(rest[1]) {
 			pushes = append(pushes, Push{
 				Local:  strings.Join(local, " "),
 				Branch: branch,
@@ -44,6 +49,12 @@ func ParsePushes(input io.Reader) ([]Push, error) {
 		}
 	}
 	return pushes, lines.Err()
+}
+
+// isForReview reports a ref that opens or updates a request without a branch, as on Gerrit and Gitea.
+func isForReview(ref string) bool {
+	namespaces := []string{"refs/for/", "refs/for-review/", "refs/drafts/", "refs/pull/", "refs/merge-requests/"}
+	return slices.ContainsFunc(namespaces, func(namespace string) bool { return strings.HasPrefix(ref, namespace) })
 }
 
 func idOrNone(field string) string {

@@ -87,3 +87,45 @@ func reapHint(reap *report.Reap) string {
 	}
 	return fmt.Sprintf("`%s` brings it all back", report.UndoCommand(reap.Run, ""))
 }
+
+type cleanArgs struct {
+	inRepo
+
+	Names []string `json:"names,omitempty" jsonschema:"only these sessions or branches"`
+
+	DryRun *bool `json:"dryRun,omitempty" jsonschema:"true unless given"`
+
+	Fetch *bool `json:"fetch,omitempty" jsonschema:"first fetch and prune; true unless given"`
+
+	OlderThan string `json:"olderThan,omitempty" jsonschema:"also discard unlanded work untouched this long, as 90d"`
+
+	Protect []string `json:"protect,omitempty" jsonschema:"also hold the branches that match these patterns"`
+}
+
+func cleanTool() tool[cleanArgs] {
+	return tool[cleanArgs]{
+		name:       "shepherd_clean",
+		title:      "Remove all that has landed",
+		effect:     destroys,
+		reachesOut: true,
+		description: "Fetch, then remove every local branch and worktree whose work is proved to have landed, " +
+			"whichever tool made it. A kept item with \"nearest\" was probably merged with edits: ask the user. " +
+			"It is a dry run unless dryRun is false. `git shepherd undo` brings back what it removes.",
+		run: cleanLanded,
+	}
+}
+
+func cleanLanded(ctx context.Context, in cleanArgs) (any, error) {
+	cleaned, err := app.Clean(ctx, app.CleanRequest{
+		Caller:      in.asCaller(ctx),
+		PlanOptions: app.PlanOptions{Bases: in.bases(), Fetch: in.Fetch == nil || *in.Fetch, Protect: in.Protect},
+		Names:       in.Names,
+		OlderThan:   in.OlderThan,
+		DryRun:      in.DryRun == nil || *in.DryRun,
+	})
+	if err != nil {
+		return nil, err
+	}
+	keptOneNamed := len(in.Names) > 0 && len(cleaned.Kept) > 0
+	return reply{document: cleaned, partial: len(cleaned.Failed) > 0 || keptOneNamed, Hint: reapHint(cleaned)}, nil
+}

@@ -25,12 +25,51 @@ func item(e sweep.Entry) Item {
 	return it
 }
 
+// Removed is an item that a sweep removed, or would remove, with the proof.
+type Removed struct {
+	Item
+	Evidence
+	// Request is the number of its pull request, where that is known.
+	Request int `json:"pull_request,omitempty"`
+
+	// The rest are for clean.
+	// Key names the item, and no other, as an argument of clean.
+	Key   string `json:"key,omitempty"`
+	Group Group  `json:"group,omitempty"`
+	// Subject is that of the witness.
+	Subject string `json:"witness_subject,omitempty"`
+	// Size is its worktree's disk use in bytes.
+	Size *int64 `json:"size,omitempty"`
+}
+
+// Group says on what grounds clean offers an item.
+type Group string
+
+// The groups of clean's offer.
+const (
+	GroupLanded  Group = "landed"  // the base has, or has had, all of its work
+	GroupCarried Group = "carried" // it landed with commits that were added to it elsewhere
+	GroupEmpty   Group = "empty"   // it made no commit
+	GroupStale   Group = "stale"   // it has not landed, and nobody has touched it for long
+)
+
+// Nearest is the commit of the base that holds most of an unlanded change. It proves nothing.
+type Nearest struct {
+	Commit  string `json:"nearest,omitempty"`
+	Subject string `json:"nearest_subject,omitempty"`
+	// Lines counts the lines that the branch changes, and Held those of them that the commit has.
+	Lines int `json:"nearest_of_lines,omitempty"`
+	Held  int `json:"nearest_lines,omitempty"`
+}
+
 // Kept is an item that a sweep left, with the reasons.
 type Kept struct {
 	Item
 	State   string `json:"state"`
 	Verdict string `json:"verdict"`
 	Holds   []Hold `json:"holds"`
+	// Nearest is set only by clean.
+	Nearest
 }
 
 // Failed is an item that could not be removed or brought back.
@@ -39,26 +78,35 @@ type Failed struct {
 	Error string `json:"error"`
 }
 
-// Reap is the result of reap and discard.
+// Reap is the result of reap, clean and discard.
 type Reap struct {
-	Schema          string   `json:"schema"`
-	DryRun          bool     `json:"dry_run"`
-	Run             string   `json:"run"`
-	Remote          string   `json:"remote,omitempty"`
-	Reaped          []Item   `json:"reaped"`
-	Kept            []Kept   `json:"kept"`
-	Failed          []Failed `json:"failed"`
-	Warnings        []string `json:"warnings"`
-	MoreWithHistory int      `json:"more_with_history"`
+	Schema          string    `json:"schema"`
+	DryRun          bool      `json:"dry_run"`
+	Run             string    `json:"run"`
+	Remote          string    `json:"remote,omitempty"`
+	Reaped          []Removed `json:"reaped"`
+	Kept            []Kept    `json:"kept"`
+	Failed          []Failed  `json:"failed"`
+	Warnings        []string  `json:"warnings"`
+	MoreWithHistory int       `json:"more_with_history"`
+
+	// The rest are for clean.
+	Base string `json:"base,omitempty"`
+	// Frees is what the removed items come to.
+	Frees *Savings `json:"frees,omitempty"`
+	// NotFetched says why the remote could not be asked. The plan is then as of the last fetch.
+	NotFetched string `json:"not_fetched,omitempty"`
+	// AfterPullIsOpen reports that nobody has said yet whether to clean after every pull.
+	AfterPullIsOpen bool `json:"-"`
 }
 
 // NewReap reports a sweep, of a remote if one is named.
 func NewReap(o sweep.Outcome, dryRun bool, remote string) Reap {
 	return Reap{
 		Schema: schema("reap"), DryRun: dryRun, Run: o.Run, Remote: remote, MoreWithHistory: o.MoreWithHistory,
-		Reaped: each(o.Reaped, item),
+		Reaped: each(o.Reaped, func(e sweep.Entry) Removed { return Removed{Item: item(e)} }),
 		Kept: each(o.Kept, func(e sweep.Entry) Kept {
-			return Kept{item(e), string(e.State), Shown(e).Verdict.String(), holds(e.Holds)}
+			return Kept{Item: item(e), State: string(e.State), Verdict: Shown(e).Verdict.String(), Holds: holds(e.Holds)}
 		}),
 		Failed:   each(o.Failed, func(f sweep.Failure) Failed { return Failed{item(f.Entry), f.Err.Error()} }),
 		Warnings: each(o.Warnings, message),

@@ -21,5 +21,4 @@ type Row struct {
 	Untouchable bool
 	// OnlyStoodIn marks what is kept only because the caller stands in its worktree.
 	OnlyStoodIn bool
-	Evidence    Evidence
 }

@@ -23,6 +23,14 @@ type Why struct {
 	// Differing lists the branch's paths at which the base differs now.
 	Differing []string `json:"differing"`
 	Holds     []Hold   `json:"holds"`
+	// Request is the number of its pull request, where that is known.
+	Request int `json:"pull_request,omitempty"`
+	// Nearest is the commit of the base that holds most of an unlanded change, or "". It proves nothing.
+	Nearest        string `json:"nearest"`
+	NearestSubject string `json:"nearest_subject,omitempty"`
+	// NearestLines counts the changed lines that Nearest holds, out of NearestOfLines.
+	NearestLines   int `json:"nearest_lines,omitempty"`
+	NearestOfLines int `json:"nearest_of_lines,omitempty"`
 	// LandedUpTo is the newest commit of an unlanded branch that did land.
 	LandedUpTo string `json:"landed_up_to,omitempty"`
 	// Diff is the part of the branch's change that the base lacks.

@@ -2,35 +2,34 @@ package session
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// Fetch refreshes the base's remote, and prunes the branches that it no longer has.
+// Fetch refreshes the remotes of a base, or of the repository's bases if that is empty.
+// It prunes the branches that they no longer have.
 func (m *Manager) Fetch(ctx context.Context, base string) error {
-	config, err := m.Repo.Config(ctx)
-	if err != nil {
-		return err
+	policy := m.Sweeper.Policy
+	policy.Base = base
+	return m.Announce(m.Sweeper.With(policy).FetchBranches(ctx))
+}
+
+// Announce tells the user what a fetch found, and words its error for one that an option asked for.
+func (m *Manager) Announce(fetched sweep.Fetched, err error) error {
+	for _, change := range fetched.NewDefaults {
+		m.Provision.Say("The default branch of %s is now %s. To go on with %s: git config shepherd.base %s",
+			change.Remote, change.Now, change.Was, display.Quote(change.Remote+"/"+change.Was))
 	}
-	// Until the base is known, which a first fetch may change, every remote could have it.
-	names := config.Remotes()
-	if found, err := m.Base(ctx, base); err == nil && found.Remote != "" {
-		names = []string{found.Remote}
+	for _, warning := range fetched.Warnings {
+		m.Provision.Say("git shepherd: warning: %v", warning)
 	}
-	if len(names) == 0 {
+	if errors.Is(err, sweep.ErrNoRemote) {
 		return display.Errorf("%s needs a remote, and this repository has none; leave it out", display.Option("fetch"))
 	}
-	for _, name := range names {
-		remote, err := m.Repo.Remote(config, name)
-		if err == nil {
-			err = remote.Fetch(ctx, false)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 // Base resolves name, or finds the repository's base if name is empty.

@@ -32,6 +32,11 @@ func (s *Started) choose(ctx context.Context, request StartRequest, holder *ledg
 	if err != nil {
 		return ledger.Lease{}, err
 	}
+	if home := homeOf(config, refs, request.From); request.Base == "" && home.ID != "" && home.Branch != base.Branch {
+		request.Base = home.Name()
+		base = home
+		m.Provision.Say("Its work lands on %s, where it starts.", home.Name())
+	}
 	s.Branch = request.Branch
 	start, err := s.chooseTip(ctx, request, config, refs, base)
 	if err != nil {
@@ -47,6 +52,19 @@ func (s *Started) choose(ctx context.Context, request StartRequest, holder *ledg
 	lease.Branch = s.Branch
 	lease.Start = start
 	return lease, err
+}
+
+// homeOf returns the remote's branch that from names, if work lands on branches of that name,
+// as it does on develop and release/1.0. Otherwise its ID is empty.
+func homeOf(config *git.Config, refs git.Refs, from string) git.Base {
+	home := git.BaseAt(config, refs, git.Remotes+from)
+	if remote, upstream := config.Upstream(from); home.ID == "" && upstream == from {
+		home = git.BaseAt(config, refs, git.Remotes+remote+"/"+upstream)
+	}
+	if !git.IsLongLived(home.Branch) {
+		return git.Base{}
+	}
+	return home
 }
 
 // chooseTip decides what the worktree checks out. It returns where the session's own work begins.

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,36 +22,83 @@ type Judged struct {
 	landed.Result
 }
 
-// Landed judges branches, sessions or other commits by name. With all it judges
-// every local branch, and with neither, the current one.
-func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names ...string) ([]Judged, error) {
+// Landed judges branches, sessions or other commits by name. With all it judges every local
+// branch, and with neither, the current one. With no names of bases, the settings decide.
+func (m *Manager) Landed(ctx context.Context, baseNames []string, all bool, names ...string) ([]Judged, error) {
+	config, refs, leases, err := m.readBranches(ctx)
+	if err != nil {
+		return nil, err
+	}
+	bases, err := m.Repo.FindBases(ctx, config, refs, baseNames)
+	if err != nil {
+		return nil, err
+	}
+	judged, err := m.toJudge(ctx, refs, all, names)
+	if err != nil {
+		return nil, err
+	}
+	carriers := git.CarrierIDs(config, refs)
+	for _, lease := range leases {
+		if head := lease.Flags.Pull.Head; git.IsID(head) {
+			carriers = append(carriers, head)
+		}
+	}
+
+	// A session that began on a base of its own is judged against that alone.
+	byPin := map[string][]*Judged{}
+	for i := range judged {
+		pin := ""
+		if lease := leases[judged[i].Branch]; lease.BasePinned && len(baseNames) == 0 {
+			pin = lease.Base
+		}
+		byPin[pin] = append(byPin[pin], &judged[i])
+	}
+	for pin, group := range byPin {
+		against := bases.All
+		if pin != "" {
+			against = []git.Base{git.PinnedBase(config, refs, pin, bases.All[0])}
+		}
+		if err := m.check(ctx, group, against, carriers); err != nil {
+			return nil, err
+		}
+	}
+	return judged, m.markEmpty(ctx, judged, leases)
+}
+
+// readBranches reads the settings, the refs that a verdict rests on, and this clone's leases by branch.
+func (m *Manager) readBranches(ctx context.Context) (*git.Config, git.Refs, map[string]ledger.Lease, error) {
+	var config *git.Config
+	var refs git.Refs
 	var sessions []ledger.Session
 	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		config, err = m.Repo.Config(ctx)
+		return err
+	})
+	reading.Go(func() (err error) {
+		refs, err = m.Repo.Refs(ctx, git.Heads, git.Remotes, git.Carriers)
+		return err
+	})
 	reading.Go(func() (err error) {
 		sessions, err = m.Ledger.Sessions(ctx)
 		return err
 	})
-	config, refs, base, err := m.Repo.Survey(ctx, baseName)
-	if err := cmp.Or(err, reading.Wait()); err != nil {
-		return nil, err
-	}
+	err := reading.Wait()
 	leases := map[string]ledger.Lease{}
 	for _, s := range sessions {
 		if !s.Foreign {
 			leases[s.Branch] = s.Lease
 		}
 	}
+	return config, refs, leases, err
+}
+
+// toJudge returns a Judged, with no verdict yet, for each branch that is asked about.
+func (m *Manager) toJudge(ctx context.Context, refs git.Refs, all bool, names []string) ([]Judged, error) {
 	var judged []Judged
-	add := func(branch, tip string) {
-		j := Judged{Branch: branch, Base: base, Result: landed.Result{Tip: tip}}
-		if lease := leases[branch]; lease.BasePinned && baseName == "" {
-			j.Base = git.PinnedBase(config, refs, lease.Base, base)
-		}
-		judged = append(judged, j)
-	}
 	if all {
 		for _, ref := range refs.Under(git.Heads) {
-			add(git.ShortName(ref.Name), ref.ID)
+			judged = append(judged, Judged{Branch: git.ShortName(ref.Name), Result: landed.Result{Tip: ref.ID}})
 		}
 	} else if len(names) == 0 {
 		names = []string{m.Repo.CurrentBranch(ctx)}
@@ -62,12 +108,9 @@ func (m *Manager) Landed(ctx context.Context, baseName string, all bool, names .
 		if err != nil {
 			return nil, err
 		}
-		add(branch, tip)
+		judged = append(judged, Judged{Branch: branch, Result: landed.Result{Tip: tip}})
 	}
-	if err := m.check(ctx, judged); err != nil {
-		return nil, err
-	}
-	return judged, m.markEmpty(ctx, judged, leases)
+	return judged, nil
 }
 
 func (m *Manager) markEmpty(ctx context.Context, judged []Judged, leases map[string]ledger.Lease) error {
@@ -87,26 +130,18 @@ func (m *Manager) markEmpty(ctx context.Context, judged []Judged, leases map[str
 	return err
 }
 
-// check gives each its verdict, in one pass for each base.
-func (m *Manager) check(ctx context.Context, judged []Judged) error {
-	byBase := map[string][]*Judged{}
-	for i := range judged {
-		byBase[judged[i].Base.ID] = append(byBase[judged[i].Base.ID], &judged[i])
+// check gives each of the group its verdict, in one pass.
+func (m *Manager) check(ctx context.Context, group []*Judged, bases []git.Base, carriers []string) error {
+	request := landed.Request{Dir: m.Repo.CommonDir, Bases: git.BaseIDs(bases), Carriers: carriers}
+	for _, j := range group {
+		request.Tips = append(request.Tips, j.Tip)
 	}
-	for base, group := range byBase {
-		tips := make([]string, len(group))
-		for i, j := range group {
-			tips[i] = j.Tip
-		}
-		results, err := landed.Check(ctx, m.Repo.CommonDir, base, tips)
-		if err != nil {
-			return err
-		}
-		for i, j := range group {
-			j.Result = results[i]
-		}
+	results, err := landed.Judge(ctx, request)
+	for i, result := range results {
+		group[i].Result = result
+		group[i].Base = git.BaseWithID(bases, result.Base)
 	}
-	return nil
+	return err
 }
 
 // AsShown returns a verdict as people should see it: a session that did nothing

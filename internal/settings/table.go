@@ -6,8 +6,10 @@ import "time"
 // by `doctor`, and enters docs/settings.md with `go test ./internal/settings -update`.
 var (
 	Base = define(text, Row{
-		Key:     "shepherd.base",
-		Meaning: "Where [work lands](landed.md#the-base). Without it, that is the default branch",
+		Key:  "shepherd.base",
+		Team: true,
+		Meaning: "Where [work lands](sweep.md#several-bases). It may be repeated, and may be a pattern. " +
+			"Without it, that is the default branch",
 	})
 	Prefix = define(branchPrefix, Row{
 		Key:     "shepherd.prefix",
@@ -40,6 +42,16 @@ var (
 		Key:     "shepherd.history",
 		Default: "false",
 		Meaning: "Let `changed-since` count as `landed`",
+	})
+	IncludeUnpushed = define(boolean, Row{
+		Key:     "shepherd.includeUnpushed",
+		Default: "false",
+		Meaning: "Reap landed branches even if they were never pushed",
+	})
+	CleanAfterPull = define(boolean, Row{
+		Key:     "shepherd.cleanAfterPull",
+		Default: "false",
+		Meaning: "Have the post-merge hook take what [`clean`](clean.md#after-every-pull) would",
 	})
 	Protect = define(patternWords, Row{
 		Key:     "shepherd.protect",

@@ -48,6 +48,7 @@ func (b *board) bindings() []binding {
 		{key: "e", help: "release: the work has ended", do: onSessions("release")},
 		{key: "r", help: "reap, after showing the plan", do: func() tea.Cmd { return b.reap(b.targets(), "") }},
 		{key: "R", help: "reap all that is reapable", do: func() tea.Cmd { return b.reap(reapable(b.shown), "") }},
+		{key: "C", help: "clean: all that has landed", do: b.clean},
 		{key: "D", help: "discard, after asking", do: b.discard},
 		{key: "u", help: "undo the last reap or discard", do: b.undo},
 	}

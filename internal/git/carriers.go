@@ -1,0 +1,217 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
+)
+
+// Carriers is where this clone keeps commits that a remote had on top of a local branch:
+// the heads of pull requests, and branches as they were before a prune. If such a commit
+// has landed, it carried the local branch in.
+const Carriers = "refs/shepherd/carriers/"
+
+const (
+	requestCarriers = Carriers + "request-"
+	prunedCarriers  = Carriers + "pruned-"
+)
+
+// RequestCarrier returns the ref that keeps the head of a pull request.
+func RequestCarrier(number int) string { return requestCarriers + strconv.Itoa(number) }
+
+// CarriedRequest returns the number of the request whose head a carrier keeps, or 0.
+func (ref Ref) CarriedRequest() int {
+	number, _ := strconv.Atoi(strings.TrimPrefix(ref.Name, requestCarriers))
+	return number
+}
+
+// CarrierIDs lists the commits that may have carried a local branch into a base: the kept carriers,
+// and the remotes' copies of the branches. Refs must hold the branches, the remote-tracking
+// branches and the carriers.
+func CarrierIDs(config *Config, refs Refs) []string {
+	var ids []string
+	for _, ref := range refs.Under(Carriers) {
+		ids = append(ids, ref.ID)
+	}
+	for _, local := range refs.Under(Heads) {
+		for _, remoteCopy := range RemoteCopies(config, refs, ShortName(local.Name)) {
+			if remoteCopy.ID != local.ID {
+				ids = append(ids, remoteCopy.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// RemoteCopies returns a branch's upstream, and the remote-tracking branches that have its name.
+func RemoteCopies(config *Config, refs Refs, branch string) []Ref {
+	upstreamRemote, upstream := config.Upstream(branch)
+	var copies []Ref
+	for _, remote := range config.Remotes() {
+		names := []string{branch}
+		if remote == upstreamRemote && upstream != branch {
+			names = append(names, upstream)
+		}
+		for _, name := range names {
+			if ref := refs.Get(Remotes + remote + "/" + name); ref.ID != "" {
+				copies = append(copies, ref)
+			}
+		}
+	}
+	return copies
+}
+
+// TrackedRequest returns the number of the pull request that a branch follows, as
+// `gh pr checkout` sets it up, or 0.
+func (c *Config) TrackedRequest(branch string) int {
+	followed := Refs{{Name: c.Get("branch." + branch + ".merge")}}
+	for number := range followed.RequestHeads() {
+		return number
+	}
+	return 0
+}
+
+// keepPruned makes a carrier of each remote-tracking branch that a fetch has just pruned,
+// if it has a local branch or a detached HEAD in its history.
+func (rm *Remote) keepPruned(ctx context.Context, before Refs) error {
+	repo := rm.repo
+	refs, err := repo.Refs(ctx, Heads, Remotes, Carriers)
+	if err != nil {
+		return err
+	}
+	var pruned []string
+	for _, ref := range before {
+		if ref.Target == "" && refs.Get(ref.Name).ID == "" {
+			pruned = append(pruned, ref.ID)
+		}
+	}
+	if len(pruned) == 0 {
+		return nil
+	}
+	var landedIn []string
+	if base, err := repo.DefaultBranch(ctx, rm.config, refs); err == nil {
+		landedIn = []string{base.ID}
+	}
+	history, err := repo.Beyond(ctx, pruned, landedIn)
+	if err != nil {
+		return err
+	}
+	tips, err := rm.tipsToRemember(ctx, before, refs)
+	if err != nil {
+		return err
+	}
+	slices.Sort(pruned)
+	var updates []RefUpdate
+	for _, id := range slices.Compact(pruned) {
+		carries := slices.ContainsFunc(Reached(history, id), func(commit string) bool { return tips[commit] })
+		if carries && refs.Get(prunedCarriers+id).ID == "" {
+			updates = append(updates, RefUpdate{Name: prunedCarriers + id, New: id})
+		}
+	}
+	return repo.UpdateRefs(ctx, "keep a pruned branch", updates...)
+}
+
+// tipsToRemember returns the local tips about which a pruned branch could say something.
+// A branch that was level with its upstream needs no carrier: its config says that it was pushed.
+func (rm *Remote) tipsToRemember(ctx context.Context, before, refs Refs) (map[string]bool, error) {
+	tips := map[string]bool{}
+	for _, local := range refs.Under(Heads) {
+		remote, upstream := rm.config.Upstream(ShortName(local.Name))
+		if before.Get(Remotes+remote+"/"+upstream).ID != local.ID {
+			tips[local.ID] = true
+		}
+	}
+	worktrees, err := rm.repo.Worktrees(ctx)
+	for _, tree := range worktrees {
+		if tree.Branch == "" {
+			tips[tree.Head] = true
+		}
+	}
+	return tips, err
+}
+
+// Carrying returns those of the remote's commits that have one of the tips in their history,
+// outside the bases' history.
+//
+// It has to download the commits to tell. So it fetches them without their files, into a
+// repository that it then deletes, and this repository gains nothing.
+func (rm *Remote) Carrying(ctx context.Context, commits, tips, bases []string) ([]string, error) {
+	missing, err := rm.repo.missingObjects(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
+	holder := rm.repo
+	if len(missing) > 0 {
+		holder, err = rm.repo.newScratch(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(holder.CommonDir)
+		// The remote's address and credentials are in this repository's config.
+		fetch := rm.fetchCommand([]string{"--no-prune", "--filter=tree:0", "--stdin"}, nil).
+			at(holder.CommonDir).
+			Config("include.path="+filepath.Join(rm.repo.CommonDir, "config"), "core.hooksPath="+os.DevNull)
+		if err := fetch.StdinLines(missing).Run(ctx); err != nil {
+			return nil, rm.explain("fetch from", err)
+		}
+	}
+	history, err := holder.Beyond(ctx, commits, bases)
+	if err != nil {
+		return nil, err
+	}
+	return Descendants(history, commits, tips), nil
+}
+
+// Descendants returns those of the commits that reach one of the tips, in a result of Beyond.
+func Descendants(history map[string][]string, commits, tips []string) []string {
+	children := map[string][]string{}
+	for commit, parents := range history {
+		for _, parent := range parents {
+			children[parent] = append(children[parent], commit)
+		}
+	}
+	reaches := map[string]bool{}
+	pending := slices.Clone(tips)
+	for len(pending) > 0 {
+		commit := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if _, known := history[commit]; known && !reaches[commit] {
+			reaches[commit] = true
+			pending = append(pending, children[commit]...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(commits), func(commit string) bool { return !reaches[commit] })
+}
+
+// newScratch makes a bare repository that borrows this one's objects. The caller deletes its CommonDir.
+func (r *Repo) newScratch(ctx context.Context) (*Repo, error) {
+	// Inside the git folder, the user's conditional includes apply to it as they do here.
+	parent := r.StateDir("cache")
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(parent, "scratch-")
+	if err != nil {
+		return nil, err
+	}
+	format := "sha1"
+	if r.SHA256 {
+		format = "sha256"
+	}
+	err = r.Git("init", "--quiet", "--bare", "--template=", "--object-format="+format).at(dir).Run(ctx)
+	if err == nil {
+		// A relative path starts at the scratch's own objects folder.
+		err = files.Write(filepath.Join(dir, "objects", "info", "alternates"), []byte("../../../../objects\n"), 0o644)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	return &Repo{CommonDir: dir, GitDir: dir, Root: r.Root, SHA256: r.SHA256}, nil
+}
