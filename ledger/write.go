@@ -20,6 +20,13 @@ func (l *Ledger) Create(ctx context.Context, lease Lease, newBranch bool) (Sessi
 		return Session{}, err
 	}
 	lease.Host, _ = os.Hostname()
+	if lease.User == "" {
+		config, err := l.repo.Config(ctx)
+		if err != nil {
+			return Session{}, err
+		}
+		lease.User = config.Get("user.name")
+	}
 	if lease.Created.IsZero() {
 		lease.Created = l.instant()
 	}

@@ -32,6 +32,9 @@ func Reap(ctx context.Context, request ReapRequest) (*report.Reap, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !request.DryRun {
+		request.shareLeases(ctx, manager)
+	}
 	reap := reapOf(outcome)
 	reap.DryRun = request.DryRun
 	return &reap, nil
@@ -54,5 +57,6 @@ func Discard(ctx context.Context, request DiscardRequest) (*report.Reap, error) 
 	if err != nil {
 		return nil, err
 	}
+	request.shareLeases(ctx, manager)
 	return new(reapOf(outcome)), nil
 }

@@ -34,5 +34,6 @@ func Release(ctx context.Context, request ReleaseRequest) (*report.Changes, erro
 		}
 		changes.Sessions = append(changes.Sessions, changeOf(entry, changed, err))
 	}
+	request.shareLeases(ctx, manager)
 	return changes, nil
 }

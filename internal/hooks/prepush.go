@@ -7,22 +7,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
-	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-const (
-	// syncTimeout is the longest that a push waits for the ledger's exchange.
-	syncTimeout = 4 * time.Second
-	// maxWarned is how many branches of one push are checked for stranded commits.
-	maxWarned = 20
-)
+// maxWarned is how many branches of one push are checked for stranded commits.
+const maxWarned = 20
 
 // PushVerdict is what the pre-push hook has to say.
 type PushVerdict struct {
@@ -78,53 +72,18 @@ func tendLeases(
 	renewErr := renewPushed(ctx, m, sessions, pushes)
 	shared, syncErr := config.SyncRemote()
 	if remote != "" && remote == shared {
-		syncErr = syncBriefly(ctx, m, remote)
+		syncErr = m.SyncBriefly(ctx, remote)
 		sessions, err = m.Ledger.Sessions(ctx)
 		if err != nil {
 			return nil, err
 		}
 	}
 	for _, push := range pushes {
-		if refusal := refuse(ctx, m, sessions, push); refusal != "" {
+		if refusal := refuse(ctx, m, config, sessions, push); refusal != "" {
 			refusals = append(refusals, refusal)
 		}
 	}
 	return refusals, errors.Join(renewErr, syncErr)
-}
-
-func syncBriefly(ctx context.Context, m *session.Manager, remote string) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, syncTimeout, fmt.Errorf("no answer in %s", syncTimeout))
-	defer cancel()
-	options := m.SyncOptions()
-	options.Unattended = true
-	if _, err := m.Ledger.Sync(ctx, remote, options); err != nil {
-		return fmt.Errorf("the ledger was not synced: %w", err)
-	}
-	return nil
-}
-
-// refuse says why a push must not go ahead, or returns "".
-func refuse(ctx context.Context, m *session.Manager, sessions []ledger.Session, push Push) string {
-	i := slices.IndexFunc(sessions, func(s ledger.Session) bool {
-		namesBranch := s.Branch == push.Branch || s.PushedAs == push.Branch
-		return namesBranch && sweep.LiveElsewhere(s, m.Ledger.Now(), m.Sweeper.Policy.Grace)
-	})
-	//safety:true a push spares a live lease
-	if i < 0 || push.Old == "" {
-		return ""
-	}
-	action := "delete"
-	if push.New != "" {
-		// If the old commit is not even here, the push certainly drops it. A check that ran out of time says nothing.
-		if forward, _ := m.Repo.IsAncestor(ctx, push.Old, push.New); forward || ctx.Err() != nil {
-			return ""
-		}
-		action = "rewrite"
-	}
-	s := sessions[i]
-	return fmt.Sprintf("will not %s %s: session %s on %s has a live lease on it. "+
-		"To override, `git shepherd release --force %s` or `git push --no-verify`",
-		action, push.Branch, s.ID, s.Host, display.Quote(s.Clone+"/"+s.ID))
 }
 
 func renewPushed(ctx context.Context, m *session.Manager, sessions []ledger.Session, pushes []Push) error {

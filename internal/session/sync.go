@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -12,6 +14,34 @@ import (
 // SyncOptions returns how this repository syncs. A short shepherd.keep must not expire a lease that is still live.
 func (m *Manager) SyncOptions() ledger.SyncOptions {
 	return ledger.SyncOptions{Keep: max(m.Sweeper.Policy.Keep, m.Sweeper.Policy.Grace)}
+}
+
+// syncTimeout is the longest that a push or a command waits for a sync that nobody asked for.
+const syncTimeout = 4 * time.Second
+
+// SyncIfOn is SyncBriefly with the remote that shepherd.sync names. It does nothing while sync is off.
+func (m *Manager) SyncIfOn(ctx context.Context) error {
+	config, err := m.Repo.Config(ctx)
+	if err != nil {
+		return err
+	}
+	remote, err := config.SyncRemote()
+	if err != nil || remote == "" {
+		return err
+	}
+	return m.SyncBriefly(ctx, remote)
+}
+
+// SyncBriefly exchanges the ledger with a remote. It never prompts, and soon gives up.
+func (m *Manager) SyncBriefly(ctx context.Context, remote string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, syncTimeout, fmt.Errorf("no answer in %s", syncTimeout))
+	defer cancel()
+	options := m.SyncOptions()
+	options.Unattended = true
+	if _, err := m.Ledger.Sync(ctx, remote, options); err != nil {
+		return fmt.Errorf("the ledger was not synced: %w", err)
+	}
+	return nil
 }
 
 // Sync exchanges the ledger with a remote, or with the usual one, and returns
@@ -27,7 +57,8 @@ func (m *Manager) Sync(ctx context.Context, remote string) (string, ledger.SyncR
 	}
 	remote = cmp.Or(remote, configured, config.UsualRemote())
 	if remote == "" && len(config.Remotes()) > 1 {
-		return "", ledger.SyncResult{}, errors.New("this repository has several remotes; name one: `git shepherd sync REMOTE`")
+		err := errors.New("this repository has several remotes; name one: `git shepherd sync REMOTE`")
+		return "", ledger.SyncResult{}, err
 	}
 	result, err := m.Ledger.Sync(ctx, remote, m.SyncOptions())
 	if err == nil && !settings.Sync.IsSet(config) {

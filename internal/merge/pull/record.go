@@ -9,78 +9,101 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
+// Obstacle says why an open request cannot be merged now, or returns "". Only a source can tell.
+func Obstacle(request ledger.PullRequest) string {
+	switch {
+	case request.Draft:
+		return "it is a draft"
+	case request.Checks == ledger.ChecksFailing:
+		return "its checks are failing"
+	}
+	return ""
+}
+
 // Record puts the requests that Sessions found in the leases, and in the entries.
 func Record(ctx context.Context, book *ledger.Ledger, sessions []sweep.Entry, requests []ledger.PullRequest) error {
 	var errs []error
 	for i, e := range sessions {
-		if requests[i] == e.Session.Flags.Pull {
+		known := e.Session.Flags.Pull
+		if requests[i] == known {
 			continue
 		}
-		if err := record(ctx, book, e.Session, requests[i]); !errors.Is(err, ledger.ErrNoSession) {
+		err := recorder{book: book, session: e.Session, known: known}.record(ctx, requests[i])
+		if !errors.Is(err, ledger.ErrNoSession) {
 			errs = append(errs, err)
 		}
 	}
 	return errors.Join(errs...)
 }
 
+// recorder writes what follows from one session's request having changed.
+type recorder struct {
+	book    *ledger.Ledger
+	session *ledger.Session
+	// known is the request that the lease had.
+	known ledger.PullRequest
+}
+
 // record writes the request last, so that after a crash it appears again.
-func record(ctx context.Context, book *ledger.Ledger, s *ledger.Session, request ledger.PullRequest) error {
-	lease := leaseWriter{ledger: book, session: s, known: s.Flags.Pull}
-	appeared := request.Number != lease.known.Number
-	if appeared && s.Flags.Plan.Phase == ledger.Planning {
-		detail := fmt.Sprintf("executing: #%d has appeared", request.Number)
-		if err := lease.write(ctx, "plan-gate", detail, stopPlanning); err != nil {
+func (r recorder) record(ctx context.Context, request ledger.PullRequest) error {
+	appeared := request.Number != r.known.Number
+	if appeared {
+		if err := r.recordAppearance(ctx, request); err != nil {
 			return err
 		}
 	}
-	if appeared && s.Flags.AutoMerge && request.State == ledger.PullOpen {
-		detail := fmt.Sprintf("#%d has appeared", request.Number)
-		if err := lease.write(ctx, "ready", detail, markReadyIfAutomatic); err != nil {
-			return err
-		}
-	}
-	event := "" // a push moves the head, and is no event
-	if appeared || request.State != lease.known.State {
+
+	// A push moves the head, and is no event.
+	event := ""
+	obstacle := Obstacle(request)
+	if appeared || request.State != r.known.State || obstacle != Obstacle(r.known) {
 		event = "pull-request"
 	}
 	detail := fmt.Sprintf("#%d %s", request.Number, request.State)
-	return lease.write(ctx, event, detail, func(flags *ledger.Flags) { flags.Pull = request })
-}
-
-func stopPlanning(flags *ledger.Flags) {
-	if flags.Plan.Phase == ledger.Planning {
-		flags.Plan.Phase = ledger.Executing
+	if obstacle != "" {
+		detail += "; " + obstacle
 	}
+	return r.write(ctx, event, detail, func(flags *ledger.Flags) { flags.Pull = request })
 }
 
-func markReadyIfAutomatic(flags *ledger.Flags) { flags.Ready = flags.Ready || flags.AutoMerge }
-
-// leaseWriter changes a session's flags, unless another command has recorded a newer request than known.
-type leaseWriter struct {
-	ledger  *ledger.Ledger
-	session *ledger.Session
-	known   ledger.PullRequest
+// recordAppearance ends a session's planning, and makes it ready if it was started to merge by itself.
+func (r recorder) recordAppearance(ctx context.Context, request ledger.PullRequest) error {
+	news := fmt.Sprintf("#%d has appeared", request.Number)
+	if r.session.Flags.Plan.Phase == ledger.Planning {
+		err := r.write(ctx, "plan-gate", "executing: "+news, func(flags *ledger.Flags) {
+			if flags.Plan.Phase == ledger.Planning {
+				flags.Plan.Phase = ledger.Executing
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if !r.session.Flags.AutoMerge || request.State != ledger.PullOpen {
+		return nil
+	}
+	return r.write(ctx, "ready", news, func(flags *ledger.Flags) { flags.Ready = flags.Ready || flags.AutoMerge })
 }
 
-// write also records an event, unless that is empty.
-func (w leaseWriter) write(ctx context.Context, event, detail string, change func(*ledger.Flags)) error {
+// write changes the lease's flags, with an event unless that is "".
+func (r recorder) write(ctx context.Context, event, detail string, change func(*ledger.Flags)) error {
 	edit := func(lease *ledger.Lease) bool {
 		before := lease.Flags
-		if before.Pull == w.known {
+		// Otherwise another command has looked since.
+		if before.Pull == r.known {
 			change(&lease.Flags)
 		}
 		return lease.Flags != before
 	}
-	var latest ledger.Session
+	var written ledger.Session
 	var err error
 	if event == "" {
-		latest, err = w.ledger.Update(ctx, w.session.ID, "follow", edit)
+		written, err = r.book.Update(ctx, r.session.ID, "follow", edit)
 	} else {
-		latest, _, err = w.ledger.Announce(ctx, w.session.ID, event, detail, edit)
+		written, _, err = r.book.Announce(ctx, r.session.ID, event, detail, edit)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		*r.session = written
 	}
-	*w.session = latest
-	return nil
+	return err
 }

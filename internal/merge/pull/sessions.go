@@ -8,26 +8,32 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
+// Own returns the entries that are this clone's readable sessions, oldest first.
+func Own(entries []sweep.Entry) []sweep.Entry {
+	own := slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool {
+		return e.Session == nil || e.Session.Foreign || e.Session.Err != nil
+	})
+	slices.SortStableFunc(own, func(a, b sweep.Entry) int { return a.Session.Created.Compare(b.Session.Created) })
+	return own
+}
+
 // Sessions returns the request of each session, or a zero one. It writes nothing to the ledger.
 func (v *View) Sessions(ctx context.Context, sessions []sweep.Entry) ([]ledger.PullRequest, error) {
 	requests := make([]ledger.PullRequest, len(sessions))
 	for i, e := range sessions {
 		requests[i] = e.Session.Flags.Pull
 	}
-	if err := v.followSessions(ctx, sessions, requests); err != nil || len(v.heads) == 0 {
-		return requests, err
-	}
-	made, err := v.commitsMade(ctx, sessions)
-	if err != nil {
+	if err := v.followSessions(ctx, sessions, requests); err != nil {
 		return nil, err
 	}
-	numbers := map[string]int{}
-	for number, head := range v.heads {
-		numbers[head.ID] = max(numbers[head.ID], number)
+
+	findNew := v.newInRefs
+	if len(v.heads) == 0 {
+		findNew = v.newInSource
 	}
-	fresh := make([]ledger.PullRequest, len(sessions))
-	for i, e := range sessions {
-		fresh[i] = v.newRequest(ctx, e, requests[i], made[i], numbers)
+	fresh, err := findNew(ctx, sessions, requests)
+	if err != nil {
+		return nil, err
 	}
 	err = v.followSessions(ctx, sessions, fresh)
 	for i, request := range fresh {
@@ -38,6 +44,7 @@ func (v *View) Sessions(ctx context.Context, sessions []sweep.Entry) ([]ledger.P
 	return requests, err
 }
 
+// followSessions brings each session's request up to date, against that session's base.
 func (v *View) followSessions(ctx context.Context, sessions []sweep.Entry, requests []ledger.PullRequest) error {
 	byBase := map[string][]followed{}
 	for i, e := range sessions {
@@ -52,14 +59,56 @@ func (v *View) followSessions(ctx context.Context, sessions []sweep.Entry, reque
 	return nil
 }
 
+// newInSource finds new requests by their branches, on a forge that keeps no refs for them.
+func (v *View) newInSource(
+	ctx context.Context, sessions []sweep.Entry, known []ledger.PullRequest,
+) ([]ledger.PullRequest, error) {
+	fresh := make([]ledger.PullRequest, len(sessions))
+	if v.source == nil {
+		return fresh, nil
+	}
+	var pushed []string
+	for i, e := range sessions {
+		if known[i].State != ledger.PullOpen && v.tipOf(v.nameOnRemote(e.Branch)) != "" {
+			pushed = append(pushed, e.Branch)
+		}
+	}
+	numbers, err := v.openNumbers(ctx, pushed)
+	for i, e := range sessions {
+		if numbers[e.Branch] > known[i].Number {
+			fresh[i] = ledger.PullRequest{Number: numbers[e.Branch], State: ledger.PullOpen}
+		}
+	}
+	return fresh, err
+}
+
+// newInRefs finds, for each session, a request that supersedes the known one, or a zero request.
+func (v *View) newInRefs(
+	ctx context.Context, sessions []sweep.Entry, known []ledger.PullRequest,
+) ([]ledger.PullRequest, error) {
+	made, err := v.commitsMade(ctx, sessions)
+	if err != nil {
+		return nil, err
+	}
+	newestAt := map[string]int{}
+	for number, head := range v.heads {
+		newestAt[head.ID] = max(newestAt[head.ID], number)
+	}
+	fresh := make([]ledger.PullRequest, len(sessions))
+	for i, e := range sessions {
+		fresh[i] = v.newRequest(ctx, e, known[i], made[i], newestAt)
+	}
+	return fresh, nil
+}
+
 // newRequest returns the newest request at one of a session's commits, if it supersedes the known one.
-// Numbers has the newest request at each commit.
 func (v *View) newRequest(
-	ctx context.Context, e sweep.Entry, known ledger.PullRequest, made []string, numbers map[string]int,
+	ctx context.Context, e sweep.Entry, known ledger.PullRequest, made []string, newestAt map[string]int,
 ) ledger.PullRequest {
 	var found ledger.PullRequest
 	for _, commit := range made {
-		if numbers[commit] <= max(known.Number, found.Number) {
+		number := newestAt[commit]
+		if number <= max(known.Number, found.Number) {
 			continue
 		}
 		// An open request gives way only to a later one from the same branch.
@@ -68,14 +117,9 @@ func (v *View) newRequest(
 			continue
 		}
 		// A start that has been pruned has no history left to inherit from.
-		if inherited, _ := v.manager.Repo.IsAncestor(ctx, commit, e.Session.Start); inherited {
-			continue
-		}
-		found = ledger.PullRequest{
-			Number: numbers[commit],
-			State:  ledger.PullOpen,
-			Head:   commit,
-			Branch: v.branchOf(e, commit),
+		inherited, _ := v.manager.Repo.IsAncestor(ctx, commit, e.Session.Start)
+		if !inherited {
+			found = ledger.PullRequest{Number: number, State: ledger.PullOpen, Head: commit, Branch: v.branchOf(e, commit)}
 		}
 	}
 	return found
@@ -87,20 +131,11 @@ func (v *View) branchOf(e sweep.Entry, head string) string {
 	if remote != v.Base.Remote || upstream == v.baseOf(e.Session).Branch {
 		upstream = ""
 	}
-	switch branch := v.branchAt(head, upstream, e.Branch); {
-	case branch != "":
+	if branch := v.branchAt(head, upstream, e.Branch); branch != "" {
 		return branch
-	case upstream == "" && v.tracked(e.Branch) != "":
+	}
+	if upstream == "" && v.tracked(e.Branch) != "" {
 		return e.Branch
 	}
 	return upstream
-}
-
-// Own returns the entries that are this clone's readable sessions, oldest first.
-func Own(entries []sweep.Entry) []sweep.Entry {
-	own := slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool {
-		return e.Session == nil || e.Session.Foreign || e.Session.Err != nil
-	})
-	slices.SortStableFunc(own, func(a, b sweep.Entry) int { return a.Session.Created.Compare(b.Session.Created) })
-	return own
 }

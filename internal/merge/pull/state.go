@@ -1,9 +1,12 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/merge/forge"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
@@ -32,62 +35,101 @@ func (v *View) follow(ctx context.Context, base string, requests []followed) err
 	if len(requests) == 0 {
 		return nil
 	}
-	var tips []string
-	for _, r := range requests {
-		if head := v.heads[r.Number].ID; head != "" {
-			r.Head = head
-		}
-		if r.Branch == "" {
-			r.Branch = v.branchAt(r.Head)
-		}
-		tips = append(tips, r.Head)
-		if r.tip != "" && r.tip != r.Head {
-			tips = append(tips, r.tip)
-		}
-	}
-	if err := v.fetchHeads(ctx, requests); err != nil {
-		return err
-	}
-	results, err := landed.Check(ctx, v.manager.Repo.CommonDir, base, tips)
+	told, err := v.askSource(ctx, requests)
 	if err != nil {
 		return err
 	}
-	verdicts := map[string]landed.Result{}
-	for i, result := range results {
-		verdicts[tips[i]] = result
-	}
 	for _, r := range requests {
-		head := verdicts[r.Head]
-		tip := verdicts[r.tip]
-		switch {
-		// A branch that was only reset to the base is an ancestor too.
-		case head.Verdict.Proved(), tip.Verdict.Proved() && tip.Proof != landed.ByAncestor:
-			r.State = ledger.PullMerged
-		case r.Branch == "" || v.tipOf(r.Branch) != "":
-			r.State = ledger.PullOpen
-		case head.Verdict != landed.Unknown:
-			r.State = ledger.PullClosed
+		v.locate(r.PullRequest, told[r.Number])
+	}
+	verdicts, err := v.judge(ctx, base, requests)
+	if err != nil {
+		return err
+	}
+
+	for _, r := range requests {
+		word := told[r.Number]
+		r.State = v.stateOf(r, word.State, verdicts)
+		r.Draft = false
+		r.Checks = ""
+		if r.State == ledger.PullOpen {
+			r.Draft = word.Draft
+			r.Checks = word.Checks
 		}
 	}
 	return nil
 }
 
-// fetchHeads gets the commits that others have pushed. It makes no ref for them.
-func (v *View) fetchHeads(ctx context.Context, requests []followed) error {
-	var heads, missing []string
-	for _, r := range requests {
-		heads = append(heads, r.Head)
+// askSource returns the source's word on the requests, by number. Without a source it has none.
+func (v *View) askSource(ctx context.Context, requests []followed) (map[int]forge.Request, error) {
+	if v.source == nil {
+		return map[int]forge.Request{}, nil
 	}
-	objects := v.manager.Repo.Objects(ctx)
-	defer objects.Close()
-	found, err := objects.Info(heads...)
-	for i, object := range found {
-		if ref := v.heads[requests[i].Number]; object.Missing() && ref.Name != "" {
-			missing = append(missing, ref.Name)
+	var numbers []int
+	for _, r := range requests {
+		numbers = append(numbers, r.Number)
+	}
+	return v.source.LookUp(ctx, numbers)
+}
+
+// locate sets a request's head and branch. Told is zero if no source has spoken.
+func (v *View) locate(request *ledger.PullRequest, told forge.Request) {
+	head := v.heads[request.Number].ID
+	switch {
+	case told.Fork:
+		request.Branch = ""
+	case told.State == ledger.PullOpen && git.ValidBranchName(told.Head):
+		request.Branch = told.Head
+		head = cmp.Or(head, v.tipOf(told.Head))
+	case request.Branch == "":
+		request.Branch = v.branchAt(cmp.Or(head, request.Head))
+	}
+	request.Head = cmp.Or(head, request.Head)
+}
+
+// judge returns the verdicts on the requests' heads and their sessions' tips, by commit.
+func (v *View) judge(ctx context.Context, base string, requests []followed) (map[string]landed.Result, error) {
+	var commits, onRemote []string
+	for _, r := range requests {
+		commits = append(commits, r.Head, r.tip)
+		if r.Head != "" && (r.Head == v.heads[r.Number].ID || r.Head == v.tipOf(r.Branch)) {
+			onRemote = append(onRemote, r.Head)
 		}
 	}
-	if err != nil || len(missing) == 0 {
-		return err
+	commits = slices.DeleteFunc(commits, func(id string) bool { return id == "" })
+
+	// Others may have pushed commits that are not here.
+	fetching, cancel := context.WithTimeoutCause(ctx, fetchTimeout, errFetchTimeout)
+	defer cancel()
+	if err := v.remote.FetchCommits(fetching, onRemote); err != nil {
+		return nil, err
 	}
-	return v.fetch(ctx, missing...)
+	results, err := landed.Check(ctx, v.manager.Repo.CommonDir, base, commits)
+	verdicts := map[string]landed.Result{}
+	for i, result := range results {
+		verdicts[commits[i]] = result
+	}
+	return verdicts, err
+}
+
+// stateOf takes the source's word if there is one, and otherwise what the proofs and the branch suggest.
+func (v *View) stateOf(r followed, told ledger.PullState, verdicts map[string]landed.Result) ledger.PullState {
+	head := verdicts[r.Head]
+	tip := verdicts[r.tip]
+	// A branch that was only reset to the base is an ancestor too.
+	tipLanded := tip.Verdict.Proved() && tip.Proof != landed.ByAncestor
+	switch {
+	case told == ledger.PullOpen, told == ledger.PullMerged:
+		return told
+	// Work that a person or a bot lands by hand leaves its request closed.
+	case head.Verdict.Proved(), tipLanded:
+		return ledger.PullMerged
+	case told == ledger.PullClosed:
+		return ledger.PullClosed
+	case r.Branch == "" || v.tipOf(r.Branch) != "":
+		return ledger.PullOpen
+	case head.Verdict != landed.Unknown:
+		return ledger.PullClosed
+	}
+	return r.State
 }

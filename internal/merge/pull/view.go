@@ -1,5 +1,6 @@
 // Package pull finds pull and merge requests, and what has become of them, in
-// the refs that a forge keeps. It needs no token and no forge's API.
+// the refs that a forge keeps. That needs no token. Where shepherd.forge names a
+// source, the source's word on a request replaces what the refs only suggest.
 package pull
 
 import (
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/merge/forge"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -22,6 +24,8 @@ const (
 	listTimeout  = time.Minute
 	fetchTimeout = 10 * time.Minute
 )
+
+var errFetchTimeout = errors.New("no end within ten minutes")
 
 // ErrNoRemote is returned where there is no remote that could have pull requests.
 var ErrNoRemote = errors.New("pull requests need a remote that has the base; " +
@@ -35,39 +39,55 @@ type View struct {
 	manager *session.Manager
 	remote  *git.Remote
 	config  *git.Config
-	// before and refs are this clone's refs on either side of the fetch, and listed the remote's.
-	before, refs, listed git.Refs
-	heads                map[int]git.Ref
+	// source is nil where only git is asked.
+	source *forge.Source
+	// refsBefore and refs are this clone's refs on either side of the fetch.
+	refsBefore git.Refs
+	refs       git.Refs
+	// listed is the remote's refs, and heads those of its requests, by number.
+	listed git.Refs
+	heads  map[int]git.Ref
 }
 
-// Look lists the remote, and fetches if that shows news for the base or for one of the sessions.
-func Look(ctx context.Context, m *session.Manager, sessions []sweep.Entry) (*View, error) {
+// newView finds the base's remote and its source of requests. It does not use the network.
+func newView(ctx context.Context, m *session.Manager) (*View, error) {
 	config, refs, base, err := m.Repo.Survey(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	v := &View{manager: m, config: config, before: refs, refs: refs}
+	v := &View{manager: m, config: config, refsBefore: refs, refs: refs}
 	v.Base = v.onRemote(base)
 	if v.Base.Remote == "" {
 		return nil, ErrNoRemote
 	}
-	v.remote, err = m.Repo.Remote(config, v.Base.Remote)
-	if err != nil {
+	if v.remote, err = m.Repo.Remote(config, v.Base.Remote); err != nil {
 		return nil, err
 	}
 	v.remote.Unattended = m.Sweeper.Policy.Unattended
+	v.source, err = forge.Configured(ctx, m.Repo, config, v.remote)
+	return v, err
+}
+
+// Look lists the remote, and fetches if that shows news for the base or for one of the sessions.
+func Look(ctx context.Context, m *session.Manager, sessions []sweep.Entry) (*View, error) {
+	v, err := newView(ctx, m)
+	if err != nil {
+		return nil, err
+	}
 	if err := v.list(ctx); err != nil {
 		return nil, err
 	}
 	// A forge merges before it deletes a branch, so the fetch must come second.
 	if v.stale(v.Base.Branch) || slices.ContainsFunc(sessions, v.hasNews) {
-		err = v.fetch(ctx)
+		if err := v.fetch(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && v.stale(v.Base.Branch) && v.Base.ID == v.tracked(v.Base.Branch) {
-		err = fmt.Errorf("a fetch does not update %s; add it with `git remote set-branches --add %s %s`",
+	if v.stale(v.Base.Branch) && v.Base.ID == v.tracked(v.Base.Branch) {
+		return nil, fmt.Errorf("a fetch does not update %s; add it with `git remote set-branches --add %s %s`",
 			v.Base.Name(), v.Base.Remote, v.Base.Branch)
 	}
-	return v, err
+	return v, nil
 }
 
 func (v *View) list(ctx context.Context) error {
@@ -79,25 +99,29 @@ func (v *View) list(ctx context.Context) error {
 	}
 	v.listed = listed
 	v.heads = listed.RequestHeads()
+	// A remote that shows nothing would otherwise close every request.
 	if v.tipOf(v.Base.Branch) == "" {
-		// A remote that shows nothing would otherwise close every request.
 		return fmt.Errorf("%s no longer has the base, %s; run `git remote set-head %[1]s --auto`, or set shepherd.base",
 			v.Base.Remote, v.Base.Branch)
 	}
 	return nil
 }
 
+// fetch gets the refspecs or, without any, the remote-tracking branches.
 func (v *View) fetch(ctx context.Context, refspecs ...string) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, errors.New("no end within ten minutes"))
+	const retries = 3
+	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, errFetchTimeout)
 	defer cancel()
 	err := v.remote.Fetch(ctx, false, refspecs...)
-	for try := 0; try < 3 && errors.Is(err, git.ErrFetchRace); try++ { // a watch and a command may fetch at once
+	// A watch and a command may fetch at once.
+	for try := 0; try < retries && errors.Is(err, git.ErrFetchRace); try++ {
 		err = v.remote.Fetch(ctx, false, refspecs...)
 	}
-	if err == nil && len(refspecs) == 0 {
-		v.refs, err = v.manager.Repo.Refs(ctx, git.Heads, git.Remotes)
-		v.Base = git.BaseAt(v.config, v.refs, v.Base.Ref)
+	if err != nil || len(refspecs) > 0 {
+		return err
 	}
+	v.refs, err = v.manager.Repo.Refs(ctx, git.Heads, git.Remotes)
+	v.Base = git.BaseAt(v.config, v.refs, v.Base.Ref)
 	return err
 }
 
@@ -112,7 +136,8 @@ func (v *View) onRemote(base git.Base) git.Base {
 
 // baseOf returns where a session's request is merged.
 func (v *View) baseOf(s *ledger.Session) git.Base {
-	if base := v.onRemote(git.BaseAt(v.config, v.refs, s.Base)); s.BasePinned && base.Remote == v.Base.Remote {
+	base := v.onRemote(git.BaseAt(v.config, v.refs, s.Base))
+	if s.BasePinned && base.Remote == v.Base.Remote {
 		return base
 	}
 	return v.Base
@@ -123,26 +148,28 @@ func (v *View) tipOf(branch string) string { return v.listed.Get(git.Heads + bra
 
 // tracked returns where this clone had the remote's branch before the fetch, or "".
 func (v *View) tracked(branch string) string {
-	return v.before.Get(git.Remotes + v.Base.Remote + "/" + branch).ID
+	return v.refsBefore.Get(git.Remotes + v.Base.Remote + "/" + branch).ID
 }
 
 func (v *View) stale(branch string) bool { return v.tracked(branch) != v.tipOf(branch) }
 
+// hasNews reports that a session's base has moved on the remote, or its branch has gone from there.
 func (v *View) hasNews(e sweep.Entry) bool {
 	branch := cmp.Or(e.Session.Flags.Pull.Branch, e.Branch)
 	deleted := v.tracked(branch) != "" && v.tipOf(branch) == ""
 	return deleted || v.stale(v.baseOf(e.Session).Branch)
 }
 
-// branchAt returns a branch that the remote has at a commit, one of liked if it can.
-func (v *View) branchAt(commit string, liked ...string) string {
-	for _, branch := range liked {
+// branchAt returns a branch that the remote has at a commit, a preferred one if it can.
+func (v *View) branchAt(commit string, preferred ...string) string {
+	for _, branch := range preferred {
 		if branch != "" && v.tipOf(branch) == commit {
 			return branch
 		}
 	}
 	for _, ref := range v.listed.Under(git.Heads) {
-		if branch := git.ShortName(ref.Name); ref.ID == commit && branch != v.Base.Branch {
+		branch := git.ShortName(ref.Name)
+		if ref.ID == commit && branch != v.Base.Branch {
 			return branch
 		}
 	}
@@ -151,13 +178,18 @@ func (v *View) branchAt(commit string, liked ...string) string {
 
 // Number returns the request with a number, as it stands now.
 func (v *View) Number(ctx context.Context, number int) (ledger.PullRequest, error) {
-	if v.heads[number].ID == "" {
+	request := ledger.PullRequest{Number: number, State: ledger.PullOpen}
+	// A source also knows the requests of a forge that keeps no refs for them.
+	if v.heads[number].ID != "" || (v.source != nil && len(v.heads) == 0) {
+		if err := v.Follow(ctx, &request); err != nil {
+			return ledger.PullRequest{}, err
+		}
+	}
+	if request.Head == "" {
 		return ledger.PullRequest{}, fmt.Errorf("%s has no pull request #%d; see `git ls-remote %[1]s '*/%[2]d/head'`",
 			v.Base.Remote, number)
 	}
-	request := ledger.PullRequest{Number: number, State: ledger.PullOpen}
-	err := v.Follow(ctx, &request)
-	return request, err
+	return request, nil
 }
 
 // ParseNumber reads "12" or "#12". It returns 0 for anything else.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -19,9 +20,12 @@ const promptFormat = "Merge these pull requests, one at a time and in this order
 func promptFor(t ledger.Train) string {
 	var queue strings.Builder
 	for i, member := range t.Members {
-		if member.Pull.Number != 0 {
+		switch obstacle := pull.Obstacle(member.Pull); {
+		case obstacle != "":
+			fmt.Fprintf(&queue, "%d. #%d (%s)\n", i+1, member.Pull.Number, obstacle)
+		case member.Pull.Number != 0:
 			fmt.Fprintf(&queue, "%d. #%d\n", i+1, member.Pull.Number)
-		} else {
+		default:
 			fmt.Fprintf(&queue, "%d. that of session %s, once it is open\n", i+1, member.Session)
 		}
 	}

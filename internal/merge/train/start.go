@@ -33,7 +33,7 @@ func (ts Trains) Start(ctx context.Context, names []string, driver Driver) (ledg
 	}
 	var members []ledger.TrainMember
 	if len(names) == 0 {
-		members = ts.readyMembers(seen)
+		members, err = withoutObstacles(ts.readyMembers(seen))
 	} else {
 		members, err = ts.namedMembers(ctx, seen, names)
 	}
@@ -87,6 +87,19 @@ func (ts Trains) readyMembers(seen remoteState) []ledger.TrainMember {
 		}
 	}
 	return members
+}
+
+// withoutObstacles leaves out drafts, and requests whose checks are failing. It fails if that leaves none.
+func withoutObstacles(ready []ledger.TrainMember) ([]ledger.TrainMember, error) {
+	members := slices.DeleteFunc(slices.Clone(ready), func(member ledger.TrainMember) bool {
+		return pull.Obstacle(member.Pull) != ""
+	})
+	if len(members) == 0 && len(ready) > 0 {
+		first := ready[0]
+		return nil, fmt.Errorf("%s is ready, but #%d cannot be merged: %s; mend that, or name it to queue it anyway",
+			labelOf(first), first.Pull.Number, pull.Obstacle(first.Pull))
+	}
+	return members, nil
 }
 
 func (ts Trains) namedMembers(ctx context.Context, seen remoteState, names []string) ([]ledger.TrainMember, error) {
