@@ -17,11 +17,20 @@ inputs:
   dry-run:
     description: Report, and delete nothing.
     default: "false"
+  flags:
+    description: More flags for reap, separated by spaces and without quotes, such as --max 20 --only feature/*.
+    default: ""
+  forge:
+    description: Set it to gh, so that no open pull request's head or base is deleted. The job must be allowed to read them.
+    default: ""
+  doctor:
+    description: First check the source of requests and the right to write, and stop at a problem.
+    default: "false"
 
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    - uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/../../../go.mod
         cache: false
@@ -36,3 +45,8 @@ runs:
         GRACE: ${{ inputs.grace }}
         PROTECT: ${{ inputs.protect }}
         DRY_RUN: ${{ inputs.dry-run }}
+        FLAGS: ${{ inputs.flags }}
+        FORGE: ${{ inputs.forge }}
+        DOCTOR: ${{ inputs.doctor }}
+        GH_TOKEN: ${{ github.token }}
+        GH_ENTERPRISE_TOKEN: ${{ github.token }}

@@ -55,7 +55,7 @@ func (c *command) list(ctx context.Context) ([]Request, error) {
 }
 
 // lookUp takes a request that the command leaves out to be closed, since it must print every open request.
-func (c *command) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
+func (c *command) lookUp(ctx context.Context, numbers []int, _ bool) ([]Request, error) {
 	all, err := c.list(ctx)
 	if err != nil {
 		return nil, err

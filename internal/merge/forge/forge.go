@@ -67,8 +67,8 @@ func (r Request) validate() error {
 type backend interface {
 	// list returns every open request, and may return others too.
 	list(ctx context.Context) ([]Request, error)
-	// lookUp returns the requests that have the numbers, which are sorted, with their checks.
-	lookUp(ctx context.Context, numbers []int) ([]Request, error)
+	// lookUp returns the requests that have the numbers, which are sorted.
+	lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Request, error)
 }
 
 // Source answers questions about the requests of one remote.
@@ -127,12 +127,17 @@ func (s *Source) OpenRequests(ctx context.Context) ([]Request, error) {
 
 // LookUp returns the requests that have the numbers, with their checks, by number.
 func (s *Source) LookUp(ctx context.Context, numbers []int) (map[int]Request, error) {
+	return s.lookUp(ctx, numbers, true)
+}
+
+// lookUp can leave the checks out, which cost more calls, and need more rights of a token.
+func (s *Source) lookUp(ctx context.Context, numbers []int, withChecks bool) (map[int]Request, error) {
 	byNumber := map[int]Request{}
 	if len(numbers) == 0 {
 		return byNumber, nil
 	}
 	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	requests, err := s.checked(s.backend.lookUp(ctx, numbers))
+	requests, err := s.checked(s.backend.lookUp(ctx, numbers, withChecks))
 	for _, request := range requests {
 		byNumber[request.Number] = request
 	}

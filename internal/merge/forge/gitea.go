@@ -105,7 +105,7 @@ func (g gitea) listOnce(ctx context.Context) ([]Request, error) {
 
 // lookUp needs a call or two for each request, as the API has no way to ask about
 // several. So where there are many, it first reads the pages of closed requests.
-func (g gitea) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
+func (g gitea) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Request, error) {
 	const many, atOnce = 8, 4
 	closed := map[int]Request{}
 	if len(numbers) > many {
@@ -124,7 +124,7 @@ func (g gitea) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
 			continue
 		}
 		group.Go(func() (err error) {
-			requests[i], err = g.lookUpOne(ctx, number)
+			requests[i], err = g.lookUpOne(ctx, number, withChecks)
 			return err
 		})
 	}
@@ -171,13 +171,13 @@ func (g gitea) readPage(ctx context.Context, state sdk.StateType, page int) ([]R
 	return requests, total, nil
 }
 
-func (g gitea) lookUpOne(ctx context.Context, number int) (Request, error) {
+func (g gitea) lookUpOne(ctx context.Context, number int, withChecks bool) (Request, error) {
 	pull, response, err := g.client.PullRequests.GetPullRequest(ctx, g.at.owner(), g.at.name(), int64(number))
 	if err != nil {
 		return Request{}, g.explain(response, err)
 	}
 	request := giteaRequest(pull)
-	if request.State != ledger.PullOpen || request.Commit == "" {
+	if !withChecks || request.State != ledger.PullOpen || request.Commit == "" {
 		return request, nil
 	}
 

@@ -93,7 +93,11 @@ func (g gitHub) list(ctx context.Context) ([]Request, error) {
 	})
 }
 
-func (g gitHub) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
+func (g gitHub) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Request, error) {
+	fields := gitHubFields
+	if withChecks {
+		fields += " " + gitHubChecks
+	}
 	var requests []Request
 	for batch := range slices.Chunk(numbers, pageSize/2) {
 		var aliases strings.Builder
@@ -101,7 +105,7 @@ func (g gitHub) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
 			fmt.Fprintf(&aliases, "r%d: pullRequest(number: %[1]d) { ...fields } ", number)
 		}
 		query := fmt.Sprintf(`query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { %s} }
-			fragment fields on PullRequest { %s %s }`, &aliases, gitHubFields, gitHubChecks)
+			fragment fields on PullRequest { %s }`, &aliases, fields)
 
 		var data struct{ Repository map[string]gitHubRequest }
 		if err := g.api.query(ctx, query, "", &data); err != nil {

@@ -63,14 +63,18 @@ func (g gitLab) list(ctx context.Context) ([]Request, error) {
 	return g.search(ctx, "state: opened", gitLabFields)
 }
 
-func (g gitLab) lookUp(ctx context.Context, numbers []int) ([]Request, error) {
+func (g gitLab) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Request, error) {
+	fields := gitLabFields
+	if withChecks {
+		fields += " headPipeline { status }"
+	}
 	var requests []Request
 	for batch := range slices.Chunk(numbers, pageSize) {
 		var iids []string
 		for _, number := range batch {
 			iids = append(iids, strconv.Quote(strconv.Itoa(number)))
 		}
-		found, err := g.search(ctx, "iids: ["+strings.Join(iids, ", ")+"]", gitLabFields+" headPipeline { status }")
+		found, err := g.search(ctx, "iids: ["+strings.Join(iids, ", ")+"]", fields)
 		if err != nil {
 			return nil, err
 		}

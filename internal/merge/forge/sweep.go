@@ -21,7 +21,7 @@ func (s sweepSource) Open(ctx context.Context) ([]sweep.Request, error) {
 }
 
 func (s sweepSource) Numbered(ctx context.Context, numbers []int) ([]sweep.Request, error) {
-	byNumber, err := s.source.LookUp(ctx, numbers)
+	byNumber, err := s.source.lookUp(ctx, numbers, false)
 	return forSweep(slices.Collect(maps.Values(byNumber))), err
 }
 
