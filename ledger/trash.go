@@ -74,6 +74,9 @@ type Move struct {
 	// Start is the start that the session's lease had, and Fork the commit at which it had left its parent.
 	Start string `json:"start,omitempty"`
 	Fork  string `json:"fork,omitempty"`
+	// Parent is the session that it was stacked on, and ParentOpened the commit that opened that lease.
+	Parent       string `json:"parent,omitempty"`
+	ParentOpened string `json:"parent_opened,omitempty"`
 }
 
 // UndoState says how far an item has been brought back.

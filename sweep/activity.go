@@ -70,7 +70,10 @@ func (s *Sweeper) readReflogs(ctx context.Context, subjects []*subject) error {
 func (sub *subject) lastMove(repo *git.Repo) time.Time {
 	var moved time.Time
 	for _, entry := range slices.Concat(sub.reflog, sub.headLog) {
-		moved = latest(moved, entry.Time)
+		// An update of every session says nothing about who is at work in which.
+		if !entry.ByUpdate() {
+			moved = latest(moved, entry.Time)
+		}
 	}
 	hasLease := sub.isSession() && !sub.adopting
 	if moved.IsZero() && !hasLease {

@@ -1,58 +1,67 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/urfave/cli/v2"
 
+	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/report"
-	"github.com/gitshepherd/git-shepherd/internal/session/update"
 )
 
 func (p *program) updateCommand() *cli.Command {
 	return &cli.Command{
 		Name: "update", ArgsUsage: "[SESSION…]",
 		Usage: "fetch, and rebase sessions on the base or on their parents",
-		Description: "It skips a dirty worktree and a working agent, takes back a rebase that conflicts, and never pushes.\n" +
-			"It exits with 1 on a conflict or a failure, or if a named session is skipped.\n\nExample: git shepherd update --all",
-		Flags:  []cli.Flag{allFlag(), &cli.BoolFlag{Name: "offline", Usage: "do not fetch first"}, baseFlag(), jsonFlag()},
+		Description: "It skips a worktree that is dirty or in use, leaves a session that conflicts as it was, " +
+			"and never pushes. `git shepherd undo` takes it back.\n" +
+			"It exits with 1 on a conflict or a failure, or if a named session is skipped.\n\n" +
+			"Example: git shepherd update --all",
+		Flags: []cli.Flag{
+			allFlag(), &cli.BoolFlag{Name: "offline", Usage: "do not fetch first"}, baseFlag(), jsonFlag(),
+		},
 		Action: p.update,
 	}
 }
 
 func (p *program) update(c *cli.Context) error {
-	m, err := p.open(c)
-	if err != nil {
+	result, err := app.Update(c.Context, app.UpdateRequest{
+		Caller:    p.asCaller(),
+		Selection: app.Selection{Sessions: c.Args().Slice(), All: c.Bool("all")},
+		Bases:     bases(c),
+		Offline:   c.Bool("offline"),
+	})
+	if result == nil {
 		return err
 	}
-	entries, err := m.Select(c.Context, c.Bool("all"), c.Args().Slice()...)
-	if err != nil {
-		return err
-	}
-	results, err := update.Run(c.Context, m, entries, update.Options{Offline: c.Bool("offline")})
-	if len(results) == 0 && err != nil {
-		return err
-	}
-	allDone := true
-	styles := map[update.Outcome]display.Style{update.Updated: display.Green, update.Skipped: display.Yellow, update.Conflict: display.Red, update.Failed: display.Red}
-	var rows [][]display.Cell
-	for _, r := range results {
-		allDone = allDone && (r.Outcome == update.Updated || r.Outcome == update.Current || r.Outcome == update.Skipped && c.Bool("all"))
-		rows = append(rows, []display.Cell{{Text: label(r.Entry)}, {Text: string(r.Outcome), Style: styles[r.Outcome]}, {Text: r.Detail}})
-	}
-	if showErr := p.show(c, report.NewUpdate(results), func() { p.printUpdate(results, rows) }); showErr != nil {
-		return showErr
-	}
-	return answer(allDone, err)
+	showErr := p.show(c, result, func() { p.printUpdate(result) })
+	return answer(result.Succeeded, cmp.Or(showErr, err))
 }
 
-func (p *program) printUpdate(results []update.Result, rows [][]display.Cell) {
-	if len(rows) == 0 {
+var updateStyles = map[string]display.Style{
+	"updated":  display.Green,
+	"skipped":  display.Yellow,
+	"conflict": display.Red,
+	"failed":   display.Red,
+}
+
+func (p *program) printUpdate(result *report.Update) {
+	if len(result.Sessions) == 0 {
 		p.hint("No session has a worktree.")
 	}
+	var rows [][]display.Cell
+	for _, s := range result.Sessions {
+		outcome := display.Cell{Text: s.Outcome, Style: updateStyles[s.Outcome]}
+		rows = append(rows, []display.Cell{{Text: s.Label}, outcome, {Text: oneLine(s.Detail)}})
+	}
 	p.out.Table(rows).Print(rows...)
-	for _, r := range results {
-		if r.Remedy != "" {
-			p.hint("%s: %s", r.Name(), r.Remedy)
+	for _, s := range result.Sessions {
+		if s.Remedy != "" {
+			p.hint("%s: %s", s.ID, s.Remedy)
 		}
+	}
+	if result.Run != "" {
+		p.hint("Take it back with `git shepherd undo %s`.", result.Run)
 	}
 }

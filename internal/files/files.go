@@ -94,3 +94,18 @@ func writeTemp(path string, data []byte, mode os.FileMode) (string, error) {
 	}
 	return file.Name(), nil
 }
+
+// MoveIfFree renames a file, and makes the folder for it. It fails with os.ErrExist rather than replace anything.
+func MoveIfFree(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	// A link claims the name in one step. Some file systems have none, and macOS would link to a symlink's target.
+	if info, err := os.Lstat(from); err == nil && info.Mode().IsRegular() && os.Link(from, to) == nil {
+		return os.Remove(from)
+	}
+	if Exists(to) {
+		return &os.PathError{Op: "move to", Path: to, Err: os.ErrExist}
+	}
+	return os.Rename(from, to)
+}

@@ -66,9 +66,7 @@ func (r *Repo) Populate(ctx context.Context, dir, head string) error {
 		return err
 	}
 	noCommit := strings.Repeat("0", len(head))
-	hook := r.Porcelain("hook", "run", "--ignore-missing", "post-checkout", "--", noCommit, head, "1").In(dir)
-	hook.env = Environ()
-	if err := hook.Run(ctx); err != nil {
+	if err := r.userHook(dir, "post-checkout", "--", noCommit, head, "1").Run(ctx); err != nil {
 		return fmt.Errorf("the post-checkout hook failed (%w); mend it, and start again", err)
 	}
 	return nil
@@ -130,17 +128,11 @@ func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[strin
 		return err
 	}
 	for _, name := range missing {
-		if err := moveIfFree(filepath.Join(stage, name), filepath.Join(dir, name)); err != nil {
+		err := files.MoveIfFree(filepath.Join(stage, name), filepath.Join(dir, name))
+		if err != nil && !errors.Is(err, os.ErrExist) {
 			return err
 		}
 	}
 	_ = r.Porcelain("update-index", "-q", "--refresh").In(dir).Run(ctx) // it only makes the next status quicker
 	return nil
-}
-
-func moveIfFree(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil || files.Exists(to) {
-		return err
-	}
-	return os.Rename(from, to)
 }

@@ -31,6 +31,8 @@ var (
 
 	// errWorktreeHalfMade is the failure to read a worktree's git folder that another git is still writing.
 	errWorktreeHalfMade = errors.New("a worktree is being made")
+	// errFilterFailed is the complaint of a checkout whose smudge filter failed.
+	errFilterFailed = errors.New("a filter failed")
 	// errNoSection is the failure to remove a section that the config does not have.
 	errNoSection = errors.New("no such section")
 	// errNotFetched is the failure to read an object that a partial clone lacks.
@@ -57,6 +59,7 @@ var phrases = map[error][]string{
 		"could not read Password", "Permission denied (", "Could not read from remote repository",
 	},
 	errWorktreeHalfMade: {"worktrees/"},
+	errFilterFailed:     {"external filter"},
 	errNoSection:        {"no such section"},
 	errNotFetched:       {"promisor remote"},
 }

@@ -48,3 +48,10 @@ func (r *Repo) HooksDir(ctx context.Context, config *Config) (string, error) {
 	}
 	return r.Porcelain("rev-parse", "--path-format=absolute", "--git-path", "hooks").Line(ctx)
 }
+
+// userHook prepares `git hook run` in a worktree. The hook gets the user's own environment.
+func (r *Repo) userHook(dir string, args ...string) *Cmd {
+	hook := r.Porcelain(append([]string{"hook", "run", "--ignore-missing"}, args...)...).In(dir)
+	hook.env = Environ()
+	return hook
+}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/internal/session/update"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -40,7 +42,7 @@ func (e *exam) checkRecords(ctx context.Context) {
 			// Taking the lock has already finished the run, or rolled it back.
 			e.mendable("sweep", "the run "+run+" is under way, or was cut short", func() error { return nil })
 		}
-		return e.checkLedger(ctx)
+		return errors.Join(e.checkUpdates(ctx), e.checkLedger(ctx))
 	}
 	var err error
 	if e.fix {
@@ -51,6 +53,18 @@ func (e *exam) checkRecords(ctx context.Context) {
 	if err != nil {
 		e.problem("ledger", err.Error(), "")
 	}
+}
+
+func (e *exam) checkUpdates(ctx context.Context) error {
+	worktrees, err := e.repo.Worktrees(ctx)
+	for _, tree := range worktrees {
+		if update.CutShort(tree) {
+			e.mendable("update", "the update of "+tree.Path+" is under way, or was cut short", func() error {
+				return update.Recover(ctx, e.manager, tree)
+			})
+		}
+	}
+	return err
 }
 
 func (e *exam) checkLedger(ctx context.Context) error {

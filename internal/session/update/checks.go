@@ -3,144 +3,160 @@ package update
 import (
 	"context"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
-	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/fleet"
-	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
+	"github.com/gitshepherd/git-shepherd/internal/session/move"
 	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// Each check returns a reason to skip a session, or "".
+// A check here returns a *move.Refusal if the session is to be skipped.
 
-func (u updater) unfit(ctx context.Context, e sweep.Entry, tree git.Worktree) string {
-	switch operation := u.Repo.Operation(ctx, tree); {
+func skip(format string, args ...any) error {
+	return &move.Refusal{Reason: fmt.Sprintf(format, args...)}
+}
+
+// Agents tells an update about coding agents, which the processes in a worktree cannot.
+type Agents interface {
+	// Turn returns what a session's agent is doing now.
+	Turn(ctx context.Context, entry sweep.Entry) Turn
+	// IsAgent reports whether a program's name is that of a coding agent.
+	IsAgent(program string) bool
+}
+
+// Turn is how far an agent is with its work.
+type Turn int
+
+// The zero Turn is for a session that has no agent, or whose agent cannot be asked.
+const (
+	TurnUnknown Turn = iota
+	TurnUnderWay
+	TurnAsking
+	TurnOver
+)
+
+// checkFit refuses a session that is in no state to be rebased.
+func (u Updater) checkFit(ctx context.Context, e sweep.Entry, tree git.Worktree) error {
+	switch operation := u.Manager.Repo.Operation(ctx, tree); {
 	case e.Session.Err != nil:
-		return e.Session.Err.Error()
+		return skip("%v", e.Session.Err)
 	case tree.Main:
-		return "it works in the main checkout"
+		return skip("it works in the main checkout")
 	case operation != "":
-		return "`git " + operation + "` is in progress"
+		return skip("`git %s` is in progress", operation)
 	case tree.Branch == "":
-		return "its HEAD is detached"
+		return skip("its HEAD is detached")
 	case tree.Branch != e.Branch || tree.Head != e.Tip:
-		return "it has just moved"
+		return skip("it has just moved")
 	case e.Has(sweep.CodeProtected):
-		return "its branch " + e.Branch + " is protected"
+		return skip("its branch %s is protected", e.Branch)
 	case hasLanded(e):
-		return "it has landed in " + e.Base
+		return skip("it has landed in %s", e.Base)
 	case e.Landed.Verdict == landed.Unknown:
-		return "it cannot be judged: " + e.Landed.Reason
+		return skip("it cannot be judged: %s", e.Landed.Reason)
 	}
-	return ""
+	return nil
 }
 
-// busy looks for an agent at work. One that is running this command itself is not in the way.
-func (u updater) busy(ctx context.Context, r *Result, _ target) (string, error) {
-	processes, err := proc.Scan(func(dir string) bool { return files.Within(dir, r.Worktree) }, git.OwnCall)
+// harmless lists the sweep's holds on a worktree that are no reason to leave it where it is.
+var harmless = []sweep.Code{sweep.CodeCurrent, sweep.CodeSubmodule}
+
+// checkIdleAndClean refuses a worktree that the sweep would call busy or dirty, as it is at this moment.
+// The exceptions are a shell that only stands there, and an agent that is between turns or asks for the update itself.
+func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry) error {
+	agentAgrees, err := u.askAgent(ctx, e)
 	if err != nil {
-		return "cannot check for an agent in its worktree: " + err.Error(), nil //nolint:nilerr // unsure means skip
+		return err
 	}
-	holder := r.Session.Holder
-	isAgent := func(p proc.Process) bool { return holder != nil && p.PID == holder.PID || agent.Runs(p.Name) }
-	if slices.ContainsFunc(processes, func(p proc.Process) bool { return p.Own && isAgent(p) }) {
-		return "", nil
+	if holder := e.Session.Holder; holder != nil && !agentAgrees && proc.Identity(*holder).State() != proc.Gone {
+		return skip("its holder, pid %d, may be working", holder.PID)
 	}
-	switch u.agentStatus(ctx, r.Entry) {
-	case herdr.Working:
-		return "its agent is working", nil
-	case herdr.Blocked:
-		return "its agent waits for an answer, in the middle of a turn", nil
-	case herdr.Idle, herdr.Done:
-		return "", nil
-	}
-	if holder != nil && proc.Identity(*holder).State() != proc.Gone {
-		return fmt.Sprintf("its holder, pid %d, may be working", holder.PID), nil
-	}
-	if i := slices.IndexFunc(processes, isAgent); i >= 0 {
-		return fmt.Sprintf("%s (pid %d) may be working in it", processes[i].Name, processes[i].PID), nil
-	}
-	return "", nil
-}
-
-// agentStatus is asked just before each rebase, since a turn may begin during the fetch.
-// If herdr cannot say, the processes decide.
-func (u updater) agentStatus(ctx context.Context, e sweep.Entry) herdr.Status {
-	f, err := fleet.New(ctx, u.Manager)
+	sweeper := u.Manager.Sweeper
+	holds, err := inspect(ctx, sweeper.With(sweeper.Policy, idleShells{}), e)
 	if err != nil {
-		return herdr.Unknown
+		return err
 	}
-	seat := f.SessionOf(e)
-	statuses, _ := fleet.Statuses(ctx, []*fleet.Session{seat})
-	return herdr.Status(statuses[seat])
+	for _, hold := range holds {
+		running := hold.Code == sweep.CodeProcess || hold.Code == sweep.CodeHolder
+		switch {
+		case slices.Contains(harmless, hold.Code), running && agentAgrees:
+		//safety:false an update leaves a busy worktree
+		case running:
+			return &move.Refusal{Reason: "something may be working: " + hold.Detail, Remedy: hold.Remedy}
+		default:
+			return &move.Refusal{Reason: hold.Detail, Remedy: hold.Remedy}
+		}
+	}
+	return nil
 }
 
-func (u updater) filesAtRisk(ctx context.Context, r *Result, t target) (string, error) {
-	status, err := u.Repo.Status(ctx, r.Worktree)
-	switch {
-	case err != nil:
-		return "", err
-	case len(status.Changed) > 0:
-		return "uncommitted changes: " + display.Few(status.Changed, 3), nil
-	case len(status.Untracked) > 0:
-		return "untracked: " + display.Few(status.Untracked, 3), nil
-	case len(status.Ignored) == 0:
-		return "", nil
-	}
-	// Git overwrites an ignored file without a word.
-	ignored := map[string]bool{}
-	for _, name := range status.Ignored {
-		ignored[name] = true
-	}
-	added, err := u.Repo.TouchedPaths(ctx, r.Tip, t.onto, t.revisions(r.Tip))
-	for _, name := range added {
-		if lost := overwritten(r.Worktree, name, ignored); lost != "" {
-			return "the rebase would overwrite the ignored " + lost, nil
-		}
-	}
-	return "", err
+func inspect(ctx context.Context, sweeper *sweep.Sweeper, e sweep.Entry) ([]sweep.Hold, error) {
+	found, err := sweeper.Explain(ctx, e.Session.FullID())
+	return slices.DeleteFunc(found.Holds, func(hold sweep.Hold) bool {
+		return !slices.Contains([]sweep.Code{
+			sweep.CodeProcess, sweep.CodeLocked, sweep.CodeOperation, sweep.CodeBrokenLink, sweep.CodeChanges,
+			sweep.CodeUntracked, sweep.CodeFailed, sweep.CodeHalfMade,
+		}, hold.Code)
+	}), err
 }
 
-// overwritten returns what is ignored and in the way of a tracked file. Ignored folders end in a slash.
-func overwritten(worktree, name string, ignored map[string]bool) string {
-	for at := name; at != "."; at = path.Dir(at) {
-		if ignored[at] {
-			return at
-		}
-		if ignored[at+"/"] && files.Exists(filepath.Join(worktree, name)) {
-			return name
-		}
-	}
-	for other := range ignored {
-		if strings.HasPrefix(other, name+"/") {
-			return other
+// askAgent reports that the session's agent is running this command itself, or has ended its turn.
+// It refuses an agent that is in the middle of a turn.
+func (u Updater) askAgent(ctx context.Context, e sweep.Entry) (agrees bool, err error) {
+	processes, _ := proc.ScanIn([]string{e.Worktree}, git.OwnCall) // The sweep's own scan reports a failure.
+	for _, process := range processes {
+		isHolder := e.Session.Holder != nil && process.PID == e.Session.Holder.PID
+		if process.Own && (isHolder || u.Agents.IsAgent(process.Name)) {
+			return true, nil
 		}
 	}
-	return ""
+	switch u.Agents.Turn(ctx, e) {
+	case TurnUnderWay:
+		return false, skip("its agent is working")
+	case TurnAsking:
+		return false, skip("its agent waits for an answer, in the middle of a turn")
+	case TurnOver:
+		return true, nil
+	}
+	return false, nil
 }
 
-func (u updater) commitsAtRisk(ctx context.Context, r *Result, t target) (string, error) {
+// idleShells tells the sweep that a shell does no work itself. Whatever it runs is a process of its own.
+type idleShells struct{ sweep.BaseRule }
+
+func (idleShells) Idle(_ context.Context, pids []int) ([]int, error) {
+	shells := []string{"sh", "ash", "bash", "dash", "zsh", "fish", "ksh", "csh", "tcsh", "nu", "pwsh"}
+	return slices.DeleteFunc(pids, func(pid int) bool {
+		program := strings.TrimPrefix(proc.Name(pid), "-") // A login shell has a dash.
+		return !slices.Contains(shells, program)
+	}), nil
+}
+
+// checkCommits refuses a rebase that would copy the base's commits, or lose part of the session's.
+func (u Updater) checkCommits(ctx context.Context, e sweep.Entry, t target) error {
+	repo := u.Manager.Repo
 	if t.stack.Parent != "" {
-		all, err := u.Repo.Count(ctx, t.revisions(r.Tip)...)
+		all, err := repo.Count(ctx, t.revisions(e.Tip)...)
 		if err != nil {
-			return "", err
+			return err
 		}
-		if own, err := u.Repo.Count(ctx, append(t.revisions(r.Tip), "^"+r.BaseTip)...); err != nil || own != all {
-			return fmt.Sprintf("it has more of %s than %s has; update that first", r.Base, t.name), err
+		own, err := repo.Count(ctx, append(t.revisions(e.Tip), "^"+e.BaseTip)...)
+		if err != nil {
+			return err
+		}
+		if own != all {
+			return skip("it has more of %s than %s has; update that first", e.Base, t.name)
 		}
 	}
-	changes, err := u.Repo.MergesWithChanges(ctx, t.revisions(r.Tip)...)
-	if !changes {
-		return "", err
+	changes, err := repo.MergesWithChanges(ctx, t.revisions(e.Tip)...)
+	if err != nil || !changes {
+		return err
 	}
-	r.Remedy = fmt.Sprintf("merge instead: `git shepherd exec %s -- git merge %s`", r.Name(), git.Short(t.onto))
-	return "a rebase would lose what was changed in one of its merges", err
+	return &move.Refusal{
+		Reason: "a rebase would lose what was changed in one of its merges",
+		Remedy: fmt.Sprintf("merge instead: `git shepherd exec %s -- git merge %s`", e.Name(), git.Short(t.onto)),
+	}
 }

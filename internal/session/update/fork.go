@@ -12,16 +12,18 @@ import (
 // forkFrom finds the last commit that tip took from its parent, and that the parent
 // still has in some form. Those that the parent has given up are orphans, newest first.
 // The parent's branch is "" once it has been reaped.
-func (u updater) forkFrom(ctx context.Context, tip, parentTip, parentBranch, recorded string) (fork string, orphans []string, err error) {
-	shared, err := u.Repo.MergeBase(ctx, tip, parentTip)
+func (u Updater) forkFrom(
+	ctx context.Context, tip, parentTip, parentBranch, recorded string,
+) (fork string, orphans []string, err error) {
+	shared, err := u.Manager.Repo.MergeBase(ctx, tip, parentTip)
 	if err != nil {
 		return "", nil, err
 	}
 	// An error here means that gc took the commit, so tip does not have it.
-	if has, _ := u.Repo.IsAncestor(ctx, recorded, tip); !has {
+	if has, _ := u.Manager.Repo.IsAncestor(ctx, recorded, tip); !has {
 		return shared, nil, nil
 	}
-	taken, err := u.Repo.FirstParents(ctx, recorded, parentTip)
+	taken, err := u.Manager.Repo.FirstParents(ctx, recorded, parentTip)
 	if err != nil || len(taken) == 0 {
 		return shared, nil, err
 	}
@@ -29,14 +31,16 @@ func (u updater) forkFrom(ctx context.Context, tip, parentTip, parentBranch, rec
 	if err != nil {
 		return "", nil, err
 	}
-	fork, orphans = shared, taken
+	fork = shared
+	orphans = taken
 	for _, version := range versions {
-		results, err := landed.Check(ctx, u.Repo.CommonDir, version, orphans)
+		results, err := landed.Check(ctx, u.Manager.Repo.CommonDir, version, orphans)
 		if err != nil {
 			return "", nil, err
 		}
 		if i := slices.IndexFunc(results, func(r landed.Result) bool { return r.Verdict.Proved() }); i >= 0 {
-			fork, orphans = orphans[i], orphans[:i]
+			fork = orphans[i]
+			orphans = orphans[:i]
 		}
 	}
 	return fork, orphans, nil
@@ -45,18 +49,18 @@ func (u updater) forkFrom(ctx context.Context, tip, parentTip, parentBranch, rec
 // versionsOf returns a branch's tip, and the earlier tips that it stands for: those
 // that an amend or an update replaced with something that the branch still has.
 // A reset, or a rebase by hand, may have dropped anything.
-func (u updater) versionsOf(ctx context.Context, tip, branch, since string) ([]string, error) {
+func (u Updater) versionsOf(ctx context.Context, tip, branch, since string) ([]string, error) {
 	versions := []string{tip}
 	if branch == "" {
 		return versions, nil
 	}
-	logs, err := u.Repo.Reflogs(ctx, []string{git.Heads + branch})
+	logs, err := u.Manager.Repo.Reflogs(ctx, []string{git.Heads + branch})
 	log := logs[git.Heads+branch]
 	for i := 0; i+1 < len(log) && log[i].ID != since; i++ {
-		if !strings.HasPrefix(log[i].Message, "commit (amend)") && !strings.HasPrefix(log[i].Message, git.RebaseAction) {
+		if !strings.HasPrefix(log[i].Message, "commit (amend)") && !log[i].ByUpdate() {
 			continue
 		}
-		results, err := landed.Check(ctx, u.Repo.CommonDir, versions[len(versions)-1], []string{log[i].ID})
+		results, err := landed.Check(ctx, u.Manager.Repo.CommonDir, versions[len(versions)-1], []string{log[i].ID})
 		if err != nil {
 			return nil, err
 		}

@@ -9,48 +9,93 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
-	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-// update decides one session's outcome, and rebases it if nothing speaks against that.
-func (u updater) update(ctx context.Context, r *Result) error {
-	worktrees, err := u.Repo.Worktrees(ctx)
+// update rebases one session if nothing speaks against that, and fills in its result.
+func (b *batch) update(ctx context.Context, r *Result) error {
+	m := b.Manager
+	tree, err := b.worktreeAt(ctx, r.Worktree)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(worktrees, func(w git.Worktree) bool { return w.Path == r.Worktree })
-	if i < 0 {
-		return errors.New("its worktree has gone")
+	if err := Recover(ctx, m, tree); err != nil {
+		return err
 	}
-	tree := worktrees[i]
-	if r.Outcome, r.Detail = Skipped, u.unfit(ctx, r.Entry, tree); r.Detail != "" {
-		return nil
+	if err := b.checkFit(ctx, r.Entry, tree); err != nil {
+		return err
 	}
-	t, err := u.targetOf(ctx, r.Entry)
+	t, err := b.targetOf(ctx, r.Entry)
 	if err != nil {
 		return err
 	}
 	r.Onto = t.onto
-	if current, err := u.Repo.IsAncestor(ctx, t.onto, r.Tip); current || err != nil {
-		r.Outcome, r.Detail = Current, "it has all of "+t.name
-		if err == nil && t.stack.Parent != "" {
-			err = u.SetStack(r.Session.ID, t.stack) // whatever it has beyond its parent is its own
-		}
+	current, err := m.Repo.IsAncestor(ctx, t.onto, r.Tip)
+	if err != nil {
 		return err
 	}
-	for _, check := range []func(context.Context, *Result, target) (string, error){u.busy, u.filesAtRisk, u.commitsAtRisk} {
-		if r.Detail, err = check(ctx, r, t); r.Detail != "" || err != nil {
-			return err
-		}
+	if !current {
+		return b.rebase(ctx, r, tree, t)
 	}
-	if r.Conflicts, err = u.Repo.Rebase(ctx, tree, t.onto, t.fork); err != nil {
-		return err
-	}
-	if len(r.Conflicts) > 0 {
-		r.Outcome, r.Detail, r.Remedy = Conflict, "left as it was; conflicts in "+display.Few(r.Conflicts, 5), byHand(r, t)
+	r.Status = Current
+	r.Detail = "it has all of " + t.name
+	if t.stack.Parent == "" {
 		return nil
 	}
-	return u.record(context.WithoutCancel(ctx), r, t)
+	return m.SetStack(r.Session.ID, t.stack) // whatever it has beyond its parent is its own
+}
+
+func (u Updater) worktreeAt(ctx context.Context, dir string) (git.Worktree, error) {
+	worktrees, err := u.Manager.Repo.Worktrees(ctx)
+	if err != nil {
+		return git.Worktree{}, err
+	}
+	i := slices.IndexFunc(worktrees, func(tree git.Worktree) bool { return tree.Path == dir })
+	if i < 0 {
+		return git.Worktree{}, errors.New("its worktree has gone")
+	}
+	return worktrees[i], nil
+}
+
+func (b *batch) rebase(ctx context.Context, r *Result, tree git.Worktree, t target) error {
+	repo := b.Manager.Repo
+	if err := b.checkIdleAndClean(ctx, r.Entry); err != nil {
+		return err
+	}
+	if err := b.checkCommits(ctx, r.Entry, t); err != nil {
+		return err
+	}
+	if err := repo.AskPreRebase(ctx, tree.Path, t.onto); err != nil {
+		return err
+	}
+	replayed, err := repo.Replay(ctx, git.ReplayRequest{Dir: tree.Path, Revisions: t.revisions(r.Tip), Onto: t.onto})
+	if err != nil {
+		return err
+	}
+	if len(replayed.Conflicts) > 0 {
+		r.Status = Conflict
+		r.Conflicts = replayed.Conflicts
+		r.Detail = "left as it was; conflicts in " + display.Few(r.Conflicts, 5)
+		r.Remedy = byHand(r, t)
+		return nil
+	}
+
+	if err := b.addToTrash(ctx, r.Entry, replayed.Tip); err != nil {
+		return err
+	}
+	after := position{Tip: replayed.Tip, Start: t.onto, Stack: t.stack}
+	moved, err := b.moveTo(ctx, r.Entry, tree, after, git.RebaseAction+": onto "+t.name)
+	ctx = context.WithoutCancel(ctx)
+	if !moved {
+		return errors.Join(err, b.dropLastFromTrash(ctx))
+	}
+	r.Tip = replayed.Tip
+	r.Empty = r.Tip == t.onto
+	r.Landed = landed.Result{Tip: r.Tip, Verdict: landed.NotLanded}
+	if err != nil {
+		return fmt.Errorf("its branch has moved, but: %w", err)
+	}
+	repo.AnnounceRebase(ctx, tree.Path, r.OldTip, replayed)
+	return b.describe(ctx, r, t)
 }
 
 func byHand(r *Result, t target) string {
@@ -73,16 +118,14 @@ func (t target) orphansNamed() string {
 	return display.Few(short, 5) + ", which its parent no longer has"
 }
 
-// record brings the ledger in line with a branch that was rebased.
-func (u updater) record(ctx context.Context, r *Result, t target) (err error) {
-	if r.Tip, err = u.Repo.Resolve(ctx, git.Heads+r.Branch); err != nil {
-		return err
-	}
-	own, err := u.Repo.Count(ctx, r.Tip, "^"+t.onto)
+// describe fills in the result of a session that has moved.
+func (u Updater) describe(ctx context.Context, r *Result, t target) error {
+	own, err := u.Manager.Repo.Count(ctx, r.Tip, "^"+t.onto)
 	if err != nil {
 		return err
 	}
-	r.Outcome, r.Detail = Updated, fmt.Sprintf("%s on %s (was %s)", display.Count(own, "commit"), t.name, git.Short(r.OldTip))
+	r.Status = Updated
+	r.Detail = fmt.Sprintf("%s on %s (was %s)", display.Count(own, "commit"), t.name, git.Short(r.OldTip))
 	if own == 0 {
 		r.Detail = fmt.Sprintf("moved to %s (was %s)", t.name, git.Short(r.OldTip))
 	}
@@ -90,31 +133,29 @@ func (u updater) record(ctx context.Context, r *Result, t target) (err error) {
 		r.Detail += "; it keeps " + t.orphansNamed()
 	}
 	if remote := u.pushedTo(ctx, r); remote != "" {
-		r.Remedy = fmt.Sprintf("%s has the old commits; replace them with `git push --force-with-lease %s`", remote, display.Quote(remote, r.Branch))
+		r.Remedy = fmt.Sprintf("%s has the old commits; replace them with `git push --force-with-lease %s %s`",
+			remote, display.Quote(remote), display.Refspec(r.Branch))
 	}
-	// With its start left behind, a session that did nothing would look merged.
-	r.Empty, r.Landed = own == 0, landed.Result{Tip: r.Tip, Verdict: landed.NotLanded}
-	s, err := u.Ledger.Update(ctx, r.Session.ID, "update", func(lease *ledger.Lease) bool { lease.Start = t.onto; return true })
-	if err == nil && r.Released {
-		s.Released = r.Session.Released
-		_, err = u.Ledger.Release(ctx, s, r.Tip) // the same work is still finished
-	}
-	return errors.Join(err, u.SetStack(r.Session.ID, t.stack))
+	return nil
 }
 
 // pushedTo names a remote whose copy of the branch the new tip does not follow from.
-func (u updater) pushedTo(ctx context.Context, r *Result) string {
-	config, err := u.Repo.Config(ctx)
+func (u Updater) pushedTo(ctx context.Context, r *Result) string {
+	repo := u.Manager.Repo
+	config, err := repo.Config(ctx)
 	if err != nil {
 		return ""
 	}
 	for _, remote := range config.Remotes() {
-		if theirs, _ := u.Repo.Resolve(ctx, git.Remotes+remote+"/"+r.Branch); theirs != "" {
-			// Commits that only the remote has must not be pushed over.
-			ours, _ := u.Repo.IsAncestor(ctx, theirs, r.OldTip)
-			if follows, _ := u.Repo.IsAncestor(ctx, theirs, r.Tip); ours && !follows {
-				return remote
-			}
+		theirs, _ := repo.Resolve(ctx, git.Remotes+remote+"/"+r.Branch)
+		if theirs == "" {
+			continue
+		}
+		// Commits that only the remote has must not be pushed over.
+		hadThem, _ := repo.IsAncestor(ctx, theirs, r.OldTip)
+		hasThem, _ := repo.IsAncestor(ctx, theirs, r.Tip)
+		if hadThem && !hasThem {
+			return remote
 		}
 	}
 	return ""

@@ -23,36 +23,42 @@ type target struct {
 
 // revisions selects the commits that a rebase of tip replays.
 func (t target) revisions(tip string) []string {
-	return slices.DeleteFunc([]string{tip, "^" + t.onto, "^" + t.fork}, func(revision string) bool { return revision == "^" })
+	if t.fork == "" {
+		return []string{tip, "^" + t.onto}
+	}
+	return []string{tip, "^" + t.onto, "^" + t.fork}
 }
 
-func (u updater) targetOf(ctx context.Context, e sweep.Entry) (t target, err error) {
-	stack, err := u.StackOf(e.Session.ID)
+func (b *batch) targetOf(ctx context.Context, e sweep.Entry) (t target, err error) {
+	stack, err := b.Manager.StackOf(e.Session.ID)
 	if err != nil {
 		return t, err
 	}
-	parent := u.sessions[stack.Parent]
+	parent := b.sessions[stack.Parent]
 	if parent != nil && (parent.Session.Opened != stack.Opened || parent.Tip == "") {
 		parent = nil
 	}
 	if parent != nil && !hasLanded(*parent) {
-		t = target{onto: parent.Tip, name: "session " + stack.Parent, stack: session.Stack{Parent: stack.Parent, Opened: stack.Opened, Fork: parent.Tip}}
-		t.fork, t.orphans, err = u.forkFrom(ctx, e.Tip, parent.Tip, parent.Branch, stack.Fork)
+		t = target{onto: parent.Tip, name: "session " + stack.Parent, stack: stack}
+		t.stack.Fork = parent.Tip
+		t.fork, t.orphans, err = b.forkFrom(ctx, e.Tip, parent.Tip, parent.Branch, stack.Fork)
 		return t, err
 	}
 	t = target{onto: e.BaseTip, name: e.Base}
-	parentTip, parentBranch := "", ""
 	if parent != nil && parent.BaseTip == e.BaseTip && provedByContent(parent.Landed) {
-		parentTip, parentBranch = parent.Tip, parent.Branch
-	} else if parentTip, err = u.landedFromTrash(ctx, stack, e.BaseTip); err != nil {
+		t.fork, t.orphans, err = b.forkFrom(ctx, e.Tip, parent.Tip, parent.Branch, stack.Fork)
 		return t, err
 	}
-	if parentTip != "" {
-		t.fork, t.orphans, err = u.forkFrom(ctx, e.Tip, parentTip, parentBranch, stack.Fork)
+	reapedTip, err := b.landedFromTrash(ctx, stack, e.BaseTip)
+	if err != nil {
+		return t, err
+	}
+	if reapedTip != "" {
+		t.fork, t.orphans, err = b.forkFrom(ctx, e.Tip, reapedTip, "", stack.Fork)
 		return t, err
 	}
 	// Without a parent that has landed, only commits that are proved to have are dropped.
-	part, stranded, err := landed.Stranded(ctx, u.Repo.CommonDir, e.BaseTip, e.Tip)
+	part, stranded, err := landed.Stranded(ctx, b.Manager.Repo.CommonDir, e.BaseTip, e.Tip)
 	if stranded > 0 && part.Verdict.Proved() {
 		t.fork = part.Tip
 	}
@@ -66,20 +72,22 @@ func hasLanded(e sweep.Entry) bool { return e.Landed.Verdict.Proved() && !e.Empt
 func provedByContent(r landed.Result) bool { return r.Verdict.Proved() && r.Proof != landed.ByAncestor }
 
 // landedFromTrash returns the last tip of a parent that was reaped, if it is in the base.
-func (u updater) landedFromTrash(ctx context.Context, stack session.Stack, base string) (string, error) {
+func (u Updater) landedFromTrash(ctx context.Context, stack session.Stack, base string) (string, error) {
 	if stack.Parent == "" {
 		return "", nil
 	}
-	runs, err := u.Ledger.Runs(ctx, "")
+	runs, err := u.Manager.Ledger.Runs(ctx, "")
 	if err != nil {
 		return "", err
 	}
 	for _, run := range slices.Backward(runs) {
-		i := slices.IndexFunc(run.Items, func(item ledger.Item) bool { return item.Opened == stack.Opened && item.Tip != "" })
+		i := slices.IndexFunc(run.Items, func(item ledger.Item) bool {
+			return item.Opened == stack.Opened && item.Tip != ""
+		})
 		if i < 0 {
 			continue
 		}
-		results, err := landed.Check(ctx, u.Repo.CommonDir, base, []string{run.Items[i].Tip})
+		results, err := landed.Check(ctx, u.Manager.Repo.CommonDir, base, []string{run.Items[i].Tip})
 		if err != nil || !provedByContent(results[0]) {
 			return "", err
 		}

@@ -1,16 +1,19 @@
 package report
 
-import "github.com/gitshepherd/git-shepherd/internal/session/update"
-
 // Update is the result of update.
 type Update struct {
-	Schema   string    `json:"schema"`
+	Schema string `json:"schema"`
+	// Run names the run of the trash that takes the update back. It is empty if nothing moved.
+	Run      string    `json:"run"`
 	Sessions []Rebased `json:"sessions"`
+	// Succeeded reports that there was no conflict and no failure, and that no named session was skipped.
+	Succeeded bool `json:"-"`
 }
 
 // Rebased is one session's row in Update.
 type Rebased struct {
 	Named
+	Label     string   `json:"-"`
 	Outcome   string   `json:"outcome"`
 	Detail    string   `json:"detail"`
 	Remedy    string   `json:"remedy,omitempty"`
@@ -18,11 +21,4 @@ type Rebased struct {
 	Tip       string   `json:"tip"`
 	Onto      string   `json:"onto"`
 	Conflicts []string `json:"conflicts"`
-}
-
-// NewUpdate reports an update.
-func NewUpdate(results []update.Result) Update {
-	return Update{schema("update"), each(results, func(r update.Result) Rebased {
-		return Rebased{named(r.Entry), string(r.Outcome), r.Detail, r.Remedy, r.OldTip, r.Tip, r.Onto, append([]string{}, r.Conflicts...)}
-	})}
 }
