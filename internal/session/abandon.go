@@ -94,7 +94,7 @@ func (s *Started) discard(ctx context.Context) (run string, err error) {
 		return "", err
 	}
 	notOurs := func(branch string) bool { return !s.newBranch || branch != s.Branch }
-	rejoin, err := m.LetGo(ctx, s.Entry, notOurs)
+	rejoin, err := m.LeaveBranches(ctx, s.Entry, notOurs)
 	if err != nil {
 		return "", err
 	}

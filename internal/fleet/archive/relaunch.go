@@ -56,7 +56,7 @@ func Relaunch(
 func startInstead(
 	ctx context.Context, old *fleet.Session, target *fleet.Fleet, request launch.Request,
 ) (*fleet.Session, error) {
-	rejoin, err := old.Fleet.LetGo(ctx, old.Entry, func(branch string) bool { return branch == request.Branch })
+	rejoin, err := old.Fleet.LeaveBranches(ctx, old.Entry, func(branch string) bool { return branch == request.Branch })
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func startInstead(
 
 // discardSparing discards a session without the branches that stay. A session that is kept keeps those too.
 func discardSparing(ctx context.Context, old *fleet.Session, stays func(branch string) bool) (Result, error) {
-	rejoin, err := old.Fleet.LetGo(ctx, old.Entry, stays)
+	rejoin, err := old.Fleet.LeaveBranches(ctx, old.Entry, stays)
 	if err != nil {
 		return Result{}, err
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// LetGo takes a session off the branches that keep accepts, so that they outlive its
+// LeaveBranches takes a session off the branches that keep accepts, so that they outlive its
 // removal and another session can take them. It returns what puts the session back on them.
-func (m *Manager) LetGo(
+func (m *Manager) LeaveBranches(
 	ctx context.Context, entry sweep.Entry, keep func(branch string) bool,
 ) (rejoin func(context.Context) error, err error) {
 	left := &leftBranches{manager: m, session: entry.Session.ID}
