@@ -80,6 +80,3 @@ func (id Identity) State() State {
 	}
 	return Running
 }
-
-// Name returns the name of a process's program, or "".
-func Name(pid int) string { return name(pid) }
