@@ -16,7 +16,9 @@ import (
 func TestUpdateSkipsAgentsInTheMiddleOfATurn(t *testing.T) {
 	h := newHerd(t)
 	all := h.startAll([]string{"busy", "[work]"}, []string{"asking", "[ask]"}, []string{"resting", "go"})
-	busy, asking, resting := all[0], all[1], all[2]
+	busy := all[0]
+	asking := all[1]
+	resting := all[2]
 	testrepo.Eventually(t, "herdr has seen each turn", func() bool {
 		return busy.pane().Status == herdr.Working &&
 			asking.pane().Status == herdr.Blocked &&

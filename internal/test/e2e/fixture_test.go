@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -31,6 +32,12 @@ func startTask(r *testrepo.Repo, args ...string) task {
 	r.T.Helper()
 	s := testrepo.JSON[report.Session](r, append([]string{"start"}, args...)...)
 	return task{Repo: r.At(s.Worktree), id: s.ID, branch: s.Branch}
+}
+
+// endProcess ends a process that the test started, which may have ended already.
+func endProcess(cmd *exec.Cmd) {
+	_ = cmd.Process.Kill()
+	_ = cmd.Wait()
 }
 
 func exists(path string) bool {

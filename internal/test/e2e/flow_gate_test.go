@@ -41,18 +41,25 @@ func TestWhatDoesNotReachTheAgentIsTriedAgain(t *testing.T) {
 	m.types("again", "again")
 	f.says(1, herdArgs("plan approve a"), "its plan is approved", "not delivered")
 	m.types("\x03", "")
-	testrepo.Eventually(t, "it is released", func() bool { return strings.Contains(f.Try("watch", "--once").Stdout, "executing") })
+	testrepo.Eventually(t, "it is released", func() bool {
+		return strings.Contains(f.Try("watch", "--once").Stdout, "executing")
+	})
 	f.is.Equal(len(m.got("message")), 3)
 
-	fresh := f.flags(member{testrepo.JSON[report.Relaunch](f.Repo, "relaunch", "a").AgentSession, f.herd})
-	f.is.True(fresh.AutoMerge && fresh.Plan.Phase == "planning" && !fresh.Plan.Auto)
+	relaunched := testrepo.JSON[report.Relaunch](f.Repo, "relaunch", "a")
+	fresh := f.flags(member{AgentSession: relaunched.AgentSession, h: f.herd})
+	f.is.True(fresh.AutoMerge)
+	f.is.Equal(string(fresh.Plan.Phase), "planning")
+	f.is.True(!fresh.Plan.Auto)
 }
 
 func TestTheReviewerHasItsRounds(t *testing.T) {
 	f := newFlow(t)
 	m := f.session("a", "--auto")
 	f.Git("config", "shepherd.planRounds", "2")
-	f.Git("config", "shepherd.planReviewer", `printf x >>"$GIT_SHEPHERD_ROOT/.git/runs"; grep -q tests || { echo 'No tests.'; exit 1; }`)
+	f.Git("config", "shepherd.planReviewer", `
+		printf x >>"$GIT_SHEPHERD_ROOT/.git/runs"
+		grep -q tests || { echo 'No tests.'; exit 1; }`)
 	w := f.watch()
 	tick := func(plan string, runs int, status report.PlanStatus) {
 		t.Helper()

@@ -57,7 +57,8 @@ func (f *flow) refresh() {
 
 func (f *flow) session(name string, flags ...string) member {
 	f.t.Helper()
-	return member{testrepo.JSON[report.AgentSession](f.Repo, append([]string{"start", name}, flags...)...), f.herd}
+	started := testrepo.JSON[report.AgentSession](f.Repo, append([]string{"start", name}, flags...)...)
+	return member{AgentSession: started, h: f.herd}
 }
 
 // proposes commits a file, pushes the branch, and opens a pull request.
@@ -71,7 +72,8 @@ func (m member) proposes(number int) member {
 // merges squashes a request and deletes its branch on the remote alone. The base must not have its files.
 func (f *flow) merges(number int, branch string) {
 	tree := f.Origin.Git("merge-tree", "--write-tree", "main", fmt.Sprintf("refs/pull/%d/head", number))
-	f.Origin.Git("update-ref", "refs/heads/main", f.Origin.Git("commit-tree", "-p", "main", "-m", fmt.Sprint("squash #", number), tree))
+	squash := f.Origin.Git("commit-tree", "-p", "main", "-m", fmt.Sprint("squash #", number), tree)
+	f.Origin.Git("update-ref", "refs/heads/main", squash)
 	f.closes(branch)
 }
 
@@ -126,8 +128,14 @@ func (f *flow) changesNothing(do func()) {
 
 func TestThreePlannedSessionsFromApprovalToTheSweep(t *testing.T) {
 	f := &flow{herd: newHerd(t)}
-	all := f.startAll([]string{"api", "the api", "--plan"}, []string{"docs", "the docs", "--plan", "--auto", "--auto-merge"}, []string{"ui", "the ui", "--plan"})
-	api, docs, ui := all[0], all[1], all[2]
+	all := f.startAll(
+		[]string{"api", "the api", "--plan"},
+		[]string{"docs", "the docs", "--plan", "--auto", "--auto-merge"},
+		[]string{"ui", "the ui", "--plan"},
+	)
+	api := all[0]
+	docs := all[1]
+	ui := all[2]
 	for _, m := range all {
 		f.is.True(strings.Contains(m.got("message")[0], m.Worktree+"/.shepherd-plan.md"))
 		m.tree().Write(".shepherd-plan.md", "1. Write "+m.Name+".\n")
@@ -142,7 +150,8 @@ func TestThreePlannedSessionsFromApprovalToTheSweep(t *testing.T) {
 	f.says(0, herdArgs("plan approve api"), "api: its plan is approved")
 	f.says(0, herdArgs("plan go api"), "api: executing")
 	f.says(0, herdArgs("plan approve docs"), "docs: executing")
-	f.is.True(strings.Contains(api.got("message")[2], "Carry it out") && strings.Contains(docs.got("message")[1], "Carry it out"))
+	wantText(t, api.got("message")[2], "Carry it out")
+	wantText(t, docs.got("message")[1], "Carry it out")
 
 	// The third was steered by hand, and never released.
 	for i, m := range all {
@@ -150,7 +159,8 @@ func TestThreePlannedSessionsFromApprovalToTheSweep(t *testing.T) {
 	}
 	f.says(0, herdArgs("watch --once"), "executing: #3 has appeared", "#1 open")
 	f.is.Equal(len(ui.got("message")), 1)
-	f.is.True(docs.listed().Ready && !api.listed().Ready)
+	f.is.True(docs.listed().Ready)
+	f.is.True(!api.listed().Ready)
 	f.says(0, herdArgs("list"), "#2 open")
 
 	f.says(0, herdArgs("train start ui 1 docs"), "Train t1 is running, in session")
@@ -185,8 +195,10 @@ func TestThreePlannedSessionsFromApprovalToTheSweep(t *testing.T) {
 		}
 	}
 	f.is.Equal(story, []string{
-		"started api", "plan-gate rejected", "plan-gate approved", "plan-gate executing", "pull-request #1 open", "train started", "merging #1 marked",
-		"pull-request #1 merged", "merging #1 cleared", "train ended", "offer `git shepherd train finish` fast-forwards the main checkout",
+		"started api", "plan-gate rejected", "plan-gate approved", "plan-gate executing",
+		"pull-request #1 open", "train started", "merging #1 marked",
+		"pull-request #1 merged", "merging #1 cleared", "train ended",
+		"offer `git shepherd train finish` fast-forwards the main checkout",
 		"train finished", "stopped", "released", "reaped " + api.Branch,
 	})
 }

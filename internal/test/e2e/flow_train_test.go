@@ -53,11 +53,17 @@ func (f *flow) trains() string {
 
 func TestMembersAreMarkedWhileTheirPullRequestIsOpen(t *testing.T) {
 	f := newFlow(t)
-	driver, first, late, outside := f.session("driver"), f.session("first").proposes(1), f.session("late"), f.session("outside").proposes(2)
+	driver := f.session("driver")
+	first := f.session("first").proposes(1)
+	late := f.session("late")
+	outside := f.session("outside").proposes(2)
 	f.fork(4)
 	f.depart("driver", "1", "late", "first", "4")
 	f.is.Equal(f.trains(), "running: open* pending open")
-	f.is.Equal([][]string{driver.holds(), first.holds(), late.holds(), outside.holds()}, [][]string{{"train"}, {"merging"}, {"train"}, nil})
+	f.is.Equal(driver.holds(), []string{"train"})
+	f.is.Equal(first.holds(), []string{"merging"})
+	f.is.Equal(late.holds(), []string{"train"})
+	f.is.Equal(outside.holds(), nil)
 
 	// The train's agent checks a member out, and so has its pull request too.
 	driver.tree().Git("switch", "-q", "-c", "review", f.Origin.Git("rev-parse", "refs/pull/4/head"))
@@ -88,7 +94,8 @@ func TestMembersAreMarkedWhileTheirPullRequestIsOpen(t *testing.T) {
 
 func TestTheWaitForALateMergeStartsAtTheEnd(t *testing.T) {
 	f := newFlow(t)
-	a, b := f.session("a").proposes(1), f.session("b").proposes(2)
+	a := f.session("a").proposes(1)
+	b := f.session("b").proposes(2)
 	f.depart("", "a")
 	f.skip(20 * time.Hour)
 	f.merges(1, a.Branch)
@@ -111,7 +118,9 @@ func TestTheWaitForALateMergeStartsAtTheEnd(t *testing.T) {
 
 func TestACrashedTrainLapsesSilently(t *testing.T) {
 	f := newFlow(t)
-	driver, a, b := f.session("driver"), f.session("a").proposes(1), f.session("b").proposes(2)
+	driver := f.session("driver")
+	a := f.session("a").proposes(1)
+	b := f.session("b").proposes(2)
 	f.depart("driver", "a", "b")
 	f.merges(1, a.Branch)
 	f.refresh()
@@ -144,7 +153,8 @@ func TestACrashedTrainLapsesSilently(t *testing.T) {
 
 func TestWorkInTheMainCheckoutEarnsNoOffer(t *testing.T) {
 	f := newFlow(t)
-	book, start := f.yard().Ledger, f.Tip("main")
+	book := f.yard().Ledger
+	start := f.Tip("main")
 	f.Origin.Git("update-ref", "refs/pull/1/head", f.Branch("here", "here", "1"))
 	_, err := book.Create(t.Context(), ledger.Lease{ID: "aa11", Branch: "here", Start: start}, false)
 	f.is.NoErr(errors.Join(err, book.SetLocal("aa11", ledger.Local{Worktree: f.Dir})))

@@ -38,7 +38,10 @@ func (f *flow) stream(args ...string) (cmd *exec.Cmd, next func() string) {
 	f.is.NoErr(err)
 	f.is.NoErr(cmd.Start())
 	overdue := time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() })
-	f.t.Cleanup(func() { _, _, _ = overdue.Stop(), cmd.Process.Kill(), cmd.Wait() })
+	f.t.Cleanup(func() {
+		overdue.Stop()
+		endProcess(cmd)
+	})
 	lines := json.NewDecoder(bufio.NewReader(out))
 	return cmd, func() string {
 		var event report.Event
@@ -49,10 +52,12 @@ func (f *flow) stream(args ...string) (cmd *exec.Cmd, next func() string) {
 
 func TestWatchRenewsLiveLeasesHourlyAndFollowsBranches(t *testing.T) {
 	f := newFlow(t)
-	held, busy, silent := f.session("held", "--pid", fmt.Sprint(os.Getpid())), f.session("busy"), f.session("silent")
+	held := f.session("held", "--pid", fmt.Sprint(os.Getpid()))
+	busy := f.session("busy")
+	silent := f.session("silent")
 	worker := busy.tree().Command("sleep", "600")
 	f.is.NoErr(worker.Start())
-	t.Cleanup(func() { _, _ = worker.Process.Kill(), worker.Wait() })
+	t.Cleanup(func() { endProcess(worker) })
 	w := f.watch()
 	for range 5 {
 		f.skip(25 * time.Minute)
@@ -96,7 +101,8 @@ func TestOneWatchOutlivesHerdrAndDownStopsIt(t *testing.T) {
 	f.herdr.Intercept("echo garbage; exit")
 	running, next := f.stream("watch", "--interval", "200ms")
 	f.is.Equal(next(), "halted usage limit") // from the transcript
-	f.says(2, herdArgs("watch --once"), fmt.Sprint("a watch already runs for this repository, as pid ", running.Process.Pid))
+	refusal := fmt.Sprint("a watch already runs for this repository, as pid ", running.Process.Pid)
+	f.says(2, herdArgs("watch --once"), refusal)
 	m.proposes(1)
 	f.is.Equal(next(), "pull-request #1 open")
 
@@ -111,7 +117,8 @@ func TestOneWatchOutlivesHerdrAndDownStopsIt(t *testing.T) {
 func TestWatchStopsAnIdlePreviewWithTermAndThenKill(t *testing.T) {
 	f := &flow{herd: newHerd(t)}
 	all := f.startAll([]string{"idle", "go"}, []string{"busy", "[work]"})
-	idle, busy := f.serveIn(all[0].Worktree, "--ignore-term"), f.serveIn(all[1].Worktree)
+	idle := f.serveIn(all[0].Worktree, "--ignore-term")
+	busy := f.serveIn(all[1].Worktree)
 	f.Git("config", "shepherd.previewIdle", "1h")
 	f.is.Equal(f.Shepherd("watch", "--once")+f.Shepherd("watch", "--once"), "")
 	f.Git("config", "shepherd.previewIdle", "1ms")
@@ -131,7 +138,10 @@ func TestEventsFollowOtherProcesses(t *testing.T) {
 	for _, command := range []string{"release a", "resume a", "rename a b", "release b", "reap", "undo", "discard b"} {
 		f.Shepherd(herdArgs(command)...)
 	}
-	for _, want := range []string{"released", "resumed", "renamed b", "released", "reaped " + m.Branch, "restored " + m.Branch, "discarded " + m.Branch} {
+	for _, want := range []string{
+		"released", "resumed", "renamed b", "released",
+		"reaped " + m.Branch, "restored " + m.Branch, "discarded " + m.Branch,
+	} {
 		f.is.Equal(next(), want)
 	}
 	f.is.NoErr(following.Process.Signal(os.Interrupt))
@@ -154,11 +164,16 @@ func BenchmarkIdleWatch(b *testing.B) {
 		started, err := m.Start(b.Context(), request)
 		f.is.NoErr(err)
 		if n < open {
-			queue = append(queue, member{report.AgentSession{Session: report.NewSession(started.Entry)}, f.herd}.proposes(n+1).ID)
+			proposer := member{h: f.herd}
+			proposer.ID = started.Entry.Session.ID
+			proposer.Branch = started.Entry.Branch
+			proposer.Worktree = started.Entry.Worktree
+			queue = append(queue, proposer.proposes(n+1).ID)
 		}
 	}
 	f.depart("", queue...)
-	w, feed := f.watch(), events.NewFeed(m)
+	w := f.watch()
+	feed := events.NewFeed(m)
 	run := func(n int) (heap float64, told int) {
 		for range n {
 			f.skip(interval)
@@ -178,14 +193,20 @@ func BenchmarkIdleWatch(b *testing.B) {
 		others := func() string {
 			return f.Git("for-each-ref", "refs/shepherd/journal", "refs/shepherd/trash", "refs/notes")
 		}
-		began, commits, before := f.now(), f.commitsIn("--glob=refs/shepherd"), others()
+		began := f.now()
+		commits := f.commitsIn("--glob=refs/shepherd")
+		before := others()
 		heap, told := run(ticks)
-		added, hours := f.commitsIn("--glob=refs/shepherd")-commits, f.now().Sub(began).Hours()
+		added := f.commitsIn("--glob=refs/shepherd") - commits
+		hours := f.now().Sub(began).Hours()
 		b.ReportMetric(heap/warm, "heap-after/before")
 		b.ReportMetric(heap/(1<<20), "heap-MiB")
 		b.ReportMetric(float64(added), "commits")
 		b.ReportMetric(float64(added)/live/hours, "commits/lease/hour")
-		f.is.True(told == 0 && others() == before)
-		f.is.True(added > 0 && float64(added) <= live*hours && heap < 1.25*warm)
+		f.is.Equal(told, 0)
+		f.is.Equal(others(), before)
+		f.is.True(added > 0)
+		f.is.True(float64(added) <= live*hours)
+		f.is.True(heap < 1.25*warm)
 	}
 }

@@ -35,9 +35,12 @@ func mcpConnect(t *testing.T, dir string, env ...string) *mcpClient {
 	c := &mcpClient{t: t, home: testrepo.TempDir(t)}
 	c.env = append(append(os.Environ(), "HOME="+c.home, "CLAUDE_CONFIG_DIR="+c.home), env...)
 	cmd := exec.Command(testrepo.Binary(t), "mcp")
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, c.env, t.Output()
+	cmd.Dir = dir
+	cmd.Env = c.env
+	cmd.Stderr = t.Output()
 	var err error
-	c.ClientSession, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+	c.ClientSession, err = client.Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
 	is.New(t).NoErr(err)
 	t.Cleanup(func() {
 		if err := c.Close(); err != nil {
@@ -53,7 +56,8 @@ func (c *mcpClient) transcripts() string { return filepath.Join(c.home, "project
 func (c *mcpClient) try(ctx context.Context, tool, args string, values ...any) (text string, failed bool, err error) {
 	encoded := make([]any, len(values))
 	for i, value := range values {
-		if encoded[i], err = json.Marshal(value); err != nil {
+		encoded[i], err = json.Marshal(value)
+		if err != nil {
 			return "", false, err
 		}
 	}
@@ -78,7 +82,7 @@ func (c *mcpClient) call(tool, args string, values ...any) mcpResult {
 	if !strings.HasPrefix(tool, "necromancy_") && gjson.Get(text, "hint").Str == "" {
 		c.t.Errorf("%s{%s} gave no hint: %s", tool, args, text)
 	}
-	return mcpResult{c.t, text}
+	return mcpResult{t: c.t, text: text}
 }
 
 // refuses checks that a call fails with a text that holds want.

@@ -25,7 +25,9 @@ func mcpWithHerdr(t *testing.T, dir string) (*mcpClient, *herdrtest.Herdr) {
 func mcpAwaitEvent(t *testing.T, h *herdrtest.Herdr, kind, text string) {
 	t.Helper()
 	testrepo.Eventually(t, "the agent gets the "+kind+" "+text, func() bool {
-		return slices.ContainsFunc(h.Events(), func(e fakeagent.Event) bool { return e.Type == kind && (text == "" || e.Text == text) })
+		return slices.ContainsFunc(h.Events(), func(e fakeagent.Event) bool {
+			return e.Type == kind && (text == "" || e.Text == text)
+		})
 	})
 }
 
@@ -33,7 +35,9 @@ func mcpWorkspacesAndTabs(t *testing.T) {
 	dir := testrepo.TempDir(t)
 	c, _ := mcpWithHerdr(t, dir)
 	c.call("herdr_workspace", `"action":"list"`).has("workspaces", "[]")
-	c.call("herdr_workspace", `"action":"create","cwd":%s,"label":"api"`, dir).has("workspace.id", "w1").has("rootPaneId", "w1:p1")
+	c.call("herdr_workspace", `"action":"create","cwd":%s,"label":"api"`, dir).
+		has("workspace.id", "w1").
+		has("rootPaneId", "w1:p1")
 	c.call("herdr_workspace", `"action":"create","cwd":%s`, dir).has("workspace.cwd", dir)
 	c.call("herdr_workspace", `"action":"rename","workspaceId":"w2","label":"web"`)
 	c.call("herdr_workspace", `"action":"focus","workspaceId":"w2"`)
@@ -56,7 +60,8 @@ func mcpPanes(t *testing.T) {
 	dir := testrepo.TempDir(t)
 	c, _ := mcpWithHerdr(t, dir)
 	c.call("herdr_workspace", `"action":"create","cwd":%s`, dir)
-	c.call("herdr_pane", `"action":"split","splitDirection":"right","cwd":%s,"env":["WORD=a=b"]`, dir).has("pane.id", "w1:p2")
+	c.call("herdr_pane", `"action":"split","splitDirection":"right","cwd":%s,"env":["WORD=a=b"]`, dir).
+		has("pane.id", "w1:p2")
 	c.call("herdr_pane", `"action":"run","paneId":"w1:p2","command":"echo said-$WORD"`)
 	testrepo.Eventually(t, "the command has run", func() bool {
 		return strings.Contains(c.call("herdr_pane", `"action":"read","paneId":"w1:p2"`).get("text"), "said-a=b")
@@ -70,7 +75,9 @@ func mcpPanes(t *testing.T) {
 	c.call("herdr_pane", `"action":"swap","sourcePaneId":"w1:p1","targetPaneId":"w1:p2"`).has("changed", "true")
 	c.call("herdr_pane", `"action":"swap","paneId":"w1:p1","direction":"left"`).has("changed", "true")
 	c.call("herdr_pane", `"action":"move","paneId":"w1:p2","destination":"new-tab"`).has("pane.tabId", "w1:t2")
-	c.call("herdr_pane", `"action":"move","paneId":"w1:p2","destination":"tab","tabId":"w1:t1","splitDirection":"down"`).has("pane.tabId", "w1:t1")
+	c.call("herdr_pane",
+		`"action":"move","paneId":"w1:p2","destination":"tab","tabId":"w1:t1","splitDirection":"down"`).
+		has("pane.tabId", "w1:t1")
 	c.call("herdr_pane", `"action":"move","paneId":"w1:p2","destination":"new-workspace"`).has("pane.id", "w2:p1")
 	c.call("herdr_pane", `"action":"list","workspaceId":"w2"`).has("panes.#.id", `["w2:p1"]`)
 	c.call("herdr_pane", `"action":"close","paneId":"w2:p1"`)
@@ -81,7 +88,8 @@ func mcpAgents(t *testing.T) {
 	dir := testrepo.TempDir(t)
 	c, h := mcpWithHerdr(t, dir)
 	c.call("herdr_workspace", `"action":"create","cwd":%s`, dir)
-	c.call("herdr_agent", `"action":"start","name":"ann","kind":"claude","paneId":"w1:p1","argv":["--model","m"]`).has("agent.agent", "claude")
+	c.call("herdr_agent", `"action":"start","name":"ann","kind":"claude","paneId":"w1:p1","argv":["--model","m"]`).
+		has("agent.agent", "claude")
 	is.New(t).Equal(h.Events()[0].Args, []string{"--model", "m"})
 	c.call("herdr_agent", `"action":"rename","target":"ann","name":"bob"`)
 	c.call("herdr_agent", `"action":"list"`).has("agents.#.[name,paneId]", `[["bob","w1:p1"]]`)
@@ -91,12 +99,14 @@ func mcpAgents(t *testing.T) {
 	c.call("herdr_agent", `"action":"send","target":"bob","text":"-two\nlines"`)
 	mcpAwaitEvent(t, h, "message", "-two\nlines")
 	testrepo.Eventually(t, "the screen shows the message", func() bool {
-		return strings.Contains(c.call("herdr_agent", `"action":"read","target":"bob","source":"visible"`).get("text"), "-two")
+		screen := c.call("herdr_agent", `"action":"read","target":"bob","source":"visible"`).get("text")
+		return strings.Contains(screen, "-two")
 	})
 	c.call("herdr_agent", `"action":"prompt","target":"bob","text":"[work]"`)
 	mcpAwaitEvent(t, h, "message", "[work]")
 	c.call("herdr_agent", `"action":"wait","target":"bob","until":"working"`).has("agent.status", "working")
-	c.refuses("[timeout]", "herdr_agent", `"action":"prompt","target":"bob","text":"more","wait":true,"until":["blocked"],"timeoutMs":100`)
+	c.refuses("[timeout]", "herdr_agent",
+		`"action":"prompt","target":"bob","text":"more","wait":true,"until":["blocked"],"timeoutMs":100`)
 	c.call("herdr_agent", `"action":"send_keys","target":"bob","keys":["esc"]`)
 	mcpAwaitEvent(t, h, "interrupt", "")
 	c.call("herdr_agent", `"action":"rename","target":"bob","clear":true`)
@@ -112,7 +122,9 @@ func mcpWithHost(t *testing.T) (*mcpClient, *herdrtest.Herdr, *sshtest.Server) {
 	near := herdrtest.New(t, herdrtest.Options{})
 	path := strings.Join([]string{server.Bin, near.Bin, os.Getenv("PATH")}, string(os.PathListSeparator))
 	c := mcpConnect(t, t.TempDir(), "PATH="+path)
-	c.call("herdr_host", `"action":"add","name":"box","ssh":%s,"herdr":%s`, sshtest.Good, filepath.Join(far.Bin, "herdr")).has("host.name", "box")
+	farHerdr := filepath.Join(far.Bin, "herdr")
+	c.call("herdr_host", `"action":"add","name":"box","ssh":%s,"herdr":%s`, sshtest.Good, farHerdr).
+		has("host.name", "box")
 	return c, far, server
 }
 
@@ -125,7 +137,8 @@ func mcpHosts(t *testing.T) {
 	c.call("herdr_session_list", `"host":"local"`).has("sessions.0.running", "false")
 
 	before := server.Connections()
-	c.call("herdr_workspace", `"action":"create","host":"box","cwd":%s,"label":"it's $(far)"`, dir).has("workspace.label", "it's $(far)")
+	c.call("herdr_workspace", `"action":"create","host":"box","cwd":%s,"label":"it's $(far)"`, dir).
+		has("workspace.label", "it's $(far)")
 	c.call("herdr_tab", `"action":"list","host":"box"`).has("tabs.#", "1")
 	c.call("herdr_pane", `"action":"list","host":"box"`).has("panes.#", "1")
 	c.call("herdr_agent", `"action":"start","host":"box","name":"ann","kind":"claude","paneId":"w1:p1"`)

@@ -36,9 +36,11 @@ func TestTypeScriptClientCallsEveryTool(t *testing.T) {
 	is.NoErr(err)
 	calls := strings.NewReplacer("DIR", tt.Quote(r.Dir), "UUID", tt.Quote(tt.ID(1))).Replace(`{
 		"shepherd_session": {"action": "start"}, "shepherd_landed": {}, "shepherd_reap": {},
-		"herdr_workspace": {"action": "create", "cwd": DIR}, "herdr_tab": {"action": "list"}, "herdr_pane": {"action": "list"},
+		"herdr_workspace": {"action": "create", "cwd": DIR},
+		"herdr_tab": {"action": "list"}, "herdr_pane": {"action": "list"},
 		"herdr_agent": {"action": "list"}, "herdr_worktree": {"action": "list", "cwd": DIR}, "herdr_session_list": {},
-		"herdr_host": {"action": "list"}, "necromancy_digest": {"cwd": DIR}, "necromancy_search_all": {"query": "hello"},
+		"herdr_host": {"action": "list"},
+		"necromancy_digest": {"cwd": DIR}, "necromancy_search_all": {"query": "hello"},
 		"necromancy_find_spaces": {}, "necromancy_resolve": {"handle": "a:1"}, "necromancy_list_sessions": {"cwd": DIR},
 		"necromancy_anchors": {"sessionId": UUID}, "necromancy_outline": {"sessionId": UUID},
 		"necromancy_search": {"sessionId": UUID, "query": "hello"}, "necromancy_read": {"sessionId": UUID, "from": 0}}`)
@@ -50,7 +52,8 @@ func TestTypeScriptClientCallsEveryTool(t *testing.T) {
 	tools := gjson.Get(run.Stdout, "tools.#.name").Array()
 	is.Equal(len(tools), len(gjson.Parse(calls).Map()))
 	for _, tool := range tools {
-		if result := gjson.Get(run.Stdout, "results."+tool.Str); result.Get("isError").Bool() || !gjson.Valid(result.Get("content.0.text").Str) {
+		result := gjson.Get(run.Stdout, "results."+tool.Str)
+		if result.Get("isError").Bool() || !gjson.Valid(result.Get("content.0.text").Str) {
 			t.Errorf("%s: %s", tool, result)
 		}
 	}
@@ -67,23 +70,27 @@ func TestPluginInRealClaudeCode(t *testing.T) {
 	t.Parallel()
 	r := testrepo.New(t).With("CLAUDE_CONFIG_DIR=" + testrepo.TempDir(t))
 	s := testrepo.JSON[report.Session](r, "start", "task")
+	const tool = "mcp__plugin_shepherd_shepherd__shepherd_session"
 	var listed, visit atomic.Value
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		body, _ := io.ReadAll(req.Body)
-		block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"All done."}`, "end_turn"
-		const tool = "mcp__plugin_shepherd_shepherd__shepherd_session"
+		block := `{"type":"text","text":""}`
+		delta := `{"type":"text_delta","text":"All done."}`
+		stop := "end_turn"
 		if result := gjson.GetBytes(body, `messages.#.content.#(type=="tool_result")#|@flatten|0`); result.Exists() {
 			listed.Store(result.Get("content.0.text").Str + result.Get("content").Str)
 			records, _ := filepath.Glob(r.Path(".git/shepherd/local/" + s.ID + "/conversations/*"))
 			record, _ := os.ReadFile(strings.Join(records, ""))
 			visit.Store(string(record))
 		} else if strings.Contains(string(body), "git-shepherd's session "+s.ID) { // what the start hook told it
-			block, stop = `{"type":"tool_use","id":"t1","name":"`+tool+`","input":{}}`, "tool_use"
+			block = `{"type":"tool_use","id":"t1","name":"` + tool + `","input":{}}`
+			stop = "tool_use"
 			delta = `{"type":"input_json_delta","partial_json":"{\"action\":\"list\"}"}`
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
 		for _, event := range []string{
-			`{"type":"message_start","message":{"id":"msg_` + stop + `","role":"assistant","model":"m","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`,
+			`{"type":"message_start","message":{"id":"msg_` + stop + `","role":"assistant","model":"m",` +
+				`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`,
 			`{"type":"content_block_start","index":0,"content_block":` + block + `}`,
 			`{"type":"content_block_delta","index":0,"delta":` + delta + `}`,
 			`{"type":"content_block_stop","index":0}`,
@@ -94,7 +101,9 @@ func TestPluginInRealClaudeCode(t *testing.T) {
 		}
 	}))
 	defer api.Close()
-	agent := r.At(s.Worktree).With("HOME="+testrepo.TempDir(t), "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_AUTH_TOKEN=", "ANTHROPIC_BASE_URL="+api.URL,
+	agent := r.At(s.Worktree).With(
+		"HOME="+testrepo.TempDir(t),
+		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_AUTH_TOKEN=", "ANTHROPIC_BASE_URL="+api.URL,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
 	root, err := filepath.Abs("../../..")
 	is.NoErr(err)
@@ -102,13 +111,14 @@ func TestPluginInRealClaudeCode(t *testing.T) {
 	for _, args := range [][]string{
 		{"plugin", "validate", root}, {"plugin", "validate", filepath.Join(root, ".claude-plugin/shepherd")},
 		{"plugin", "marketplace", "add", root}, {"plugin", "install", "shepherd@git-shepherd"},
-		{"-p", "--permission-mode", "manual", "--allowedTools", "mcp__plugin_shepherd_shepherd__shepherd_session", "--", "list the sessions"},
+		{"-p", "--permission-mode", "manual", "--allowedTools", tool, "--", "list the sessions"},
 	} {
 		if run := testrepo.Run(t, agent.Command(claude, args...)); run.Code != 0 {
 			t.Fatalf("claude %v: %s", args, run)
 		}
 	}
-	is.Equal(gjson.Get(fmt.Sprint(listed.Load()), `sessions.0.[id,holds.#(code=="current-worktree").code]`).Raw, `["`+s.ID+`","current-worktree"]`)
+	row := gjson.Get(fmt.Sprint(listed.Load()), `sessions.0.[id,holds.#(code=="current-worktree").code]`)
+	is.Equal(row.Raw, `["`+s.ID+`","current-worktree"]`)
 	is.True(gjson.Get(fmt.Sprint(visit.Load()), "agent.pid").Int() > 0)
 	is.True(testrepo.JSON[report.List](r, "list").Sessions[0].Released)
 	why := testrepo.JSON[report.Why](r, "why", "task")

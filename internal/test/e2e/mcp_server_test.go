@@ -45,8 +45,9 @@ func mcpToolsAndTheirAnnotations(t *testing.T) {
 			mcpOffered.Store(tool.Name+" "+action.Str, true)
 		}
 	}
-	is.Equal(strings.Join(readOnly, " "), "herdr_session_list necromancy_anchors necromancy_digest necromancy_find_spaces "+
-		"necromancy_list_sessions necromancy_outline necromancy_read necromancy_resolve necromancy_search necromancy_search_all shepherd_landed")
+	is.Equal(strings.Join(readOnly, " "), "herdr_session_list necromancy_anchors necromancy_digest "+
+		"necromancy_find_spaces necromancy_list_sessions necromancy_outline necromancy_read "+
+		"necromancy_resolve necromancy_search necromancy_search_all shepherd_landed")
 	is.Equal(strings.Join(destructive, " "),
 		"herdr_agent herdr_host herdr_pane herdr_tab herdr_workspace herdr_worktree shepherd_reap shepherd_session")
 }
@@ -58,7 +59,9 @@ func mcpSaysWhatIsMissingOnlyWhenNeeded(t *testing.T) {
 	c.call("herdr_host", `"action":"list"`).has("hosts", "[]")
 
 	tt.Write(t, c.transcripts(), "/a", 1, tt.User("hello"))
-	c.call("necromancy_find_spaces", ``).has("degraded", "true").has("spaces.0.[cwd,label,workspaceId]", `["/a",null,null]`)
+	c.call("necromancy_find_spaces", ``).
+		has("degraded", "true").
+		has("spaces.0.[cwd,label,workspaceId]", `["/a",null,null]`)
 	c.call("necromancy_list_sessions", `"cwd":"/a"`).has("degraded", "true").has("sessions.#.live", "[false]")
 	c.refuses("[herdr_not_installed]", "necromancy_resolve", `"handle":"a:1"`)
 }
@@ -85,7 +88,10 @@ func mcpBadArgumentsAreRejectedByName(t *testing.T) {
 		{"herdr_workspace", `"action":"create"`, `requires "cwd"`},
 		{"herdr_worktree", `"action":"open"`, `requires "path" or "branch"`},
 		{"herdr_host", `"action":"check"`, `requires "name"`},
-		{"shepherd_session", `"action":"broadcast","text":"stop","name":"one"`, `does not take "name"; it takes text, sessions`},
+		{
+			"shepherd_session", `"action":"broadcast","text":"stop","name":"one"`,
+			`does not take "name"; it takes text, sessions`,
+		},
 		{"shepherd_session", `"action":"archive","session":"one","off":true`, `does not take "off"`},
 		{"necromancy_digest", ``, `cwd`},
 		{"necromancy_digest", `"cwd":"/a","n":11`, `n: maximum`},
@@ -93,7 +99,10 @@ func mcpBadArgumentsAreRejectedByName(t *testing.T) {
 		{"necromancy_digest", `"cwd":"../.."`, `[invalid_space]`},
 		{"necromancy_read", `"sessionId":"x","from":1e30`, `from`},
 		{"necromancy_read", `"sessionId":"../../x","cwd":"/a","from":0`, `[invalid_session_id]`},
-		{"necromancy_search_all", `"query":"a(b","regex":true`, "[invalid_regex] regex `a(b`: missing closing ) at character 2"},
+		{
+			"necromancy_search_all", `"query":"a(b","regex":true`,
+			"[invalid_regex] regex `a(b`: missing closing ) at character 2",
+		},
 	} {
 		c.refuses(bad.want, bad.tool, bad.args)
 	}

@@ -19,8 +19,11 @@ func mcpSessionFromStartToReap(t *testing.T) {
 	is := is.New(t)
 	r := testrepo.New(t)
 	c := mcpConnect(t, r.Dir)
-	started := c.call("shepherd_session", `"action":"start","name":"Fix login"`).has("schema", "git-shepherd.session.v1").has("name", "fix-login")
-	id, worktree := started.get("id"), started.get("worktree")
+	started := c.call("shepherd_session", `"action":"start","name":"Fix login"`).
+		has("schema", "git-shepherd.session.v1").
+		has("name", "fix-login")
+	id := started.get("id")
+	worktree := started.get("worktree")
 	r.At(worktree).Commit("fix", "login.go", "fixed\n")
 	tt.Write(t, c.transcripts(), worktree, 1, tt.User("fix the login"), tt.Assistant("Fixed."))
 
@@ -33,19 +36,25 @@ func mcpSessionFromStartToReap(t *testing.T) {
 	c.call("shepherd_reap", `"names":[%s],"dryRun":false`, id).has("[ok,reaped,kept.0.state]", `[false,[],"live"]`)
 
 	second := c.call("shepherd_session", `"action":"start","from":%s`, id)
-	branch, worktree := second.get("branch"), second.get("worktree")
+	branch := second.get("branch")
+	worktree = second.get("worktree")
 	tt.Write(t, c.transcripts(), worktree, 2, tt.User("ship it"))
 	r.Git("push", "-u", "origin", branch)
 	r.Squash(branch)
-	c.call("shepherd_landed", `"all":true`).has(`branches.#(branch=="`+started.get("branch")+`").[verdict,proof]`, `["landed","paths"]`)
+	c.call("shepherd_landed", `"all":true`).
+		has(`branches.#(branch=="`+started.get("branch")+`").[verdict,proof]`, `["landed","paths"]`)
 	c.call("shepherd_reap", ``).has("reaped", "[]")
 
-	plan := c.call("shepherd_reap", `"grace":"0","fetch":true`).has("dry_run", "true").has("reaped.#.branch", `["`+branch+`"]`)
+	plan := c.call("shepherd_reap", `"grace":"0","fetch":true`).
+		has("dry_run", "true").
+		has("reaped.#.branch", `["`+branch+`"]`)
 	is.Equal(plan.get("reaped"), gjson.Get(r.Shepherd("reap", "--dry-run", "--grace", "0", "--json"), "reaped").Raw)
 	is.True(files.Exists(worktree))
 	done := c.call("shepherd_reap", `"grace":"0","dryRun":false`).has("ok", "true").has("reaped", plan.get("reaped"))
 	is.True(!files.Exists(worktree) && r.Tip(branch) == "")
-	c.call("shepherd_session", `"action":"recall","session":%s`, branch).has("subject.run", done.get("run")).has("sessions.#.ask.text", `["ship it"]`)
+	c.call("shepherd_session", `"action":"recall","session":%s`, branch).
+		has("subject.run", done.get("run")).
+		has("sessions.#.ask.text", `["ship it"]`)
 }
 
 func mcpRepositoryIsNamedOrFound(t *testing.T) {
@@ -65,7 +74,9 @@ func mcpRepositoryIsNamedOrFound(t *testing.T) {
 		})
 	}
 	calls.Wait()
-	c.call("shepherd_session", `"action":"list","cwd":%s`, r.Dir).has("sessions.#", "4").has(`sessions.#(name=="same")#|#`, "1")
+	c.call("shepherd_session", `"action":"list","cwd":%s`, r.Dir).
+		has("sessions.#", "4").
+		has(`sessions.#(name=="same")#|#`, "1")
 }
 
 func mcpSetupStaysOffTheProtocol(t *testing.T) {
@@ -82,7 +93,8 @@ func mcpWorktrees(t *testing.T) {
 	r := testrepo.New(t)
 	c, _ := mcpWithHerdr(t, r.Dir)
 	path := filepath.Join(testrepo.TempDir(t), "plain")
-	workspace := c.call("herdr_worktree", `"action":"create","cwd":%s,"branch":"plain","path":%s`, r.Dir, path).has("worktree.path", path).get("workspace.id")
+	workspace := c.call("herdr_worktree", `"action":"create","cwd":%s,"branch":"plain","path":%s`, r.Dir, path).
+		has("worktree.path", path).get("workspace.id")
 	c.call("herdr_worktree", `"action":"list","cwd":%s`, r.Dir).has("worktrees.#.branch", `["main","plain"]`)
 	c.refuses("[not_linked_worktree]", "herdr_worktree", `"action":"remove","workspaceId":"w1"`)
 	r.Write(".git/info/exclude", ".env\n")

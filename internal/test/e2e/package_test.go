@@ -29,9 +29,8 @@ func TestTheReleaseWorksAwayFromTheCheckout(t *testing.T) {
 	}
 	for _, platform := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64"} {
 		listing := r.With("ARCHIVE=" + built(platform+".tar.gz")).Sh(`tar tzf "$ARCHIVE"`)
-		for _, want := range []string{"/git-shepherd\n", "/man/man1/git-shepherd-reap.1", "/completions/git-shepherd.zsh", "/LICENSE"} {
-			is.True(strings.Contains(listing+"\n", want))
-		}
+		wantText(t, listing+"\n",
+			"/git-shepherd\n", "/man/man1/git-shepherd-reap.1", "/completions/git-shepherd.zsh", "/LICENSE")
 	}
 
 	root := r.At(testrepo.TempDir(t))
@@ -39,7 +38,8 @@ func TestTheReleaseWorksAwayFromTheCheckout(t *testing.T) {
 	r = r.With("PATH="+root.Path("usr/bin")+":/usr/bin:/bin", "MANPAGER=cat")
 	is.True(strings.Contains(r.Git("shepherd", "--help"), "GIT-SHEPHERD(1)"))
 	is.True(!strings.Contains(r.Git("shepherd", "version"), "unknown"))
-	is.Equal(root.Read("usr/share/zsh/vendor-completions/_git-shepherd"), r.Git("shepherd", "shell-init", "--completion", "zsh")+"\n")
+	completion := r.Git("shepherd", "shell-init", "--completion", "zsh") + "\n"
+	is.Equal(root.Read("usr/share/zsh/vendor-completions/_git-shepherd"), completion)
 
 	tip := r.Branch("done", "a", "a\n")
 	r.Squash("done")

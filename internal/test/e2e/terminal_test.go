@@ -33,7 +33,8 @@ func openConsole(t testing.TB, r *testrepo.Repo, columns, rows int, program stri
 	c := &console{t: t, screen: vt.NewEmulator(columns, rows), exited: make(chan struct{})}
 	c.cmd = r.With("TERM=xterm-256color", "LC_ALL=C.UTF-8").Command(program, args...)
 	var err error
-	if c.master, err = pty.StartWithSize(c.cmd, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}); err != nil {
+	c.master, err = pty.StartWithSize(c.cmd, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
+	if err != nil {
 		t.Fatal(err)
 	}
 	go io.Copy(c.master, c.screen) //nolint:errcheck // the emulator's answers to queries
@@ -89,7 +90,9 @@ func (c *console) until(what string, holds func(screen string) bool) {
 func (c *console) shows(texts ...string) *console {
 	c.t.Helper()
 	for _, text := range texts {
-		c.until(text, func(screen string) bool { return strings.Contains(strings.Join(strings.Fields(screen), " "), text) })
+		c.until(text, func(screen string) bool {
+			return strings.Contains(strings.Join(strings.Fields(screen), " "), text)
+		})
 	}
 	return c
 }

@@ -13,15 +13,23 @@ var rewriteDocs = flag.Bool("rewrite-docs", false, "write the tour's output into
 
 // These differ from run to run.
 var (
-	varying = regexp.MustCompile(`\b[a-z]{2}\d\d\b|\b[0-9a-f]{10,12}\b|\b2\d{4}\b|\d{4}-\d\d-\d\d|\d{8}-[\w-]+|\b(now|\dm)\b`)
-	spaces  = regexp.MustCompile(` +`)
+	varying = regexp.MustCompile(strings.Join([]string{
+		`\b[a-z]{2}\d\d\b`,    // a session
+		`\b[0-9a-f]{10,12}\b`, // a commit
+		`\b2\d{4}\b`,          // a port
+		`\d{4}-\d\d-\d\d`,     // a date
+		`\d{8}-[\w-]+`,        // a run
+		`\b(now|\dm)\b`,       // an age
+	}, "|"))
+	spaces = regexp.MustCompile(` +`)
 )
 
 func TestTheTourRunsAsWritten(t *testing.T) {
 	t.Parallel()
 	testrepo.NeedProgram(t, "bash")
 	testrepo.Binary(t)
-	docs, home := &testrepo.Repo{T: t, Dir: "../../../docs"}, &testrepo.Repo{T: t, Dir: testrepo.TempDir(t)}
+	docs := &testrepo.Repo{T: t, Dir: "../../../docs"}
+	home := &testrepo.Repo{T: t, Dir: testrepo.TempDir(t)}
 	page := docs.Read("tour.md")
 	blocks := regexp.MustCompile("(?s)```console\n.*?```\n")
 
@@ -42,8 +50,10 @@ func TestTheTourRunsAsWritten(t *testing.T) {
 	steady := func(text string) string { return spaces.ReplaceAllString(varying.ReplaceAllString(text, "_"), " ") }
 	page = blocks.ReplaceAllStringFunc(page, func(shown string) string {
 		got := "```console\n" + ran[0]
-		if ran = ran[1:]; steady(got) != steady(shown) && !*rewriteDocs {
-			t.Errorf("docs/tour.md shows\n%sbut that gives\n%sIf that is right, run this test with -rewrite-docs.", shown, got)
+		ran = ran[1:]
+		if steady(got) != steady(shown) && !*rewriteDocs {
+			t.Errorf("docs/tour.md shows\n%sbut that gives\n%sIf that is right, run this test with -rewrite-docs.",
+				shown, got)
 		}
 		return got
 	})

@@ -38,7 +38,8 @@ func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 	r.Shepherd("release", stuck.id)
 	r.OnMain("news", "n", "n\n")
 	c := openDashboard(t, r)
-	c.shows("1 for you", "AGE > ! "+stuck.id+" stuck held ↑1 ↓1 2 not-landed", "uncommitted changes: README", "done reapable")
+	c.shows("1 for you", "AGE > ! "+stuck.id+" stuck held ↑1 ↓1 2 not-landed")
+	c.shows("uncommitted changes: README", "done reapable")
 	c.until("a size", regexp.MustCompile(`not-landed +\d+ B`).MatchString)
 	c.press("\tz").shows("Untracked: notes", "+edited", "+committed")
 	c.press("z\t").shows("no agent")
@@ -70,20 +71,23 @@ func TestTheDashboardSparesWhatBecameReapableAfterItsPlan(t *testing.T) {
 	t.Parallel()
 	is := is.New(t)
 	r := testrepo.New(t)
-	first, second := startTask(r, "try-1"), startTask(r, "try-2")
+	first := startTask(r, "try-1")
+	second := startTask(r, "try-2")
 	r.Shepherd("release", first.id)
 	c := openDashboard(t, r).shows("1 reapable")
 	c.press("/try\r*r").shows("Left out, as not reapable: 1 item", "Would reap 1", "Reap?")
 	r.Shepherd("release", second.id)
 	c.press("y").shows("Undo:")
-	is.True(!exists(first.Dir) && exists(second.Dir))
+	is.True(!exists(first.Dir))
+	is.True(exists(second.Dir))
 }
 
 func TestTheDashboardStartsReleasesAndDiscards(t *testing.T) {
 	t.Parallel()
 	is := is.New(t)
 	r := testrepo.New(t)
-	spared, first := startTask(r, "spared"), startTask(r, "try-1")
+	spared := startTask(r, "spared")
+	first := startTask(r, "try-1")
 	c := openDashboard(t, r)
 	c.press("ntry 2\r").shows("Started session").press(" ").shows("3 in grace")
 	c.press("/try\r*").shows("2 selected").press("e").shows("Released session").press(" ").shows("2 reapable")
@@ -133,7 +137,8 @@ func TestReapPicksFromThePlan(t *testing.T) {
 func TestTheDashboardShowsAndSteersAgents(t *testing.T) {
 	h := newHerd(t)
 	all := h.startAll([]string{"busy", "[work]"}, []string{"asking", "[ask]"})
-	busy, asking := all[0], all[1]
+	busy := all[0]
+	asking := all[1]
 	startTask(h.Repo, "plain")
 	c := openDashboard(t, h.Repo).shows("> ! "+asking.ID+" asking live blocked", "busy live working")
 	c.press("\t\t").shows("Do you want to proceed?")

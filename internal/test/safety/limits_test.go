@@ -43,21 +43,15 @@ func TestGigabyteFile(t *testing.T) {
 	history.Commit("main", "", "merged", "2\n")
 	history.Commit("main", "", "merged", "3\n")
 	history.Import(r)
-	r.Sh(`
-		add_huge_file() {
-			echo "commit refs/heads/$1"
-			echo "committer T <t@example.invalid> 1700000000 +0000"
-			echo "data 0"
-			echo "from refs/heads/$1^0"
-			echo "M 100644 :1 $2"
-		}
-		{
-			printf 'blob\nmark :1\ndata 1073741824\n'
-			head -c 1073741824 /dev/zero
-			add_huge_file copied copied
-			add_huge_file merged merged
-			add_huge_file main copied
-		} | git -c core.compression=1 fast-import --quiet --big-file-threshold=1m`)
+	huge := writeGigabyteOfZeros(t, r)
+	addHugeFile := func(branch, path string) {
+		const commit = "commit refs/heads/%s\ncommitter T <t@example.invalid> 1700000000 +0000\ndata 0\n" +
+			"from refs/heads/%[1]s^0\nM 100644 %s %s\n"
+		r.GitWith(fmt.Sprintf(commit, branch, huge, path), "fast-import", "--quiet")
+	}
+	addHugeFile("copied", "copied")
+	addHugeFile("merged", "merged")
+	addHugeFile("main", "copied")
 
 	is.Equal(verdictOn(t, r, "copied").Verdict, "landed") // IDs are enough for that
 	merged := verdictOn(t, r, "merged")
@@ -65,7 +59,6 @@ func TestGigabyteFile(t *testing.T) {
 	is.True(strings.Contains(merged.Reason, "limit"))
 	is.True(strings.Contains(capped[report.Why](t, r, "why copied --base main~").Diff, "too large to show"))
 
-	huge := r.Git("rev-parse", "main:copied")
 	hugeRecord := func(name string) string {
 		return r.Git("commit-tree", "-m", "huge", r.GitWith("100644 blob "+huge+"\t"+name+"\n", "mktree"))
 	}

@@ -91,7 +91,8 @@ const listHeadsAndIndexes = `
 	for dir in .git .git/worktrees/*; do
 		[ -e "$dir/index" ] || continue
 		git --git-dir="$dir" rev-parse HEAD
-		git --git-dir="$dir" -c core.fsmonitor= ls-files --format='%(objectmode) %(objectname)' | sed -n 's/^1[02]0... //p'
+		git --git-dir="$dir" -c core.fsmonitor= ls-files --format='%(objectmode) %(objectname)' |
+			sed -n 's/^1[02]0... //p'
 	done`
 
 func (o *oracle) readFiles(worktree string, files set[file]) {
@@ -205,7 +206,8 @@ func (o *oracle) undoUntilBack(files set[file], objects set[string]) {
 		maps.DeleteFunc(objects, func(id string, _ bool) bool { return now.objects[id] })
 	}
 	if len(files)+len(objects) > 0 {
-		o.t.Fatalf("undo did not bring back:\n%s\nIt said:\n%s", o.describe(files, objects), strings.Join(answers, "\n"))
+		o.t.Fatalf("undo did not bring back:\n%s\nIt said:\n%s",
+			o.describe(files, objects), strings.Join(answers, "\n"))
 	}
 }
 
