@@ -42,8 +42,8 @@ func (f *flow) open(ctx context.Context) (*session.Manager, error) {
 	return m, err
 }
 
-// yard opens the repository afresh, as each command does.
-func (f *flow) yard() train.Trains {
+// reopen opens the repository afresh, as each command does.
+func (f *flow) reopen() train.Trains {
 	f.t.Helper()
 	m, err := f.open(f.t.Context())
 	f.is.NoErr(err)
@@ -52,7 +52,7 @@ func (f *flow) yard() train.Trains {
 
 func (f *flow) refresh() {
 	f.t.Helper()
-	f.is.NoErr(f.yard().Refresh(f.t.Context()))
+	f.is.NoErr(f.reopen().Refresh(f.t.Context()))
 }
 
 func (f *flow) session(name string, flags ...string) member {
@@ -89,7 +89,7 @@ func (f *flow) fork(number int) *testrepo.Repo {
 
 func (f *flow) flags(m member) ledger.Flags {
 	f.t.Helper()
-	s, err := f.yard().Ledger.Session(f.t.Context(), m.ID)
+	s, err := f.reopen().Ledger.Session(f.t.Context(), m.ID)
 	f.is.NoErr(err)
 	return s.Flags
 }
@@ -107,7 +107,7 @@ func (f *flow) requests(members ...member) string {
 // details returns those of the events of one type.
 func (f *flow) details(eventType string) (details []string) {
 	f.t.Helper()
-	events, err := f.yard().Ledger.Events(f.t.Context())
+	events, err := f.reopen().Ledger.Events(f.t.Context())
 	f.is.NoErr(err)
 	for _, e := range events {
 		if e.Type == eventType {

@@ -14,32 +14,32 @@ import (
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
-// depart starts a train that is run by the session named driver, or by a person.
-func (f *flow) depart(driver string, names ...string) {
+// startTrain starts a train that is run by the session named driver, or by a person.
+func (f *flow) startTrain(driver string, names ...string) {
 	f.t.Helper()
-	yard := f.yard()
+	trains := f.reopen()
 	var drive train.Driver
 	if driver != "" {
 		drive = func(ctx context.Context, _, _ string) (string, error) {
-			found, err := yard.Find(ctx, driver)
+			found, err := trains.Find(ctx, driver)
 			f.is.NoErr(err)
 			return found[0].Session.ID, nil
 		}
 	}
-	_, err := yard.Start(f.t.Context(), names, drive)
+	_, err := trains.Start(f.t.Context(), names, drive)
 	f.is.NoErr(err)
 }
 
-func (f *flow) end() {
+func (f *flow) endTrain() {
 	f.t.Helper()
-	_, err := f.yard().End(f.t.Context(), "")
+	_, err := f.reopen().End(f.t.Context(), "")
 	f.is.NoErr(err)
 }
 
 // trains describes each train by its state and its members' outcomes. A star is a mark.
 func (f *flow) trains() string {
 	f.t.Helper()
-	trains, err := f.yard().List(f.t.Context())
+	trains, err := f.reopen().List(f.t.Context())
 	f.is.NoErr(err)
 	var words []string
 	for _, t := range trains {
@@ -58,7 +58,7 @@ func TestMembersAreMarkedWhileTheirPullRequestIsOpen(t *testing.T) {
 	late := f.session("late")
 	outside := f.session("outside").proposes(2)
 	f.fork(4)
-	f.depart("driver", "1", "late", "first", "4")
+	f.startTrain("driver", "1", "late", "first", "4")
 	f.is.Equal(f.trains(), "running: open* pending open")
 	f.is.Equal(driver.holds(), []string{"train"})
 	f.is.Equal(first.holds(), []string{"merging"})
@@ -77,7 +77,7 @@ func TestMembersAreMarkedWhileTheirPullRequestIsOpen(t *testing.T) {
 	f.merges(4, "none")
 	f.refresh()
 	f.is.Equal(f.trains(), "running: closed open* merged")
-	f.end()
+	f.endTrain()
 	f.refresh()
 	f.is.Equal(f.trains(), "waiting: closed open merged") // nothing with a worktree of its own has merged
 	f.is.Equal(late.holds(), nil)
@@ -96,17 +96,17 @@ func TestTheWaitForALateMergeStartsAtTheEnd(t *testing.T) {
 	f := newFlow(t)
 	a := f.session("a").proposes(1)
 	b := f.session("b").proposes(2)
-	f.depart("", "a")
+	f.startTrain("", "a")
 	f.skip(20 * time.Hour)
 	f.merges(1, a.Branch)
 	f.refresh()
 	f.skip(20 * time.Hour) // the merge was a sign of life
 	f.refresh()
 	f.is.Equal(f.trains(), "running: merged") // and no offer comes before the end
-	f.end()
+	f.endTrain()
 
-	f.depart("", "b")
-	f.end()
+	f.startTrain("", "b")
+	f.endTrain()
 	f.skip(31 * time.Minute)
 	f.merges(2, b.Branch)
 	f.refresh()
@@ -121,28 +121,28 @@ func TestACrashedTrainLapsesSilently(t *testing.T) {
 	driver := f.session("driver")
 	a := f.session("a").proposes(1)
 	b := f.session("b").proposes(2)
-	f.depart("driver", "a", "b")
+	f.startTrain("driver", "a", "b")
 	f.merges(1, a.Branch)
 	f.refresh()
 
 	f.skip(23 * time.Hour)
-	_, err := f.yard().Ledger.Renew(t.Context(), driver.ID)
+	_, err := f.reopen().Ledger.Renew(t.Context(), driver.ID)
 	f.is.NoErr(err)
 	f.skip(23 * time.Hour)
 	f.is.Equal(f.trains(), "running: merged open*") // slow, but alive
 	f.skip(2 * time.Hour)
 	f.is.Equal(f.trains(), "")
 	f.refresh()
-	_, err = f.yard().Ledger.Renew(t.Context(), driver.ID)
+	_, err = f.reopen().Ledger.Renew(t.Context(), driver.ID)
 	f.is.NoErr(err)
 	f.is.Equal(f.trains(), "") // and it does not come back
 
-	_, err = f.yard().Resume(t.Context(), "driver", os.Getpid())
+	_, err = f.reopen().Resume(t.Context(), "driver", os.Getpid())
 	f.is.NoErr(err)
-	f.depart("driver", "b")
+	f.startTrain("driver", "b")
 	f.skip(100 * time.Hour)
 	f.is.Equal(f.trains(), "running: open*") // its agent runs, though no watch renews its lease
-	_, err = f.yard().Ledger.Retake(t.Context(), driver.ID, nil)
+	_, err = f.reopen().Ledger.Retake(t.Context(), driver.ID, nil)
 	f.is.NoErr(err)
 	f.Shepherd("discard", "driver")
 	f.is.Equal(b.holds(), nil)
@@ -153,16 +153,16 @@ func TestACrashedTrainLapsesSilently(t *testing.T) {
 
 func TestWorkInTheMainCheckoutEarnsNoOffer(t *testing.T) {
 	f := newFlow(t)
-	book := f.yard().Ledger
+	book := f.reopen().Ledger
 	start := f.Tip("main")
 	f.Origin.Git("update-ref", "refs/pull/1/head", f.Branch("here", "here", "1"))
 	_, err := book.Create(t.Context(), ledger.Lease{ID: "aa11", Branch: "here", Start: start}, false)
 	f.is.NoErr(errors.Join(err, book.SetLocal("aa11", ledger.Local{Worktree: f.Dir})))
-	f.depart("", "aa11")
+	f.startTrain("", "aa11")
 	f.is.Equal(f.trains(), "running: open*")
 	f.merges(1, "here")
 	f.refresh()
-	f.end()
+	f.endTrain()
 	f.is.Equal(f.trains(), "waiting: merged")
 }
 
@@ -189,7 +189,7 @@ func TestTrainsRefuseBadInputAndTakeEachMemberOnce(t *testing.T) {
 	}
 	racers.Wait()
 	f.is.Equal(slices.Sorted(slices.Values(codes)), []int{0, 2, 2})
-	f.depart("driver", "b")
+	f.startTrain("driver", "b")
 	f.changesNothing(func() {
 		f.says(2, herdArgs("train start --no-agent #1"), "a is already in train t1")
 		f.says(2, herdArgs("train start --no-agent driver"), "cannot be a member")

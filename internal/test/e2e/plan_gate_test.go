@@ -16,13 +16,13 @@ func (m member) plans(text string) { m.tree().Write(".shepherd-plan.md", text) }
 
 func (f *flow) planStatus(m member) report.PlanStatus {
 	f.t.Helper()
-	agents, err := fleet.New(f.t.Context(), f.yard().Manager)
+	agents, err := fleet.New(f.t.Context(), f.reopen().Manager)
 	f.is.NoErr(err)
 	g, err := gate.New(f.t.Context(), agents.Manager)
 	f.is.NoErr(err)
-	seat, err := agents.One(f.t.Context(), m.ID)
+	session, err := agents.One(f.t.Context(), m.ID)
 	f.is.NoErr(err)
-	plan, err := g.Show(wiring.Gated(seat))
+	plan, err := g.Show(wiring.Gated(session))
 	f.is.NoErr(err)
 	return plan.Status
 }

@@ -154,7 +154,7 @@ func TestEventsFollowOtherProcesses(t *testing.T) {
 func BenchmarkIdleWatch(b *testing.B) {
 	const sessions, live, open, ticks, interval = 200, 100, 20, 1000, 15 * time.Second
 	f := &flow{herd: &herd{Repo: testrepo.New(b), t: b, is: is.New(b)}}
-	m := f.yard().Manager
+	m := f.reopen().Manager
 	var queue []string
 	for n := range sessions {
 		var request session.StartRequest
@@ -171,7 +171,7 @@ func BenchmarkIdleWatch(b *testing.B) {
 			queue = append(queue, proposer.proposes(n+1).ID)
 		}
 	}
-	f.depart("", queue...)
+	f.startTrain("", queue...)
 	w := f.watch()
 	feed := events.NewFeed(m)
 	run := func(n int) (heap float64, told int) {
