@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
@@ -42,7 +43,10 @@ func surveyWork(ctx context.Context, manager *session.Manager, plan sweep.Plan) 
 			s.parents[keyOf(entry)] = parent
 		}
 	}
-	s.changes = s.measureChanges(ctx)
+	var both sync.WaitGroup
+	both.Go(func() { s.changes = s.measureChanges(ctx) })
+	both.Go(func() { s.conflicts = conflictsBySession(ctx, manager, plan) })
+	both.Wait()
 	return s
 }
 

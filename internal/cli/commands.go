@@ -21,6 +21,8 @@ func (p *program) commands() (all []*cli.Command) {
 		p.releaseCommand(),
 		p.adoptCommand(),
 		p.renameCommand(),
+		p.diffCommand(),
+		p.conflictsCommand(),
 		p.readyCommand(),
 		p.uiCommand(),
 		p.switchCommand(),

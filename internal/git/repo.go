@@ -27,6 +27,9 @@ type Repo struct {
 	Root string
 	// SHA256 reports that object IDs have 64 digits.
 	SHA256 bool
+
+	// scratch is the folder that takes new objects, for a Repo that Scratch returned.
+	scratch string
 }
 
 // Open finds the repository that contains dir. An empty dir means the working

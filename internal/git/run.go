@@ -64,7 +64,7 @@ func (r *Repo) Git(args ...string) *Cmd {
 
 // Porcelain prepares a command that behaves as if the user had typed it.
 func (r *Repo) Porcelain(args ...string) *Cmd {
-	return &Cmd{dir: r.Root, global: []string{"--git-dir=" + r.CommonDir}, args: args, env: cleanEnv()}
+	return &Cmd{dir: r.Root, global: []string{"--git-dir=" + r.CommonDir}, args: args, env: r.environ()}
 }
 
 // In aims the command at the worktree in dir.

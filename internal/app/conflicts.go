@@ -1,0 +1,161 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/merge/conflict"
+	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// ConflictsRequest asks which sessions would conflict.
+type ConflictsRequest struct {
+	Caller
+	PlanOptions
+	// Sessions limits the answer to the conflicts of these. None means all.
+	Sessions []string
+	// Paths are files or folders that the caller is about to edit, from where the caller stands.
+	Paths []string
+}
+
+// Conflicts finds the sessions that git could not merge with each other or with their
+// base, counting uncommitted work. It changes nothing.
+func Conflicts(ctx context.Context, request ConflictsRequest) (*report.Conflicts, error) {
+	manager, err := request.openWith(ctx, request.PlanOptions)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := manager.Sweeper.Plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := sessionIDs(ctx, manager, plan.Entries, request.Sessions)
+	if err != nil {
+		return nil, err
+	}
+	request.progress("trying merges")
+	found, err := conflict.Find(ctx, manager, plan.Entries, ids...)
+	if err != nil {
+		return nil, err
+	}
+	labels := labelsByID(plan.Entries)
+	result := &report.Conflicts{
+		Schema:    report.Schema("conflicts"),
+		Conflicts: conflictsOf(found, labels),
+		Editing:   []report.Editing{},
+		Unchecked: []report.Unchecked{},
+	}
+	for _, id := range slices.Sorted(maps.Keys(found.Unchecked)) {
+		result.Unchecked = append(result.Unchecked, report.Unchecked{Session: id, Error: found.Unchecked[id].Error()})
+	}
+	if len(request.Paths) > 0 {
+		if current, err := manager.FindIn(plan.Entries); err == nil && len(ids) == 0 {
+			ids = []string{current[0].Name()}
+		}
+		result.Editing = othersEditing(found, fromTopOfCheckout(manager.Dir, request.Paths), ids, labels)
+	}
+	return result, nil
+}
+
+// sessionIDs looks up sessions by their name, or a unique part of it.
+func sessionIDs(
+	ctx context.Context, manager *session.Manager, entries []sweep.Entry, names []string,
+) ([]string, error) {
+	var ids []string
+	for _, name := range names {
+		entry, err := findByNameOrPart(ctx, manager, entries, name)
+		if err != nil {
+			return nil, err
+		}
+		if entry.Session == nil || entry.Session.Foreign {
+			return nil, invalidf("%s is none of this clone's sessions, and only those are compared; "+
+				"`git shepherd start --branch %s` makes a session for a branch", name, entry.Branch)
+		}
+		ids = append(ids, entry.Session.ID)
+	}
+	return ids, nil
+}
+
+func labelsByID(entries []sweep.Entry) map[string]string {
+	labels := map[string]string{}
+	for _, entry := range entries {
+		if entry.Session != nil && !entry.Session.Foreign {
+			labels[entry.Session.ID] = labelOf(entry)
+		}
+	}
+	return labels
+}
+
+func conflictsOf(found conflict.Result, labels map[string]string) []report.Conflict {
+	return convert(found.Conflicts, func(c conflict.Conflict) report.Conflict {
+		withLabel := c.With
+		if !c.WithBase {
+			withLabel = labels[c.With]
+		}
+		return report.Conflict{
+			Session:   c.Session,
+			With:      c.With,
+			Paths:     orEmpty(c.Paths),
+			Label:     labels[c.Session],
+			WithLabel: withLabel,
+			WithBase:  c.WithBase,
+		}
+	})
+}
+
+// othersEditing lists the sessions, but for the askers, that have changed a file at or under one of the paths.
+func othersEditing(found conflict.Result, paths, askers []string, labels map[string]string) []report.Editing {
+	notAsked := func(file string) bool {
+		for !slices.Contains(paths, file) {
+			if file == "." {
+				return true
+			}
+			file = path.Dir(file)
+		}
+		return false
+	}
+	editing := []report.Editing{}
+	for _, id := range slices.Sorted(maps.Keys(found.Changed)) {
+		changed := slices.DeleteFunc(found.Changed[id], notAsked)
+		if len(changed) > 0 && !slices.Contains(askers, id) {
+			editing = append(editing, report.Editing{Session: id, Paths: changed, Label: labels[id]})
+		}
+	}
+	return editing
+}
+
+// conflictsBySession lists, by session ID, the sessions and bases that it conflicts with.
+// It is a hint beside other news, so it leaves out what cannot be checked.
+func conflictsBySession(ctx context.Context, manager *session.Manager, plan sweep.Plan) map[string][]string {
+	found, _ := conflict.Find(ctx, manager, plan.Entries)
+	with := map[string][]string{}
+	for _, c := range found.Conflicts {
+		with[c.Session] = append(with[c.Session], c.With)
+		if !c.WithBase {
+			with[c.With] = append(with[c.With], c.Session)
+		}
+	}
+	return with
+}
+
+// conflictsOfEntry is the same hint for one entry of a plan, with the paths.
+func conflictsOfEntry(
+	ctx context.Context, manager *session.Manager, entries []sweep.Entry, entry sweep.Entry,
+) []report.Conflict {
+	if !hasWorkToMerge(entry) {
+		return []report.Conflict{}
+	}
+	found, _ := conflict.Find(ctx, manager, entries, entry.Session.ID)
+	return conflictsOf(found, labelsByID(entries))
+}
+
+func hasWorkToMerge(entry sweep.Entry) bool {
+	if entry.Session == nil || entry.Session.Foreign {
+		return false
+	}
+	return entry.Unlanded() || entry.Has(sweep.CodeChanges) || entry.Has(sweep.CodeUntracked)
+}

@@ -1,0 +1,239 @@
+// Package conflict finds the sessions that would conflict with each other or with their base.
+//
+// Git's own merge gives every answer, on commits that hold the uncommitted work too. Those
+// commits lie in a temporary folder, so nothing in the repository changes. Only work whose
+// paths overlap is merged at all, and all the merges share a few processes.
+package conflict
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/sweep"
+)
+
+// Conflict is two lines of work that git cannot merge by itself.
+type Conflict struct {
+	// Session is an ID.
+	Session string
+	// With is another session's ID or, if WithBase is set, the name of a base.
+	With     string
+	WithBase bool
+	Paths    []string
+}
+
+// Result is what Find found.
+type Result struct {
+	// Conflicts has each pair once.
+	Conflicts []Conflict
+	// Unchecked says, by session ID, why some of that session's conflicts may be missing.
+	Unchecked map[string]error
+	// Changed lists, by session ID, the files that the session's own work has changed.
+	Changed map[string][]string
+}
+
+// Find takes all the entries of a plan. With IDs it finds only the conflicts of those
+// sessions, and one of them is the Session of each.
+func Find(ctx context.Context, manager *session.Manager, entries []sweep.Entry, ids ...string) (Result, error) {
+	all, err := readWork(ctx, manager, entries)
+	if err != nil || len(all) == 0 {
+		return Result{}, err
+	}
+	scratch, discard, err := manager.Repo.Scratch()
+	if err != nil {
+		return Result{}, err
+	}
+	defer discard()
+
+	s := &search{scratch: scratch, all: all, ids: ids}
+	if err := s.measure(ctx); err != nil {
+		return Result{}, err
+	}
+	s.mergeWithBases(ctx)
+	s.mergeWithEachOther(ctx)
+
+	result := Result{Conflicts: s.found, Unchecked: map[string]error{}, Changed: map[string][]string{}}
+	for _, w := range all {
+		result.Changed[w.Name()] = slices.Sorted(maps.Keys(w.footprint.files))
+		if w.err != nil {
+			result.Unchecked[w.Name()] = w.err
+		}
+	}
+	return result, context.Cause(ctx)
+}
+
+// search is one run of Find.
+type search struct {
+	scratch *git.Repo
+	all     []*work
+	ids     []string
+	// baseMoves is what each target has done since each merge-base.
+	baseMoves map[git.Span]footprint
+	found     []Conflict
+}
+
+func (s *search) asked(w *work) bool { return len(s.ids) == 0 || slices.Contains(s.ids, w.Name()) }
+
+func (s *search) readable() []*work {
+	return slices.DeleteFunc(slices.Clone(s.all), func(w *work) bool { return w.err != nil })
+}
+
+func (t target) move() git.Span { return git.Span{From: t.mergeBase(), To: t.tip} }
+
+// measure finds the footprints of all the work, and of the bases' moves, in one process.
+func (s *search) measure(ctx context.Context) error {
+	readable := s.readable()
+	var spans []git.Span
+	for _, w := range readable {
+		spans = append(spans, git.Span{From: w.start, To: w.Tip})
+	}
+	for _, w := range readable {
+		for _, t := range w.targets {
+			if t.mergeBase() != "" && !slices.Contains(spans[len(readable):], t.move()) {
+				spans = append(spans, t.move())
+			}
+		}
+	}
+	changes, err := s.scratch.ChangesIn(ctx, spans)
+	if err != nil {
+		return err
+	}
+	s.baseMoves = map[git.Span]footprint{}
+	for i, span := range spans {
+		if i < len(readable) {
+			readable[i].footprint = footprintOf(append(changes[i], readable[i].uncommitted...))
+		} else {
+			s.baseMoves[span] = footprintOf(changes[i])
+		}
+	}
+	return nil
+}
+
+func (s *search) mergeWithBases(ctx context.Context) {
+	var trials []trial
+	for _, w := range s.readable() {
+		for i, t := range w.targets {
+			landedThere := i > 0 && t.verdict.Verdict.Proved()
+			overlaps := w.footprint.overlaps(s.baseMoves[t.move()]) && !landedThere
+			if (overlaps && s.asked(w)) || (i == 0 && s.needsReplay(w)) {
+				trials = append(trials, trial{work: w, target: t})
+			}
+		}
+	}
+	for _, t := range s.try(ctx, trials) {
+		w := t.work
+		switch {
+		case t.Clean && t.target.tip == w.targets[0].tip && s.needsReplay(w):
+			w.err = s.replay(ctx, w, t.Tree)
+		case !t.Clean && s.asked(w):
+			paths := t.Conflicts
+			if w.parent != "" {
+				paths = keep(paths, w.footprint.touches) // The rest are its parent's conflicts.
+			}
+			s.report(t, Conflict{Session: w.Name(), With: t.target.name, WithBase: true, Paths: paths})
+		}
+	}
+}
+
+// needsReplay reports that the work must be put on top of its base before it is compared with other
+// work: because its first commits have landed in another form, or because the base has moved its files.
+func (s *search) needsReplay(w *work) bool {
+	baseMovedFiles := intersect(w.footprint.files, s.baseMoves[w.targets[0].move()].deleted)
+	return len(w.footprint.files) > 0 && (w.startLanded || (baseMovedFiles && w.parent == ""))
+}
+
+// replay makes the work one commit on top of its base, with the tree that merging them gave.
+func (s *search) replay(ctx context.Context, w *work, tree string) (err error) {
+	w.start = w.targets[0].tip
+	w.startLanded = false
+	w.commit, err = s.scratch.StandInCommit(ctx, tree, w.start)
+	if err != nil {
+		return err
+	}
+	changes, err := s.scratch.ChangesIn(ctx, []git.Span{{From: w.start, To: w.commit}})
+	if err != nil {
+		return err
+	}
+	w.footprint = footprintOf(changes[0])
+	return nil
+}
+
+func (s *search) mergeWithEachOther(ctx context.Context) {
+	var trials []trial
+	readable := s.readable()
+	for i, a := range readable {
+		for _, b := range readable[i+1:] {
+			switch {
+			case !s.mayConflict(a, b):
+			case s.asked(a):
+				trials = append(trials, trial{work: a, other: b})
+			case s.asked(b):
+				trials = append(trials, trial{work: b, other: a})
+			}
+		}
+	}
+	for _, t := range s.try(ctx, trials) {
+		a := t.work
+		b := t.other
+		paths := t.Conflicts
+		if a.start != b.start {
+			// What lies between their starts is merged too, and a conflict with that is not the other's doing.
+			paths = keep(paths, func(path string) bool { return a.footprint.bothCaused(b.footprint, path) })
+		}
+		if !t.Clean {
+			s.report(t, Conflict{Session: a.Name(), With: b.Name(), Paths: paths})
+		}
+	}
+}
+
+func (s *search) mayConflict(a, b *work) bool {
+	sharedCheckout := a.Worktree != "" && a.Worktree == b.Worktree
+	if a.Base != b.Base || sharedCheckout || !a.footprint.overlaps(b.footprint) {
+		return false
+	}
+	return !s.isBuiltOn(a, b) && !s.isBuiltOn(b, a)
+}
+
+// isBuiltOn reports that ancestor is the work's parent, or its parent's parent, and so on.
+func (s *search) isBuiltOn(w, ancestor *work) bool {
+	for range s.all { // A damaged record could make a circle.
+		i := slices.IndexFunc(s.all, func(other *work) bool { return other.Name() == w.parent })
+		if i < 0 {
+			return false
+		}
+		w = s.all[i]
+		if w == ancestor {
+			return true
+		}
+	}
+	return false
+}
+
+// report leaves out a merge whose every conflict was found to be somebody else's.
+func (s *search) report(t trial, conflict Conflict) {
+	if len(conflict.Paths) > 0 || len(t.Conflicts) == 0 {
+		s.found = append(s.found, conflict)
+	}
+}
+
+func inParallel(all []*work, do func(*work)) {
+	var group errgroup.Group
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for _, w := range all {
+		group.Go(func() error {
+			do(w)
+			return nil
+		})
+	}
+	_ = group.Wait() // Each work keeps its own error.
+}
+
+func keep[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
+}
