@@ -29,11 +29,11 @@ func Conflicts(ctx context.Context, request ConflictsRequest) (*report.Conflicts
 	if err != nil {
 		return nil, err
 	}
-	plan, err := manager.Sweeper.Plan(ctx)
+	ids, err := sessionIDs(ctx, manager, request.Sessions)
 	if err != nil {
 		return nil, err
 	}
-	ids, err := sessionIDs(ctx, manager, plan.Entries, request.Sessions)
+	plan, err := planOfSessions(ctx, manager)
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +61,30 @@ func Conflicts(ctx context.Context, request ConflictsRequest) (*report.Conflicts
 	return result, nil
 }
 
+// planOfSessions judges this clone's sessions, and none of the old branches beside them.
+func planOfSessions(ctx context.Context, manager *session.Manager) (sweep.Plan, error) {
+	entries, err := manager.Sweeper.Entries(ctx)
+	var names []string
+	for _, entry := range entries {
+		if entry.Session != nil && !entry.Session.Foreign {
+			names = append(names, keyOf(entry))
+		}
+	}
+	if err != nil || len(names) == 0 {
+		return sweep.Plan{}, err
+	}
+	return manager.Sweeper.Plan(ctx, names...)
+}
+
 // sessionIDs looks up sessions by their name, or a unique part of it.
-func sessionIDs(
-	ctx context.Context, manager *session.Manager, entries []sweep.Entry, names []string,
-) ([]string, error) {
+func sessionIDs(ctx context.Context, manager *session.Manager, names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	entries, err := manager.Sweeper.Entries(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var ids []string
 	for _, name := range names {
 		entry, err := findByNameOrPart(ctx, manager, entries, name)
@@ -142,15 +162,14 @@ func conflictsBySession(ctx context.Context, manager *session.Manager, plan swee
 	return with
 }
 
-// conflictsOfEntry is the same hint for one entry of a plan, with the paths.
-func conflictsOfEntry(
-	ctx context.Context, manager *session.Manager, entries []sweep.Entry, entry sweep.Entry,
-) []report.Conflict {
+// conflictsOfEntry is the same hint for one judged entry, with the paths.
+func conflictsOfEntry(ctx context.Context, manager *session.Manager, entry sweep.Entry) []report.Conflict {
 	if !hasWorkToMerge(entry) {
 		return []report.Conflict{}
 	}
-	found, _ := conflict.Find(ctx, manager, entries, entry.Session.ID)
-	return conflictsOf(found, labelsByID(entries))
+	plan, _ := planOfSessions(ctx, manager)
+	found, _ := conflict.Find(ctx, manager, plan.Entries, entry.Session.ID)
+	return conflictsOf(found, labelsByID(plan.Entries))
 }
 
 func hasWorkToMerge(entry sweep.Entry) bool {

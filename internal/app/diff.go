@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -237,4 +238,20 @@ func fromTopOfCheckout(dir string, paths []string) []string {
 		}
 		return filepath.ToSlash(relative)
 	})
+}
+
+// Diff is the use case Diff for one of the dashboard's rows. It returns nil for a row that has no branch here.
+func (s *Snapshot) Diff(ctx context.Context, key string) (*report.Diff, error) {
+	const maxPatch = 256 << 10
+	entry := s.entries[key]
+	if entry.Tip == "" {
+		return nil, nil
+	}
+	base := git.Base{Ref: entry.Base, ID: entry.BaseTip}
+	work, err := ownWorkOf(ctx, s.manager, slices.Collect(maps.Values(s.entries)), entry, base, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer work.diff.Close()
+	return work.describe(ctx, DiffRequest{MaxPatch: maxPatch})
 }

@@ -1,10 +1,8 @@
 package app
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -162,28 +160,4 @@ func (s *Snapshot) Path(ctx context.Context, key string) (*report.Path, error) {
 		name = entry.Branch
 	}
 	return Path(ctx, PathRequest{Caller: Caller{Dir: s.Root}, Name: name})
-}
-
-// Change returns a row's whole change, with what is not committed yet.
-func (s *Snapshot) Change(ctx context.Context, key string) (*report.WholeChange, error) {
-	const maxSize = 256 << 10
-	entry := s.entries[key]
-	repo := s.manager.Repo
-	change := &report.WholeChange{Base: entry.Base, From: cmp.Or(entry.Landed.MergeBase, entry.Tip), Tip: entry.Tip}
-	if entry.Tip == "" {
-		return change, nil
-	}
-	if entry.Worktree == "" || !files.Exists(entry.Worktree) {
-		paths, err := repo.ChangedPaths(ctx, change.From, entry.Tip)
-		change.Diff, change.Cut = patchOf(ctx, repo, change.From, entry.Tip, paths)
-		return change, err
-	}
-	patch, cut, err := repo.WorktreePatch(ctx, entry.Worktree, change.From, maxSize)
-	if err != nil {
-		return nil, err
-	}
-	change.Diff = string(patch)
-	change.Cut = cut
-	change.Untracked, err = repo.Untracked(ctx, entry.Worktree)
-	return change, err
 }

@@ -90,6 +90,7 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 		why.Name = entry.Session.Name
 		why.Parent = parentID(ctx, manager, entry)
 	}
+	why.Conflicts = conflictsOfEntry(ctx, manager, entry)
 	why.Ask, why.LastAnswer = finderOf(manager).Gist(ctx, entry)
 	if result.Witness != "" {
 		subject, date, err := manager.Repo.Describe(ctx, result.Witness)

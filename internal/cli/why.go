@@ -70,6 +70,7 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	if len(why.Holds) == 0 {
 		p.out.Line("Nothing holds it: `git shepherd reap %s%s` removes it.", display.Quote(why.Row.Name), flags)
 	}
+	p.printConflictsOf(why.Conflicts)
 	p.printRemedies(why.Holds)
 }
 

@@ -13,9 +13,3 @@ func (r *Repo) AheadBehind(ctx context.Context, tip, base string) (ahead, behind
 	}
 	return ahead, behind
 }
-
-// WorktreePatch is Patch from a commit to the tracked files of the worktree in dir.
-func (r *Repo) WorktreePatch(ctx context.Context, dir, from string, limit int) (patch []byte, cut bool, err error) {
-	diff := r.Git("diff-index", "--patch", "--no-ext-diff", "--no-textconv", from, "--")
-	return diff.In(dir).outputUpTo(ctx, limit)
-}

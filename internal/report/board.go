@@ -28,14 +28,3 @@ type BoardRow struct {
 	PullRequestState string
 	SetUpFailure     string
 }
-
-// WholeChange is all that a session or a branch has changed since it left its base.
-type WholeChange struct {
-	Base string
-	From string
-	// Tip is empty if there is no branch.
-	Tip       string
-	Diff      string
-	Cut       bool
-	Untracked []string
-}

@@ -31,6 +31,8 @@ type Why struct {
 	// NearestLines counts the changed lines that Nearest holds, out of NearestOfLines.
 	NearestLines   int `json:"nearest_lines,omitempty"`
 	NearestOfLines int `json:"nearest_of_lines,omitempty"`
+	// Conflicts are those of a session with other sessions and with its base.
+	Conflicts []Conflict `json:"conflicts,omitzero"`
 	// LandedUpTo is the newest commit of an unlanded branch that did land.
 	LandedUpTo string `json:"landed_up_to,omitempty"`
 	// Diff is the part of the branch's change that the base lacks.

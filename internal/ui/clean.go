@@ -44,10 +44,7 @@ func (b *board) clean() tea.Cmd {
 
 // cleanFlags returns those of the dashboard's flags that clean has too.
 func (b *board) cleanFlags() []string {
-	var flags []string
-	for _, base := range b.Options.Bases {
-		flags = append(flags, "--base="+base)
-	}
+	flags := b.baseFlags()
 	for _, pattern := range b.Options.Protect {
 		flags = append(flags, "--protect="+pattern)
 	}

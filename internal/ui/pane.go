@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -10,7 +8,6 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/app"
 	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 type tab int
@@ -89,11 +86,11 @@ func (b *board) refreshPane() tea.Cmd {
 func (b *board) paneText(snapshot *app.Snapshot, r *row, t tab) (string, error) {
 	switch t {
 	case diffTab:
-		change, err := snapshot.Change(b.ctx, r.Key)
+		diff, err := snapshot.Diff(b.ctx, r.Key)
 		if err != nil {
 			return "", err
 		}
-		return changeText(change), nil
+		return diffText(diff), nil
 	case screenTab:
 		if r.Agent == "" {
 			return noAgent, nil
@@ -108,21 +105,6 @@ func (b *board) paneText(snapshot *app.Snapshot, r *row, t tab) (string, error) 
 		return r.SetUpFailure + "\n\n" + b.Explain(why), nil
 	}
 	return b.Explain(why), nil
-}
-
-func changeText(change *report.WholeChange) string {
-	if change.Tip == "" {
-		return "It has no branch here."
-	}
-	text := change.Diff
-	if len(change.Untracked) > 0 {
-		text = "Untracked: " + display.Few(change.Untracked, 10) + "\n" + text
-	}
-	if change.Cut {
-		text += fmt.Sprintf("\n… cut here; `git diff %s %s` shows all of the commits' change",
-			report.Short(change.From), report.Short(change.Tip))
-	}
-	return cmp.Or(text, "It has no change that "+change.Base+" lacks.")
 }
 
 // view draws a line of tabs, and under it the text.

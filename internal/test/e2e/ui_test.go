@@ -41,7 +41,7 @@ func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 	c.shows("1 for you", "AGE > ! "+stuck.id+" stuck held ↑1 ↓1 2 not-landed")
 	c.shows("uncommitted changes: README", "done reapable")
 	c.until("a size", regexp.MustCompile(`not-landed +\d+ B`).MatchString)
-	c.press("\tz").shows("Untracked: notes", "+edited", "+committed")
+	c.press("\tz").shows("1 commit", "+1 -0 notes", "+edited", "+committed")
 	c.press("z\t").shows("no agent")
 
 	calm.Commit("later", "l", "l\n")
