@@ -197,13 +197,13 @@ func foreignHolds(session ledger.Session, now time.Time, grace time.Duration) []
 	if LiveElsewhere(session, now, grace) {
 		holds = append(holds, Hold{
 			Code:   CodeRemoteLease,
-			Detail: "leased by a clone on " + session.Host,
+			Detail: "leased by " + session.Owner(),
 			Remedy: "release it there, or `git shepherd release --force " + session.ID + "`",
 		})
 	}
 	return append(holds, Hold{
 		Code:   CodeOtherClone,
-		Detail: "it belongs to a clone on " + session.Host,
+		Detail: "it belongs to " + session.Owner(),
 		Remedy: "reap it there; here it expires by itself",
 	})
 }

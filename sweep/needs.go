@@ -84,7 +84,7 @@ func (f *facts) needsOf(sub *subject, policy Policy) []need {
 			branch: sub.Branch,
 			hold: Hold{
 				Code:   CodeLeased,
-				Detail: fmt.Sprintf("the lease of session %s, on %s, names it", sub.Session.ID, sub.Session.Host),
+				Detail: fmt.Sprintf("the lease of session %s, of %s, names it", sub.Session.ID, sub.Session.Owner()),
 				Remedy: "finish that session first",
 			},
 		})

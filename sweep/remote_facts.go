@@ -217,7 +217,7 @@ func (s *Sweeper) judgeBranches(ctx context.Context, f *remoteFacts) error {
 	}
 	for _, branch := range f.branches {
 		branch.Landed = results[branch.Tip]
-		base := f.baseAt(branch.Landed.Base)
+		base := git.BaseWithID(f.bases, branch.Landed.Base)
 		branch.Base = base.Name()
 		branch.BaseTip = base.ID
 		branch.Active = branch.Landed.TipTime

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,12 +30,9 @@ func (s *Sweeper) readRemoteSettings(
 	ctx context.Context, f *remoteFacts, defaultBranch string, options RemoteOptions,
 ) error {
 	defaultBase := git.BaseAt(f.config, f.refs, f.trackingPrefix()+defaultBranch)
-	base, err := f.findBase(s.Policy.Base, defaultBase)
-	if err != nil {
+	if err := s.findRemoteBases(ctx, f, defaultBase); err != nil {
 		return err
 	}
-	f.base = base
-	f.bases = []git.Base{base}
 
 	// The default branch's settings count too, when the base is another.
 	withSettings := slices.Compact([]git.Base{f.base, defaultBase})
@@ -50,47 +46,6 @@ func (s *Sweeper) readRemoteSettings(
 	}
 	f.protected = protection{roles: roles, patterns: protect.patterns, config: f.config, faults: protect.faults}
 	return s.readLimits(ctx, f, withSettings, options)
-}
-
-// findBase accepts only a branch of the remote itself: what other repositories have proves nothing there.
-func (f *remoteFacts) findBase(chosen string, defaultBase git.Base) (git.Base, error) {
-	name := cmp.Or(chosen, settings.Base.Value(f.config))
-	if name == "" || name == f.remote.Name || git.ShortName(name) == f.remote.Name+"/HEAD" {
-		name = defaultBase.Ref
-	}
-	for _, full := range []string{f.trackingPrefix() + strings.TrimPrefix(name, git.Heads), git.Remotes + name, name} {
-		if base := git.BaseAt(f.config, f.refs, full); base.ID != "" {
-			return base, nil
-		}
-	}
-
-	// A setting that names another remote's branch is meant for sweeps of the clone.
-	onAnotherRemote := slices.ContainsFunc(f.config.Remotes(), func(remote string) bool {
-		return remote != f.remote.Name && strings.HasPrefix(git.ShortName(name), remote+"/")
-	})
-	if chosen == "" && onAnotherRemote && defaultBase.ID != "" {
-		return defaultBase, nil
-	}
-	return git.Base{}, fmt.Errorf("the base, %q, is not among the branches of %s; name one with --base BRANCH, or in %s",
-		cmp.Or(name, "HEAD"), f.remote.Name, settings.Base.Key)
-}
-
-func (f *remoteFacts) baseIDs() []string {
-	var ids []string
-	for _, base := range f.bases {
-		ids = append(ids, base.ID)
-	}
-	return ids
-}
-
-// baseAt returns the base that is at a commit, or else the first base.
-func (f *remoteFacts) baseAt(commit string) git.Base {
-	for _, base := range f.bases {
-		if base.ID == commit {
-			return base
-		}
-	}
-	return f.base
 }
 
 // readLimits adds up the options, git config, and the file that each of the bases has committed.

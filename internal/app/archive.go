@@ -59,6 +59,7 @@ func Archive(ctx context.Context, request ArchiveRequest) (*report.Archive, erro
 	if err != nil {
 		return nil, err
 	}
+	request.shareLeases(ctx, agents.Manager)
 	return archiveOf(result), nil
 }
 

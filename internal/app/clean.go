@@ -124,6 +124,7 @@ func (c *cleaning) remove(ctx context.Context, rules ...sweep.Rule) (*report.Rea
 	if err != nil {
 		return nil, err
 	}
+	c.shareLeases(ctx, c.manager)
 	cleaned := c.describe(ctx, outcome)
 	cleaned.AfterPullIsOpen = c.afterPullIsOpen(ctx)
 	return cleaned, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
+	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -74,7 +75,12 @@ func (r ListRequest) listAll(ctx context.Context, managers []*session.Manager) (
 			sizes = session.DiskUse(ctx, survey.Plan)
 		}
 		lists[i] = report.RepositoryList{Repository: survey.Repository, List: listOf(survey, sizes)}
-		addWork(ctx, managers[i], survey.Plan, &lists[i].List)
+		var branchRequests map[string]ledger.PullRequest
+		if r.Fetch {
+			names := convert(lists[i].Branches, func(branch report.ListedBranch) string { return branch.Branch })
+			branchRequests = r.openRequestsOf(ctx, managers[i], names...)
+		}
+		addWork(ctx, managers[i], survey.Plan, branchRequests, &lists[i].List)
 	}
 	return lists, nil
 }
@@ -134,6 +140,7 @@ func listedSessionOf(survey survey, entry sweep.Entry, sizes diskUse) report.Lis
 		Released: entry.Session.Released != nil,
 		Empty:    entry.Empty,
 		Host:     entry.Session.Host,
+		User:     entry.Session.User,
 		Clone:    entry.Session.Clone,
 		Foreign:  entry.Session.Foreign,
 		Size:     sizes.of(entry.Worktree),
@@ -142,8 +149,7 @@ func listedSessionOf(survey survey, entry sweep.Entry, sizes diskUse) report.Lis
 			Stopped: flags.Stopped,
 			Limited: flags.Limited,
 			Plan:    string(flags.Plan.Phase),
-			PR:      flags.Pull.Number,
-			PRState: string(flags.Pull.State),
+			Request: requestOf(flags.Pull),
 			Merging: entry.Has(train.CodeMerging),
 		},
 	}

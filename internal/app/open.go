@@ -45,6 +45,7 @@ func (c Caller) openWith(ctx context.Context, options PlanOptions) (*session.Man
 		if err := manager.Announce(fetch(ctx)); err != nil {
 			return nil, err
 		}
+		c.shareLeases(ctx, manager)
 	}
 	return manager, nil
 }

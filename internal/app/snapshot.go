@@ -94,7 +94,7 @@ func (s *Snapshot) rowOf(entry sweep.Entry) report.BoardRow {
 	row.Created = entry.Session.Created
 	row.Ready = flags.Ready
 	row.PullRequest = flags.Pull.Number
-	row.PullRequestState = string(flags.Pull.State)
+	row.PullRequestState = requestOf(flags.Pull).StateInWords()
 	if entry.Session.Foreign {
 		return row
 	}

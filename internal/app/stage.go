@@ -24,12 +24,14 @@ type workFacts struct {
 	setUpFailed   bool
 	planWritten   bool
 	conflictsWith []string
+	// branchRequest stands in for the request in a lease, which a plain branch lacks.
+	branchRequest ledger.PullRequest
 	now           time.Time
 }
 
 func (f workFacts) flags() ledger.Flags {
 	if f.Session == nil {
-		return ledger.Flags{}
+		return ledger.Flags{Pull: f.branchRequest}
 	}
 	return f.Session.Flags
 }
@@ -97,6 +99,8 @@ func (f workFacts) needs() string {
 		return "it is planning, and has a plan to review"
 	case len(f.conflictsWith) > 0:
 		return "it conflicts with " + display.Few(f.conflictsWith, 3)
+	case flags.Pull.Checks == ledger.ChecksFailing:
+		return "its checks are failing"
 	case f.agent == agentstatus.Done && !flags.Ready:
 		return "it has finished its turn"
 	}

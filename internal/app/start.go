@@ -101,6 +101,7 @@ func (r StartRequest) prepare(
 		return start, flags, nil, err
 	}
 	start.Branch = checkout.Branch
+	start.Review = true
 	flags.Pull = checkout.Request
 	flags.Ready = r.AutoMerge
 	return start, flags, checkout, nil

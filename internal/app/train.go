@@ -10,6 +10,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/launch"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
+	"github.com/gitshepherd/git-shepherd/internal/merge/pull"
 	"github.com/gitshepherd/git-shepherd/internal/merge/train"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -49,7 +50,20 @@ func StartTrain(ctx context.Context, request StartTrainRequest) (*report.Trains,
 	if err != nil {
 		return nil, err
 	}
+	if len(request.Members) == 0 {
+		request.hintLeftOut(ctx, agents.Manager)
+	}
 	return trainsOf([]ledger.Train{started}, agents.Ledger.Now()), nil
+}
+
+// hintLeftOut names the sessions that are ready, and that a train of all ready sessions has left out.
+func (r StartTrainRequest) hintLeftOut(ctx context.Context, manager *session.Manager) {
+	sessions, _ := manager.Ledger.Sessions(ctx) // The train has started, so a failure here only loses a hint.
+	for _, s := range sessions {
+		if obstacle := pull.Obstacle(s.Flags.Pull); obstacle != "" && s.Flags.Ready && !s.Foreign {
+			r.hint("%s (#%d) is left out: %s.", cmp.Or(s.Name, s.ID), s.Flags.Pull.Number, obstacle)
+		}
+	}
 }
 
 func (r StartTrainRequest) driver(agents *fleet.Fleet) train.Driver {
@@ -146,7 +160,7 @@ func trainOf(t ledger.Train, now time.Time) report.Train {
 		return report.Member{
 			Session: member.Session,
 			Name:    member.Name,
-			PR:      member.Pull.Number,
+			Request: requestOf(member.Pull),
 			Outcome: train.OutcomeOf(member),
 			Merging: train.Marked(t, member),
 		}

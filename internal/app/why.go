@@ -24,6 +24,9 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	if err != nil {
 		return nil, err
 	}
+	if request.Fetch {
+		request.refreshPullRequests(ctx, manager)
+	}
 	entry, err := explain(ctx, manager, nameOrCurrent(ctx, manager, request.Name))
 	if err != nil {
 		return nil, err
@@ -31,6 +34,11 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	why, err := whyOf(ctx, manager, entry)
 	if err != nil {
 		return nil, err
+	}
+	if request.Fetch && entry.Session == nil {
+		if open, found := request.openRequestsOf(ctx, manager, entry.Branch)[entry.Branch]; found {
+			why.Request = requestOf(open)
+		}
 	}
 	if err := addLackingDiff(ctx, manager.Repo, entry, why); err != nil {
 		return nil, err
@@ -80,7 +88,7 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 		Empty:      entry.Empty,
 		Evidence:   evidenceOf(result),
 		InWords:    verdictInWords(entry.Landed, entry.Base),
-		Request:    entry.Request,
+		Request:    knownRequest(entry),
 		RevertedBy: result.RevertedBy,
 		Confirm:    result.Confirm(),
 		Differing:  orEmpty(result.Differing),

@@ -29,6 +29,8 @@ type workSurvey struct {
 	changes map[string]*report.ChangeSize
 	// conflicts lists, by session ID, the sessions and bases that it collides with.
 	conflicts map[string][]string
+	// branchRequests has the open requests of plain branches, if the forge was asked.
+	branchRequests map[string]ledger.PullRequest
 }
 
 func surveyWork(ctx context.Context, manager *session.Manager, plan sweep.Plan) *workSurvey {
@@ -167,7 +169,7 @@ func (s *workSurvey) agentOf(entry sweep.Entry, inPane *report.Agent) *report.Ag
 
 // workOf describes an entry whose agent, which may be nil, is known.
 func (s *workSurvey) workOf(entry sweep.Entry, agent *report.Agent) report.Work {
-	facts := workFacts{Entry: entry, now: time.Now()}
+	facts := workFacts{Entry: entry, branchRequest: s.branchRequests[entry.Branch], now: time.Now()}
 	if agent != nil {
 		facts.agent = agentstatus.Status(agent.Status)
 	}
@@ -190,8 +192,12 @@ func (s *workSurvey) workOf(entry sweep.Entry, agent *report.Agent) report.Work 
 }
 
 // addWork completes a list whose rows are in the order of the plan's entries.
-func addWork(ctx context.Context, manager *session.Manager, plan sweep.Plan, list *report.List) {
+func addWork(
+	ctx context.Context, manager *session.Manager, plan sweep.Plan,
+	branchRequests map[string]ledger.PullRequest, list *report.List,
+) {
 	survey := surveyWork(ctx, manager, plan)
+	survey.branchRequests = branchRequests
 	sessions := list.Sessions
 	branches := list.Branches
 	for _, entry := range plan.Entries {
@@ -203,6 +209,7 @@ func addWork(ctx context.Context, manager *session.Manager, plan sweep.Plan, lis
 		} else {
 			row := &branches[0]
 			branches = branches[1:]
+			row.Request = requestOf(branchRequests[entry.Branch])
 			row.Agent = survey.agentOf(entry, nil)
 			row.Work = survey.workOf(entry, row.Agent)
 		}

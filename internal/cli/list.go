@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -73,7 +72,7 @@ func progressNotes(progress report.Progress) []string {
 		notes = append(notes, strings.TrimSpace(agent.Kind+" "+agent.Status))
 	}
 	if progress.PR != 0 {
-		notes = append(notes, fmt.Sprintf("#%d %s", progress.PR, progress.PRState))
+		notes = append(notes, progress.RequestInWords())
 	}
 	return notes
 }

@@ -71,7 +71,8 @@ func linesByStage(list *report.List) map[report.Stage][]workLine {
 		all = append(all, workLine{Standing: session.Standing, notes: notes, size: session.Size})
 	}
 	for _, branch := range list.Branches {
-		line := workLine{Standing: branch.Standing, notes: progressNotes(report.Progress{Agent: branch.Agent})}
+		notes := progressNotes(report.Progress{Agent: branch.Agent, Request: branch.Request})
+		line := workLine{Standing: branch.Standing, notes: notes}
 		for _, tree := range list.Unadopted {
 			if tree.Branch == branch.Branch {
 				line.size = tree.Size

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -122,7 +123,7 @@ func memberRow(place int, member report.Member) []display.Cell {
 	if member.PR != 0 {
 		number = fmt.Sprint("#", member.PR)
 	}
-	outcome := member.Outcome
+	outcome := cmp.Or(member.StateInWords(), member.Outcome)
 	if outcome == "pending" {
 		outcome = "no pull request yet"
 	}

@@ -58,9 +58,7 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	if why.Witness != "" {
 		p.printProof(why)
 	}
-	if why.Request != 0 {
-		p.printField("request", fmt.Sprintf("#%d", why.Request))
-	}
+	p.printField("request", why.RequestInWords())
 	if why.Nearest != "" {
 		p.printField("nearest", report.Short(why.Nearest)+" "+why.NearestSubject)
 		p.printField("", fmt.Sprintf("it has %d of the branch's %s, so the branch was probably merged with edits",

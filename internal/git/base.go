@@ -63,7 +63,7 @@ func (r *Repo) UsualBase(ctx context.Context, config *Config) (Base, error) {
 func (r *Repo) FindBase(ctx context.Context, config *Config, refs Refs, name string) (Base, error) {
 	source := "--base"
 	if name == "" {
-		configured, err := r.configuredBases(ctx, config)
+		configured, err := r.ConfiguredBases(ctx, config)
 		if err != nil {
 			return Base{}, err
 		}

@@ -115,9 +115,9 @@ func (r *Repo) basesNamed(ctx context.Context, config *Config, refs Refs, name s
 	return matching, nil
 }
 
-// configuredBases returns the values of shepherd.base in the last config file that sets it,
+// ConfiguredBases returns the values of shepherd.base in the last config file that sets it,
 // so that a repository's base replaces the user's global base, and does not join it.
-func (r *Repo) configuredBases(ctx context.Context, config *Config) ([]string, error) {
+func (r *Repo) ConfiguredBases(ctx context.Context, config *Config) ([]string, error) {
 	values := config.All(settings.Base.Key)
 	if len(values) < 2 {
 		return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" }), nil
@@ -146,7 +146,7 @@ func (r *Repo) configuredBases(ctx context.Context, config *Config) ([]string, e
 }
 
 func (r *Repo) addConfiguredBases(ctx context.Context, config *Config, refs Refs, bases *Bases) error {
-	names, err := r.configuredBases(ctx, config)
+	names, err := r.ConfiguredBases(ctx, config)
 	if err != nil {
 		return err
 	}

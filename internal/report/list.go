@@ -52,8 +52,10 @@ type ListedSession struct {
 	Released bool   `json:"released"`
 	Empty    bool   `json:"empty"`
 	Host     string `json:"host"`
-	Clone    string `json:"clone"`
-	Foreign  bool   `json:"foreign"`
+	// User is the user.name of whoever started it.
+	User    string `json:"user,omitempty"`
+	Clone   string `json:"clone"`
+	Foreign bool   `json:"foreign"`
 	Progress
 	// Size is the worktree's disk use in bytes, if it was asked for.
 	Size *int64 `json:"size,omitempty"`
@@ -63,6 +65,8 @@ type ListedSession struct {
 type ListedBranch struct {
 	Branch string `json:"branch"`
 	Standing
+	// Request is known only after a fetch, where shepherd.forge names a source.
+	Request
 	// Agent is the one that works in the branch's worktree, if its hooks report to us.
 	Agent *Agent `json:"agent,omitempty"`
 }
@@ -88,8 +92,7 @@ type Progress struct {
 	Stopped bool   `json:"stopped"`
 	Limited bool   `json:"usage_limit"`
 	Plan    string `json:"plan,omitempty"`
-	PR      int    `json:"pull_request,omitempty"`
-	PRState string `json:"pull_request_state,omitempty"`
+	Request
 	// Merging marks a member of a live train whose pull request is open.
 	Merging bool `json:"merging"`
 }

@@ -1,6 +1,9 @@
 package report
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Request is the pull or merge request of a session or a branch, as last seen. It is zero if there is none.
 type Request struct {
@@ -29,5 +32,5 @@ func (r Request) RequestInWords() string {
 	if r.PR == 0 {
 		return ""
 	}
-	return fmt.Sprintf("#%d %s", r.PR, r.StateInWords())
+	return strings.TrimSpace(fmt.Sprintf("#%d %s", r.PR, r.StateInWords()))
 }

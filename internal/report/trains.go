@@ -27,7 +27,7 @@ func (t Train) Running() bool { return t.Ended == "" }
 type Member struct {
 	Session string `json:"session"`
 	Name    string `json:"name"`
-	PR      int    `json:"pull_request,omitempty"`
+	Request
 	// Outcome is open, merged or closed. With no pull request it is pending, or left.
 	Outcome string `json:"outcome"`
 	Merging bool   `json:"merging"`

@@ -23,8 +23,8 @@ type Why struct {
 	// Differing lists the branch's paths at which the base differs now.
 	Differing []string `json:"differing"`
 	Holds     []Hold   `json:"holds"`
-	// Request is the number of its pull request, where that is known.
-	Request int `json:"pull_request,omitempty"`
+	// Request may have only a number, where that came from the proof.
+	Request
 	// Nearest is the commit of the base that holds most of an unlanded change, or "". It proves nothing.
 	Nearest        string `json:"nearest"`
 	NearestSubject string `json:"nearest_subject,omitempty"`

@@ -51,6 +51,8 @@ func (s *Started) choose(ctx context.Context, request StartRequest, holder *ledg
 	}
 	lease.Branch = s.Branch
 	lease.Start = start
+	lease.Review = request.Review
+	lease.User = config.Get("user.name")
 	return lease, err
 }
 

@@ -40,7 +40,7 @@ func (m *Manager) FindOwn(ctx context.Context, names ...string) ([]sweep.Entry, 
 	for _, entry := range found {
 		lease := entry.Session
 		if lease.Foreign {
-			return nil, fmt.Errorf("session %s belongs to a clone on %s; run this there", lease.ID, lease.Host)
+			return nil, fmt.Errorf("session %s belongs to %s; run this there", lease.ID, lease.Owner())
 		}
 		if !slices.ContainsFunc(own, func(earlier sweep.Entry) bool { return earlier.Session.ID == lease.ID }) {
 			own = append(own, entry)

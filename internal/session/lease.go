@@ -15,8 +15,8 @@ import (
 // touches no process. Another clone's session needs force.
 func (m *Manager) Release(ctx context.Context, entry sweep.Entry, force bool) (bool, error) {
 	if s := entry.Session; s.Foreign && !force {
-		return false, display.Errorf("session %s belongs to a clone on %s; release it there, or pass %s",
-			s.ID, s.Host, display.Option("force"))
+		return false, display.Errorf("session %s belongs to %s; release it there, or pass %s",
+			s.ID, s.Owner(), display.Option("force"))
 	}
 	return m.Ledger.Release(ctx, *entry.Session, entry.Tip)
 }
@@ -66,7 +66,7 @@ func checkResumable(entry sweep.Entry, pid int) error {
 	s := entry.Session
 	switch {
 	case s.Foreign:
-		return fmt.Errorf("session %s belongs to a clone on %s; resume it there", s.ID, s.Host)
+		return fmt.Errorf("session %s belongs to %s; resume it there", s.ID, s.Owner())
 	case s.Err != nil:
 		return nil // Retake says what is wrong with its lease.
 	case s.Holder != nil && s.Holder.PID != pid && proc.Identity(*s.Holder).State() == proc.Running:

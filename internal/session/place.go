@@ -17,7 +17,7 @@ import (
 func CheckWorktree(e sweep.Entry) error {
 	switch {
 	case e.Session.Foreign:
-		return fmt.Errorf("session %s belongs to a clone on %s; work on it there", e.Session.ID, e.Session.Host)
+		return fmt.Errorf("session %s belongs to %s; work on it there", e.Session.ID, e.Session.Owner())
 	case e.Worktree == "" || !files.Exists(e.Worktree):
 		return fmt.Errorf("the worktree of session %s is missing; bring it back, or see `git shepherd why %[1]s`",
 			e.Session.ID)

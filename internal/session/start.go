@@ -21,6 +21,8 @@ type StartRequest struct {
 	Base, From string
 	// Branch is the branch to work on: a local one, a remote's, or a new one.
 	Branch string
+	// Review says that Branch is someone else's, whose own lease comes first.
+	Review bool
 	// PID is the process that holds the lease.
 	PID int
 }

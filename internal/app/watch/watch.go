@@ -89,6 +89,7 @@ func (w *Watch) Tick(ctx context.Context) {
 	if w.Reap {
 		w.step(ctx, "sweep", func() error { return reap(ctx, agents.Sweeper) })
 	}
+	w.step(ctx, "sync", func() error { return agents.SyncIfOn(ctx) })
 }
 
 func (w *Watch) open(ctx context.Context) (*fleet.Fleet, error) {

@@ -96,7 +96,12 @@ func (v *View) newInRefs(
 	}
 	fresh := make([]ledger.PullRequest, len(sessions))
 	for i, e := range sessions {
-		fresh[i] = v.newRequest(ctx, e, known[i], made[i], newestAt)
+		commits := made[i]
+		// A reviewer or a bot may have moved the branch on the remote before the first look.
+		if pushed := v.nameOnRemote(e.Branch); len(commits) > 0 && v.tracked(pushed) != "" {
+			commits = append(commits, v.tipOf(pushed))
+		}
+		fresh[i] = v.newRequest(ctx, e, known[i], commits, newestAt)
 	}
 	return fresh, nil
 }
