@@ -7,8 +7,11 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
 // Caller is the part of every request that says who asks. Its zero value stands
@@ -48,3 +51,7 @@ func (c Caller) relay(said []string, fault error) {
 func (c Caller) complain(err error) {
 	c.hint("git shepherd: %s", strings.ReplaceAll(err.Error(), "\n", "; "))
 }
+
+// ForOneProcess returns a context under which the use cases share what they have just read of
+// git's config. It is for a face that never changes its own environment.
+func ForOneProcess(ctx context.Context) context.Context { return git.WithMemo(ctx) }

@@ -39,6 +39,12 @@ func Complete(ctx context.Context, caller Caller, kinds ...NameKind) []report.Ca
 	if err != nil {
 		return nil
 	}
+	if len(kinds) > 1 {
+		ctx, err = repo.FreezeRefs(ctx, git.Heads, git.Remotes, "refs/shepherd/", "refs/notes/shepherd/")
+		if err != nil {
+			return nil
+		}
+	}
 	var found []report.Candidate
 	for _, kind := range kinds {
 		switch kind {

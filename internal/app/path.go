@@ -20,33 +20,39 @@ type PathRequest struct {
 
 // Path finds the worktree of a session or a branch.
 func Path(ctx context.Context, request PathRequest) (*report.Path, error) {
-	manager, err := request.open(ctx)
+	navigator, place, err := request.find(ctx)
 	if err != nil {
 		return nil, err
 	}
-	names := oneOrNone(request.Name)
-	if err := adoptIfNamed(ctx, manager, names...); err != nil {
-		return nil, err
-	}
-	place, err := manager.Place(ctx, names...)
-	if err != nil {
-		return nil, err
-	}
-	if !request.Entering {
-		return new(pathOf(manager, place)), nil
-	}
-	// The folder is of use without a port, or a way back.
-	if place.Session != nil {
-		if _, err := manager.Provision.Env(place); err != nil {
-			request.complain(err)
+	var arrival string
+	if request.Entering {
+		arrival, err = navigator.Enter(place)
+		if err != nil {
+			request.complain(err) // The folder is of use without a port, or a way back.
 		}
 	}
-	path := pathOf(manager, place)
-	path.Arrival, err = manager.Leave(place.Worktree)
-	if err != nil {
-		request.complain(err)
-	}
+	path := pathOf(navigator, place)
+	path.Arrival = arrival
 	return &path, nil
+}
+
+// find tries the quick way first, since people wait for this at every change of task.
+func (r PathRequest) find(ctx context.Context) (session.Navigator, sweep.Entry, error) {
+	names := oneOrNone(r.Name)
+	if quick, ok := session.QuickNavigator(ctx, r.Dir); ok {
+		if place, err := quick.Place(ctx, names...); err == nil && !quick.MayBeAdopted(place) {
+			return quick, place, nil
+		}
+	}
+	manager, err := r.open(ctx)
+	if err != nil {
+		return session.Navigator{}, sweep.Entry{}, err
+	}
+	if err := adoptIfNamed(ctx, manager, names...); err != nil {
+		return session.Navigator{}, sweep.Entry{}, err
+	}
+	place, err := manager.Place(ctx, names...)
+	return manager.Navigator(), place, err
 }
 
 // Places lists the folders that one can work in: this clone's sessions, most recent
@@ -60,10 +66,10 @@ func Places(ctx context.Context, caller Caller) ([]report.Path, error) {
 	if err != nil {
 		return nil, err
 	}
-	return convert(places, func(place sweep.Entry) report.Path { return pathOf(manager, place) }), nil
+	return convert(places, func(place sweep.Entry) report.Path { return pathOf(manager.Navigator(), place) }), nil
 }
 
-func pathOf(manager *session.Manager, place sweep.Entry) report.Path {
+func pathOf(navigator session.Navigator, place sweep.Entry) report.Path {
 	path := report.Path{
 		Schema: report.Schema("path"),
 		Named:  report.Named{Branch: place.Branch, Worktree: place.Worktree},
@@ -71,7 +77,7 @@ func pathOf(manager *session.Manager, place sweep.Entry) report.Path {
 	}
 	if place.Session != nil {
 		path.Named = namedOf(place)
-		path.Port = manager.Provision.Port(place.Session.ID)
+		path.Port = navigator.Port(place.Session.ID)
 	}
 	return path
 }

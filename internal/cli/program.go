@@ -45,7 +45,7 @@ var errInterrupted = errors.New("interrupted; nothing is lost, and running the c
 
 // Run runs a command line, and returns its exit code.
 func Run(args []string) int {
-	ctx, cancel := context.WithCancelCause(context.Background())
+	ctx, cancel := context.WithCancelCause(app.ForOneProcess(context.Background()))
 	defer cancel(nil)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

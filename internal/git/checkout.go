@@ -62,7 +62,15 @@ func markAt(dir, session string) error {
 
 // Populate checks out a new worktree's files, and runs the user's post-checkout hook as git would.
 func (r *Repo) Populate(ctx context.Context, dir, head string) error {
-	if err := r.Porcelain("reset", "--hard", "--quiet", "--no-recurse-submodules").In(dir).Run(ctx); err != nil {
+	config, err := r.Config(ctx)
+	if err != nil {
+		return err
+	}
+	checkOut := r.Porcelain("reset", "--hard", "--quiet", "--no-recurse-submodules").In(dir)
+	if config.Get("checkout.workers") == "" {
+		checkOut.Config("checkout.workers=0") // one for each core, in place of one in all
+	}
+	if err := checkOut.Run(ctx); err != nil {
 		return err
 	}
 	noCommit := strings.Repeat("0", len(head))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,13 +22,22 @@ type Config struct {
 
 // Config reads the settings of every scope.
 func (r *Repo) Config(ctx context.Context) (*Config, error) {
-	out, err := r.Porcelain("config", "--list", "-z").Output(ctx)
-	return parseConfig(out), err
+	own, _ := os.ReadFile(filepath.Join(r.CommonDir, "config")) // If it cannot be read, git says so.
+	return memoized(ctx, "config of "+r.CommonDir, string(own), func() (*Config, error) {
+		out, err := r.Porcelain("config", "--list", "-z").Output(ctx)
+		return parseConfig(out), err
+	})
 }
 
 // CommittedConfig reads settings from a file in a commit, ignoring its includes.
 // Without that file there are none.
 func (r *Repo) CommittedConfig(ctx context.Context, commit, path string) (*Config, error) {
+	return memoized(ctx, path+" in "+r.CommonDir, commit, func() (*Config, error) {
+		return r.readCommittedConfig(ctx, commit, path)
+	})
+}
+
+func (r *Repo) readCommittedConfig(ctx context.Context, commit, path string) (*Config, error) {
 	const maxSize = 1 << 20
 	entry, err := r.Git("ls-tree", "--full-tree", "--object-only", commit, "--", path).Line(ctx)
 	if err != nil || entry == "" {
@@ -69,7 +80,7 @@ func parseConfig(out []byte) *Config {
 // All returns every value of a key.
 func (c *Config) All(key string) []string {
 	last := strings.LastIndexByte(key, '.') + 1
-	return c.values[key[:last]+strings.ToLower(key[last:])]
+	return slices.Clone(c.values[key[:last]+strings.ToLower(key[last:])])
 }
 
 // Get returns the value of a key that counts, or "".
@@ -96,7 +107,7 @@ func (c *Config) Bool(key string, fallback bool) (bool, error) {
 func (c *Config) Keys() []string { return slices.Sorted(maps.Keys(c.values)) }
 
 // Remotes lists the configured remotes.
-func (c *Config) Remotes() []string { return c.remotes }
+func (c *Config) Remotes() []string { return slices.Clone(c.remotes) }
 
 // UsualRemote returns the only remote, else origin, else "".
 func (c *Config) UsualRemote() string {

@@ -30,6 +30,9 @@ type Refs []Ref
 
 // Refs lists the refs under the given prefixes.
 func (r *Repo) Refs(ctx context.Context, prefixes ...string) (Refs, error) {
+	if refs, found := r.fromFrozenRefs(ctx, prefixes); found {
+		return refs, nil
+	}
 	args := []string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}
 	out, err := r.Git(append(args, prefixes...)...).Output(ctx)
 	if err != nil {

@@ -79,6 +79,14 @@ func (o openedRepo) current() bool {
 
 // Locate is Open without the check of git's version, for a caller in a hurry that will only read names.
 func Locate(ctx context.Context, dir string) (*Repo, error) {
+	if dir != "" {
+		return locate(ctx, dir)
+	}
+	here, _ := os.Getwd() // Without one, git fails too.
+	return memoized(ctx, "the repository here", here, func() (*Repo, error) { return locate(ctx, "") })
+}
+
+func locate(ctx context.Context, dir string) (*Repo, error) {
 	find := &Cmd{dir: dir, env: cleanEnv(), args: []string{
 		"rev-parse", "--path-format=absolute",
 		"--git-common-dir", "--git-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup",

@@ -15,7 +15,7 @@ import (
 // Find returns the sessions with the given IDs, names or branches. With no
 // names it returns the current session.
 func (m *Manager) Find(ctx context.Context, names ...string) ([]sweep.Entry, error) {
-	entries, err := m.Sweeper.Entries(ctx)
+	entries, err := m.entries(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -21,8 +22,8 @@ const unnamed = "task"
 var (
 	spelledOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
 	// Other scripts need their marks, such as the vowels of Devanagari.
-	latinAccents = regexp.MustCompile(`([a-z0-9])\pM+`)
-	nameWords    = regexp.MustCompile(`[\pL\p{Nd}][\pL\p{Nd}\pM]*`)
+	latinAccents = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z0-9])\pM+`) })
+	nameWords    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\p{Nd}][\pL\p{Nd}\pM]*`) })
 )
 
 // Slug turns a typed name into one that is safe in a branch's name and a path.
@@ -32,8 +33,8 @@ func Slug(name string) string {
 		return ""
 	}
 	lower := spelledOut.Replace(norm.NFC.String(strings.ToLower(name)))
-	plain := norm.NFC.String(latinAccents.ReplaceAllString(norm.NFD.String(lower), "$1"))
-	slug := strings.Join(nameWords.FindAllString(plain, maxNameLetters), "-")
+	plain := norm.NFC.String(latinAccents().ReplaceAllString(norm.NFD.String(lower), "$1"))
+	slug := strings.Join(nameWords().FindAllString(plain, maxNameLetters), "-")
 	return cmp.Or(strings.TrimRight(shorten(slug), "-"), unnamed)
 }
 

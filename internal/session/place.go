@@ -28,7 +28,7 @@ func CheckWorktree(e sweep.Entry) error {
 // Places lists the folders that one can work in: this clone's sessions, most
 // recent first, and then the checkouts that have no lease, whose Session is nil.
 func (m *Manager) Places(ctx context.Context) ([]sweep.Entry, error) {
-	entries, err := m.Sweeper.Entries(ctx)
+	entries, err := m.entries(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (m *Manager) Places(ctx context.Context) ([]sweep.Entry, error) {
 		return e.Session == nil || CheckWorktree(e) != nil
 	})
 	slices.SortStableFunc(places, func(a, b sweep.Entry) int { return b.Active.Compare(a.Active) })
-	worktrees, err := m.Repo.Worktrees(ctx)
+	worktrees, err := m.worktrees(ctx)
 	for _, tree := range worktrees {
 		leased := !tree.Main && slices.ContainsFunc(places, func(e sweep.Entry) bool { return e.Worktree == tree.Path })
 		if !leased && files.Exists(tree.Path) {

@@ -23,6 +23,9 @@ type Manager struct {
 	Provision *provision.Provisioner
 	// Dir is where the caller stands.
 	Dir string
+
+	// onDisk is set only in a Navigator's manager, which has no Sweeper to ask.
+	onDisk *listing
 }
 
 // Open finds the repository that contains dir, or the working directory if dir is empty.
@@ -35,11 +38,13 @@ func Open(ctx context.Context, dir string) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
+	provisioner := provision.New(repo, sweeper.Ledger)
+	sweeper.Rules = append(sweeper.Rules, provisioner.SweepRule())
 	return &Manager{
 		Repo:      repo,
 		Ledger:    sweeper.Ledger,
 		Sweeper:   sweeper,
-		Provision: provision.Attach(ctx, repo, sweeper),
+		Provision: provisioner,
 		Dir:       files.RealPath(dir),
 	}, nil
 }

@@ -37,14 +37,15 @@ type Provisioner struct {
 	ledger *ledger.Ledger
 }
 
-// Attach returns a Provisioner that prints to standard error, and has the sweeper
-// run teardown and know the included files. It reads nothing until it is needed.
-func Attach(_ context.Context, repo *git.Repo, sweeper *sweep.Sweeper) *Provisioner {
-	p := &Provisioner{repo: repo, ledger: sweeper.Ledger, Output: os.Stderr}
+// New returns a Provisioner that prints to standard error. It reads nothing until it is needed.
+func New(repo *git.Repo, book *ledger.Ledger) *Provisioner {
+	p := &Provisioner{repo: repo, ledger: book, Output: os.Stderr}
 	p.Say = func(format string, args ...any) { fmt.Fprintln(os.Stderr, display.Safe(fmt.Sprintf(format, args...))) }
-	sweeper.Rules = append(sweeper.Rules, sweepRule{provisioner: p})
 	return p
 }
+
+// SweepRule returns the rule by which a sweep runs the teardown, and knows the included files.
+func (p *Provisioner) SweepRule() sweep.Rule { return sweepRule{provisioner: p} }
 
 // Env returns a session's variables as NAME=value, for a command that is to work in it.
 func (p *Provisioner) Env(entry sweep.Entry) ([]string, error) {
