@@ -157,8 +157,11 @@ func TestScreenSeesEveryWayToLand(t *testing.T) {
 		"merged with its changes dropped": {before: `:`, after: `merge -s ours x`},
 		"squashed with another change":    {before: `:`, after: `git checkout -q x a b; line c 1 both`},
 		"replayed":                        {before: `line a 20 m; line b 20 m`, after: `squash`},
-		"back as at the replay":           {before: `line a 20 m; squash; line a 25 m`, after: `revert -n HEAD; line c 1 both`},
-		"the base was rewritten":          {before: `squash; line a 20 m`, after: `git reset -q --hard HEAD~`},
+		"back as at the replay": {
+			before: `line a 20 m; squash; line a 25 m`,
+			after:  `revert -n HEAD; line c 1 both`,
+		},
+		"the base was rewritten": {before: `squash; line a 20 m`, after: `git reset -q --hard HEAD~`},
 		"reverted, and replayed": {
 			before: `squash; line a 20 m; line b 20 m`,
 			after:  `line a 2 'a 2'; line b 2 'b 2'; squash`,

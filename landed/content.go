@@ -3,6 +3,7 @@ package landed
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/landed/internal/history"
@@ -13,7 +14,7 @@ import (
 const (
 	askHunkGrowths uint8 = iota
 	askMergesAsWanted
-	askSameEdit
+	askFingerprint
 	askIncludesEdit
 	askSimilar
 	askHasNewLines
@@ -101,8 +102,7 @@ func (j *judge) mergesAsWanted(m fileMerge) (bool, error) {
 	if err := j.countComparison(); err != nil {
 		return false, err
 	}
-	blobs := []history.ObjectID{m.base.Blob, m.theirs.Blob, m.ours.Blob, m.want.Blob}
-	return j.askTexts(askMergesAsWanted, blobs, func(texts []string) (bool, error) {
+	return j.askTexts(askMergesAsWanted, m.blobs(), func(texts []string) (bool, error) {
 		theirs := lines.Edit{Old: texts[0], New: texts[1]}
 		wanted := lines.Edit{Old: texts[2], New: texts[3]}
 		if !strings.Contains(wanted.New, theirs.Marker()) {
@@ -113,6 +113,17 @@ func (j *judge) mergesAsWanted(m fileMerge) (bool, error) {
 		asWanted := clean && merged == wanted.New
 		return asWanted, err
 	})
+}
+
+func (m fileMerge) blobs() []history.ObjectID { return textBlobs(m.base, m.theirs, m.ours, m.want) }
+
+// expectTexts has the reader load the files of several merges at once.
+func (j *judge) expectTexts(merges []fileMerge) {
+	for _, m := range merges {
+		if !j.facts.Knows(question(askMergesAsWanted, m.blobs()...)) {
+			j.reader.Expect(m.blobs()...)
+		}
+	}
 }
 
 // sameGrowth returns the events that edit a file's lines and grow it by as many bytes as edit does.
@@ -143,44 +154,71 @@ func (j *judge) sameGrowth(edit history.Change, events []history.Event) ([]histo
 	return alike, nil
 }
 
-// firstSameEdit returns the commit of the first event that adds and removes the same lines as edit, or nil.
-func (j *judge) firstSameEdit(edit history.Change, events []history.Event) (*history.Commit, error) {
-	alike, sizeErr := j.sameGrowth(edit, events)
+// firstOpposite returns the commit of the first event that removes and adds just
+// the lines that edit adds and removes, or nil. It only ever leads to a hold, so a
+// fingerprint is evidence enough.
+func (j *judge) firstOpposite(edit history.Change, events []history.Event) (*history.Commit, error) {
+	alike, sizeErr := j.sameGrowth(edit.Reversed(), events)
+	if len(alike) == 0 {
+		return nil, sizeErr
+	}
+	changes := []history.Change{edit}
 	for _, e := range alike {
-		same, err := j.compareEdits(askSameEdit, e.Change, edit, func(a, b lines.Edit) bool {
-			return a.MayInclude(b) && a.Tally().Same(b.Tally())
-		})
-		if err != nil {
-			return nil, err
-		}
-		if same {
-			return e.Commit, nil
-		}
+		changes = append(changes, e.Change)
+	}
+	prints, err := j.fingerprints(changes)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.Index(prints[1:], -prints[0]); i >= 0 && prints[0] != 0 {
+		return alike[i].Commit, nil
 	}
 	return nil, sizeErr
 }
 
-// includesEdit reports whether whole makes every hunk of part, among others.
-func (j *judge) includesEdit(whole, part history.Change) (bool, error) {
-	return j.compareEdits(askIncludesEdit, whole, part, lines.Includes)
+// fingerprints returns the fingerprint of each change, or 0 for a file that is too large to load.
+func (j *judge) fingerprints(changes []history.Change) ([]int64, error) {
+	ask := func(c history.Change) history.Question { return question(askFingerprint, c.From.Blob, c.To.Blob) }
+	prints := make([]int64, len(changes))
+	for i, change := range changes {
+		answer, err := j.facts.Numbers(ask(change), func() ([]int64, error) {
+			const mostAhead = 32
+			for _, next := range changes[i:min(i+mostAhead, len(changes))] {
+				if !j.facts.Knows(ask(next)) {
+					j.reader.Expect(next.From.Blob, next.To.Blob)
+				}
+			}
+			texts, err := j.reader.Load(change.From.Blob, change.To.Blob)
+			if err != nil {
+				return nil, err
+			}
+			return []int64{lines.Edit{Old: texts[0], New: texts[1]}.Fingerprint()}, nil
+		})
+		if err == nil {
+			prints[i] = answer[0]
+		} else if !errors.Is(err, history.ErrLargeBlob) {
+			return nil, err
+		}
+	}
+	return prints, nil
 }
 
-// compareEdits applies a test to two edits of lines. Files that are too large to load fail the test.
-func (j *judge) compareEdits(kind uint8, a, b history.Change, test func(a, b lines.Edit) bool) (bool, error) {
-	if a.From == b.From && a.To == b.To {
+// includesEdit reports whether whole makes every hunk of part, among others. A file that is too large to load does not.
+func (j *judge) includesEdit(whole, part history.Change) (bool, error) {
+	if whole.From == part.From && whole.To == part.To {
 		return true, nil
 	}
-	if !a.EditsLines() || !b.EditsLines() {
+	if !whole.EditsLines() || !part.EditsLines() {
 		return false, nil
 	}
-	blobs := []history.ObjectID{a.From.Blob, a.To.Blob, b.From.Blob, b.To.Blob}
-	passed, err := j.askTexts(kind, blobs, func(texts []string) (bool, error) {
-		return test(lines.Edit{Old: texts[0], New: texts[1]}, lines.Edit{Old: texts[2], New: texts[3]}), nil
+	blobs := textBlobs(whole.From, whole.To, part.From, part.To)
+	includes, err := j.askTexts(askIncludesEdit, blobs, func(texts []string) (bool, error) {
+		return lines.Includes(lines.Edit{Old: texts[0], New: texts[1]}, lines.Edit{Old: texts[2], New: texts[3]}), nil
 	})
 	if errors.Is(err, history.ErrLargeBlob) {
 		return false, nil
 	}
-	return passed, err
+	return includes, err
 }
 
 // similar reports that two files share half of their content, as a renamed file does with its old self.

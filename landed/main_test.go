@@ -63,7 +63,7 @@ func check(r *testrepo.Repo, branch string, carriers ...string) Result {
 	return results[0]
 }
 
-// confirm has git check each proof: by its confirming command, and by the conditions that the command takes for granted.
+// confirm has git check each proof: by its confirming command, and by what that command takes for granted.
 func confirm(r *testrepo.Repo, results ...Result) {
 	r.T.Helper()
 	script := `has() { git merge-base --is-ancestor "$2" "$1"; }` + "\n"

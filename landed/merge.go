@@ -200,12 +200,17 @@ func (j *judge) holds(w *work, a attempt, merges []fileMerge) (bool, error) {
 	slices.SortFunc(merges, func(a, b fileMerge) int {
 		return cmp.Or(compareBools(a.ours == a.want, b.ours == b.want), j.compareNames(a.path, b.path))
 	})
-	for _, check := range []func(fileMerge) (bool, error){j.sizesAllow, j.mergesAsWanted} {
-		for _, m := range merges {
-			passed, err := check(m)
-			if err != nil || !passed {
-				return false, j.aboutFile(m.path, err)
-			}
+	for _, m := range merges {
+		if allowed, err := j.sizesAllow(m); !allowed {
+			return false, j.aboutFile(m.path, err)
+		}
+	}
+	for i, m := range merges {
+		if i == 1 {
+			j.expectTexts(merges[1:]) // once one file merges as wanted, the others nearly always do
+		}
+		if asWanted, err := j.mergesAsWanted(m); !asWanted {
+			return false, j.aboutFile(m.path, err)
 		}
 	}
 	if len(w.mergeBases) > 1 {

@@ -14,8 +14,8 @@ import (
 // with enough fixed lines between two slots that edits to them never touch.
 
 const (
-	modelFiles = 5
-	modelSlots = 5
+	modelFiles = 4
+	modelSlots = 8
 	// nameSlot holds the file's path, which is "" once it is deleted.
 	nameSlot = -1
 )

@@ -86,10 +86,14 @@ func (p *pass) run(ctx context.Context, examine func(*judge, *branch, *work) err
 	close(batches)
 
 	var workers sync.WaitGroup
-	for range history.Workers(len(open), fewestEach) {
+	count := history.Workers(len(open), fewestEach)
+	blobs := p.blobsToMeasure(open, index)
+	for i := range count {
 		workers.Go(func() {
 			reader := history.NewReader(ctx, p.repo, p.facts)
 			defer reader.Close()
+			// A failure here comes up again for each branch that needs a size.
+			_ = reader.Measure(blobs[i*len(blobs)/count : (i+1)*len(blobs)/count]...)
 			j := &judge{head: p.graph.Head(), index: index, facts: p.facts, reader: reader}
 			for batch := range batches {
 				for _, b := range batch {
@@ -101,6 +105,36 @@ func (p *pass) run(ctx context.Context, examine func(*judge, *branch, *work) err
 		})
 	}
 	workers.Wait()
+}
+
+// blobsToMeasure lists every version of the files that the branches edit. With many branches, asking for
+// all their sizes at once is much cheaper than asking as the need arises.
+func (p *pass) blobsToMeasure(branches []*branch, index *history.Index) []history.ObjectID {
+	const manyBranches = 50
+	// Git 2.39 exits on each blob that a partial clone lacks.
+	if len(branches) < manyBranches || p.repo.Partial() {
+		return nil
+	}
+	var blobs []history.ObjectID
+	listed := map[history.PathID]bool{}
+	for _, b := range branches {
+		for _, step := range b.steps {
+			for _, change := range step.Changes {
+				if !change.EditsLines() {
+					continue
+				}
+				blobs = p.facts.AppendUnmeasured(blobs, change)
+				if !listed[change.Path] {
+					listed[change.Path] = true
+					for _, e := range index.MainlineAfter(change.Path, b.mergeBase()) {
+						blobs = p.facts.AppendUnmeasured(blobs, e.Change)
+					}
+				}
+			}
+		}
+	}
+	slices.Sort(blobs)
+	return slices.Compact(blobs)
 }
 
 // readDiffs reads the diffs of the branches and of the base's commits that they

@@ -71,10 +71,12 @@ func (p *project) step() {
 	if len(p.tips) == 0 {
 		p.tips = append(p.tips, p.edit(p.main))
 	}
-	tip := &p.tips[p.random.IntN(len(p.tips))]
+	// Teams mostly work on their latest branches.
+	recent := p.tips[max(len(p.tips)-4, 0):]
+	tip := &recent[p.random.IntN(len(recent))]
 	actions := []string{
 		"branch", "branch", "branch", "stack", "commit", "commit", "commit", "take back", "update",
-		"main", "main", "squash", "squash", "squash", "batch", "batch", "rebase", "merge", "review", "revert",
+		"main", "main", "main", "squash", "squash", "batch", "batch", "batch", "rebase", "merge", "review", "revert",
 		"side", "side", "side", "rare",
 	}
 	switch pick(p, actions) {
@@ -93,7 +95,7 @@ func (p *project) step() {
 	case "squash":
 		p.main = p.squash(p.main, *tip)
 	case "batch":
-		p.main = p.squash(p.main, *tip, pick(p, p.tips))
+		p.main = p.squash(p.main, *tip, pick(p, recent))
 	case "rebase":
 		p.rebase(*tip)
 	case "merge":
@@ -107,8 +109,11 @@ func (p *project) step() {
 		p.stepSide(*tip)
 	case "rare":
 		// A branch deletes a file, and main moves one, which may be the same.
-		p.tips = append(p.tips, p.change(p.main, nameSlot, ""))
-		p.main = p.change(p.main, nameSlot, fmt.Sprint("moved", len(p.commits)))
+		// Both cause many conflicts, so they come late.
+		if len(p.commits) > 20 {
+			p.tips = append(p.tips, p.change(p.main, nameSlot, ""))
+			p.main = p.change(p.main, nameSlot, fmt.Sprint("moved", len(p.commits)))
+		}
 	}
 }
 

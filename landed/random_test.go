@@ -89,6 +89,8 @@ func (p *project) fault(tip *modelCommit, result Result) string {
 	switch {
 	case result.Verdict == Unknown:
 		return "it has no verdict"
+	case result.Verdict == Landed && len(own) > 0 && !p.mainHasNow(own):
+		return "main does not have it now"
 	case len(own) == 0 && result.Proof != ByAncestor:
 		return "it is an ancestor"
 	case result.Proof == ByCarried && !merged:
@@ -106,12 +108,39 @@ func (p *project) fault(tip *modelCommit, result Result) string {
 		}
 	}
 	switch {
+	case result.Verdict == Reverted && p.takenOutOfMain(own):
+		return ""
 	case reverts == 0 && !result.Verdict.Proved():
 		return "it was merged"
 	case reverts == len(own) && result.Verdict.Proved():
 		return "it was reverted"
 	}
 	return ""
+}
+
+// mainHasNow reports that main has what the tip's own last commit wrote.
+func (p *project) mainHasNow(own []*modelCommit) bool {
+	tip := own[0]
+	if len(tip.parents) == 2 || p.takesBack[tip] {
+		return true
+	}
+	changed := tip.content.differences(tip.parents[0].content)
+	return !slices.ContainsFunc(changed, func(s slot) bool { return p.main.content[s] != tip.content[s] })
+}
+
+// takenOutOfMain reports that a commit of main undid one of the branch's changes, as a branch stacked on it may.
+func (p *project) takenOutOfMain(own []*modelCommit) bool {
+	for inMain := range p.main.history() {
+		for _, c := range own {
+			for _, s := range c.content.differences(c.parents[0].content) {
+				hadIt := len(inMain.parents) > 0 && inMain.parents[0].content[s] == c.content[s]
+				if hadIt && inMain.content[s] == c.parents[0].content[s] && p.main.content[s] != c.content[s] {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // hasUnlandedWork reports that the tip has a value that main never had, or that

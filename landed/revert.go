@@ -74,6 +74,9 @@ type revertSearch struct {
 // undoAll returns the last of the commits that take the edits back, or nil if one edit stands.
 func (s *revertSearch) undoAll(edits []history.Change) (*history.Commit, error) {
 	s.suspect = s.nextToTouchAll(edits)
+	if s.sizesShowEditStands(edits) {
+		return nil, nil
+	}
 	var last *history.Commit
 	for _, edit := range edits {
 		undo, err := s.undo(edit)
@@ -90,6 +93,36 @@ func (s *revertSearch) undoAll(edits []history.Change) (*history.Commit, error) 
 		}
 	}
 	return last, nil
+}
+
+// sizesShowEditStands rules most reverts out with no file loaded. It reports true
+// only if some edit has no later event that undo could accept.
+func (s *revertSearch) sizesShowEditStands(edits []history.Change) bool {
+	if s.suspect != nil || !s.witness.commit.Mainline {
+		return false
+	}
+	var suspects []history.Event // those that may undo the edit before
+	for _, edit := range edits {
+		events := s.index.Since(edit.Path, s.witness.commit)
+		opposite, err := s.sameGrowth(edit.Reversed(), events)
+		if err != nil || !edit.EditsLines() || slices.ContainsFunc(events, history.Event.Deletes) {
+			return false
+		}
+		for _, e := range events {
+			if e.To == edit.From || inCommitOf(suspects, e.Commit) {
+				opposite = append(opposite, e)
+			}
+		}
+		if len(opposite) == 0 {
+			return true
+		}
+		suspects = opposite
+	}
+	return false
+}
+
+func inCommitOf(events []history.Event, c *history.Commit) bool {
+	return slices.ContainsFunc(events, func(e history.Event) bool { return e.Commit == c })
 }
 
 // nextToTouchAll returns the next commit to change the first edit's file, if it changes the other files too.
@@ -164,7 +197,7 @@ func (s *revertSearch) undoAmong(edit history.Change, events []history.Event) (*
 			return e.Commit, nil
 		}
 	}
-	if undo, err := s.firstSameEdit(edit.Reversed(), events); undo != nil || err != nil {
+	if undo, err := s.firstOpposite(edit, events); undo != nil || err != nil {
 		return undo, err
 	}
 	mixed := slices.IndexFunc(events, func(e history.Event) bool { return e.Commit == s.suspect })

@@ -124,10 +124,20 @@ func (f *Facts) Numbers(q Question, workOut func() ([]int64, error)) ([]int64, e
 	return f.numbers.get(q, workOut)
 }
 
+// Knows reports that a question has been answered.
+func (f *Facts) Knows(q Question) bool { return f.answers.has(q) || f.numbers.has(q) }
+
 // memo remembers answers. It is safe for concurrent use.
 type memo[Answer any] struct {
 	mu      sync.RWMutex
 	answers map[Question]Answer
+}
+
+func (m *memo[Answer]) has(q Question) bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	_, known := m.answers[q]
+	return known
 }
 
 func (m *memo[Answer]) get(q Question, workOut func() (Answer, error)) (Answer, error) {

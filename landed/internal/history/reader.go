@@ -29,6 +29,7 @@ type Reader struct {
 	// recent holds the texts that were loaded last, and recentSize their total size.
 	recent     map[ObjectID]string
 	recentSize int
+	expected   []ObjectID
 	// Failures counts the reads that git could not serve, and that might succeed another time.
 	Failures int
 }
@@ -86,11 +87,17 @@ func (r *Reader) Measure(blobs ...ObjectID) error {
 func (r *Reader) MeasureEvents(events []Event, others ...ObjectID) error {
 	unknown := others
 	for _, e := range events {
-		if e.EditsLines() && (r.facts.sizes[e.From.Blob].Load() == 0 || r.facts.sizes[e.To.Blob].Load() == 0) {
-			unknown = append(unknown, e.From.Blob, e.To.Blob)
-		}
+		unknown = r.facts.AppendUnmeasured(unknown, e.Change)
 	}
 	return r.Measure(unknown...)
+}
+
+// AppendUnmeasured appends the blobs of a change that edits lines, unless their sizes are known.
+func (f *Facts) AppendUnmeasured(blobs []ObjectID, c Change) []ObjectID {
+	if c.EditsLines() && (f.sizes[c.From.Blob].Load() == 0 || f.sizes[c.To.Blob].Load() == 0) {
+		return append(blobs, c.From.Blob, c.To.Blob)
+	}
+	return blobs
 }
 
 // Size returns a blob's size. No object has size 0.
@@ -120,17 +127,52 @@ func (r *Reader) Growth(c Change) (int64, error) {
 	return after - before, err
 }
 
+// maxRecentSize bounds the texts that a reader keeps, apart from those of one Load.
+const maxRecentSize = 8 << 20
+
+// Expect names blobs that will probably be loaded soon. The next Load gets them in the same exchange with git.
+func (r *Reader) Expect(blobs ...ObjectID) { r.expected = append(r.expected, blobs...) }
+
 // Load returns the blobs' texts. No object has the empty text.
 func (r *Reader) Load(blobs ...ObjectID) ([]string, error) {
-	const maxRecentSize = 8 << 20
 	if r.recentSize > maxRecentSize {
 		clear(r.recent)
 		r.recentSize = 0
 	}
+	unread, err := r.unread(blobs)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.objects.Contents(r.names(unread)...)
+	if err != nil {
+		return nil, r.fail(err)
+	}
+	for i, object := range found {
+		if object.Missing() {
+			return nil, r.fail(ErrMissingBlob)
+		}
+		r.recent[unread[i]] = string(object.Data)
+		r.recentSize += len(object.Data)
+	}
+	texts := make([]string, len(blobs))
+	for i, id := range blobs {
+		texts[i] = r.recent[id]
+	}
+	return texts, nil
+}
+
+// unread returns what Load must ask git for: the blobs that are not recent, and with them some that are expected.
+func (r *Reader) unread(blobs []ObjectID) ([]ObjectID, error) {
+	expected := r.expected
+	r.expected = nil
 	if err := r.Measure(blobs...); err != nil {
 		return nil, err
 	}
-	var unknown []ObjectID
+	var unread []ObjectID
+	isUnread := func(id ObjectID) bool {
+		_, known := r.recent[id]
+		return id != 0 && !known && !slices.Contains(unread, id)
+	}
 	for _, id := range blobs {
 		size, err := r.Size(id)
 		if err != nil {
@@ -139,27 +181,23 @@ func (r *Reader) Load(blobs ...ObjectID) ([]string, error) {
 		if size > maxBlobSize {
 			return nil, ErrLargeBlob
 		}
-		if _, known := r.recent[id]; !known && id != 0 && !slices.Contains(unknown, id) {
-			unknown = append(unknown, id)
+		if isUnread(id) {
+			unread = append(unread, id)
 		}
 	}
-
-	found, err := r.objects.Contents(r.names(unknown)...)
-	if err != nil {
-		return nil, r.fail(err)
+	if len(unread) == 0 {
+		return nil, nil
 	}
-	for i, object := range found {
-		if object.Missing() {
-			return nil, r.fail(ErrMissingBlob)
+	const mostAtOnce = 128
+	room := int64(maxRecentSize / 4)
+	for _, id := range expected {
+		size := r.facts.sizes[id].Load() - 1
+		if size >= 0 && size < room && len(unread) < mostAtOnce && isUnread(id) {
+			unread = append(unread, id)
+			room -= size
 		}
-		r.recent[unknown[i]] = string(object.Data)
-		r.recentSize += len(object.Data)
 	}
-	texts := make([]string, len(blobs))
-	for i, id := range blobs {
-		texts[i] = r.recent[id]
-	}
-	return texts, nil
+	return unread, nil
 }
 
 // LostFolder reports whether one of the folders is in the tree before, and not in the tree after.

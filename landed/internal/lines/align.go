@@ -56,14 +56,19 @@ func (r replacement) equal(other replacement) bool {
 // if sliding has put equal lines on its two sides, so there are two answers.
 type alignment struct{ olderGit, newerGit []replacement }
 
+func (a alignment) dependsOnVersion() bool {
+	return !slices.EqualFunc(a.olderGit, a.newerGit, replacement.equal)
+}
+
 // align returns the hunks that turn the table's original into edited.
 func align(t *table, edited []int32) (alignment, error) {
-	a := &aligner{
-		old:   newFile(t.original),
+	a := &t.aligner
+	*a = aligner{
+		old:   newFile(t.numbers),
 		new:   newFile(edited),
-		count: make([]int32, len(t.lines)),
-		first: make([]int32, len(t.lines)),
-		next:  make([]int32, len(t.original)),
+		count: zeroed(a.count, len(t.lines)),
+		first: zeroed(a.first, len(t.lines)),
+		next:  zeroed(a.next, len(t.numbers)),
 	}
 	if err := a.markChanges(); err != nil {
 		return alignment{}, err

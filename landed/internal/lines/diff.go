@@ -70,7 +70,10 @@ func newDiffer() *diffmatchpatch.DiffMatchPatch {
 
 // Includes reports whether whole makes every hunk of part, among others.
 func Includes(whole, part Edit) bool {
-	if !whole.MayInclude(part) {
+	whole, _ = whole.trimmed()
+	part, _ = part.trimmed()
+	// Most edits fail on the first line that part changes, without any diff.
+	if lacksFirstLine(whole.Old, part.Old, part.New) || lacksFirstLine(whole.New, part.New, part.Old) {
 		return false
 	}
 	made := map[string]bool{}
@@ -79,14 +82,6 @@ func Includes(whole, part Edit) bool {
 	}
 	wanted := Diff(part)
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(hunk Hunk) bool { return !made[hunk.key()] })
-}
-
-// MayInclude is a quick test that most unrelated edits fail: the edit must add the
-// first line that part adds, and remove the first line that part removes.
-func (e Edit) MayInclude(part Edit) bool {
-	whole, _ := e.trimmed()
-	part, _ = part.trimmed()
-	return !lacksFirstLine(whole.Old, part.Old, part.New) && !lacksFirstLine(whole.New, part.New, part.Old)
 }
 
 // lacksFirstLine reports that the first line of side is neither in the other side nor in text.

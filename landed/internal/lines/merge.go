@@ -14,7 +14,8 @@ func Merge(base, ours, theirs string) (merged string, clean bool, err error) {
 	if IsBinary(base) || IsBinary(ours) || IsBinary(theirs) {
 		return "", false, nil
 	}
-	t := newTable(base)
+	t := newTable(base, ours, theirs)
+	defer t.release()
 	ourHunks, err := align(t, t.numberEdit(ours))
 	if err != nil {
 		return "", false, err
@@ -23,49 +24,56 @@ func Merge(base, ours, theirs string) (merged string, clean bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	byOlderGit, cleanInOlder := applyBoth(t.original, ourHunks.olderGit, theirHunks.olderGit)
-	byNewerGit, cleanInNewer := applyBoth(t.original, ourHunks.newerGit, theirHunks.newerGit)
-	if !cleanInOlder || !cleanInNewer || !slices.Equal(byOlderGit, byNewerGit) {
-		return "", false, nil
+	merged, clean = applyBoth(t, ourHunks.olderGit, theirHunks.olderGit)
+	if clean && (ourHunks.dependsOnVersion() || theirHunks.dependsOnVersion()) {
+		byNewerGit, cleanInNewer := applyBoth(t, ourHunks.newerGit, theirHunks.newerGit)
+		clean = cleanInNewer && byNewerGit == merged
 	}
-	return t.text(byOlderGit), true, nil
+	return merged, clean, nil
 }
 
 // applyBoth makes both sides' hunks. Two hunks that overlap or touch conflict, unless they are the same.
-func applyBoth(old []int32, ours, theirs []replacement) (merged []int32, clean bool) {
+func applyBoth(t *table, ours, theirs []replacement) (merged string, clean bool) {
 	hunks := slices.Concat(ours, theirs)
 	slices.SortStableFunc(hunks, func(a, b replacement) int { return a.start - b.start })
 	// The hunks of one side never touch each other, so only the two sides can meet here.
 	hunks = slices.CompactFunc(hunks, replacement.equal)
 
-	merged = make([]int32, 0, len(old))
+	var parts []string
 	done := 0
 	for i, hunk := range hunks {
 		//safety:false touching hunks conflict
 		if i > 0 && hunk.start == done {
-			return nil, false
+			return "", false
 		}
 		if hunk.start < done {
-			return nil, false
+			return "", false
 		}
-		merged = append(merged, old[done:hunk.start]...)
-		merged = append(merged, hunk.lines...)
+		parts = append(parts, t.original[t.offset(done):t.offset(hunk.start)])
+		for _, number := range hunk.lines {
+			parts = append(parts, t.lines[number])
+		}
 		done = hunk.end
 	}
-	return append(merged, old[done:]...), true
+	parts = append(parts, t.original[t.offset(done):])
+	return strings.Join(parts, ""), true
 }
 
 // HunkGrowths lists by how many bytes each hunk of an edit grows the file. A
 // clean merge grows the other side by the sum of some of them.
 func HunkGrowths(base, edited string) ([]int64, error) {
-	t := newTable(base)
+	t := newTable(base, edited)
+	defer t.release()
 	aligned, err := align(t, t.numberEdit(edited))
 	if err != nil {
 		return nil, err
 	}
 	growths := make([]int64, len(aligned.olderGit))
 	for i, hunk := range aligned.olderGit {
-		growths[i] = t.size(hunk.lines) - t.size(t.original[hunk.start:hunk.end])
+		growths[i] = int64(t.offset(hunk.start) - t.offset(hunk.end))
+		for _, number := range hunk.lines {
+			growths[i] += int64(len(t.lines[number]))
+		}
 	}
 	return growths, nil
 }

@@ -67,13 +67,19 @@ func newSlider(moving, other file) *slider {
 	return &slider{file: moving, other: other, group: moving.groupStartingAt(0), facing: other.groupStartingAt(0)}
 }
 
-// nextGroup reports false at the end of the file.
+// nextGroup goes on to the next pair of groups of which one is not empty. It reports false at the end of the file.
 func (s *slider) nextGroup() bool {
 	if s.group.end == len(s.file.lines) {
 		return false
 	}
-	s.group = s.file.groupStartingAt(s.group.end + 1)
-	s.facing = s.other.groupStartingAt(s.facing.end + 1)
+	inFile := s.file.changed[s.group.end+1:]
+	inOther := s.other.changed[s.facing.end+1:]
+	unchanged := 0
+	for last := len(inFile) - 1; unchanged < last && !inFile[unchanged] && !inOther[unchanged]; {
+		unchanged++
+	}
+	s.group = s.file.groupStartingAt(s.group.end + 1 + unchanged)
+	s.facing = s.other.groupStartingAt(s.facing.end + 1 + unchanged)
 	return true
 }
 

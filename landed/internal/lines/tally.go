@@ -1,7 +1,8 @@
 package lines
 
 import (
-	"maps"
+	"bytes"
+	"hash/crc32"
 	"strings"
 )
 
@@ -26,21 +27,34 @@ func (t Tally) countFirstLine(text string, count int) string {
 	if text == "" {
 		return ""
 	}
-	end := strings.IndexByte(text, '\n') + 1
-	if end == 0 {
-		end = len(text)
-	}
-	line := text[:end]
+	line := firstLine(text)
 	if sum := t[line] + count; sum == 0 {
 		delete(t, line)
 	} else {
 		t[line] = sum
 	}
-	return text[end:]
+	return text[len(line):]
 }
 
-// Same reports that two edits add and remove the same lines, and that there are some.
-func (t Tally) Same(other Tally) bool { return len(t) > 0 && maps.Equal(t, other) }
+// Fingerprint sums a hash of each line that the edit adds, less those of the lines
+// that it removes. The same edit to another version of the file has the same
+// fingerprint, and the edit that takes it back has the opposite.
+func (e Edit) Fingerprint() int64 {
+	e, _ = e.trimmed()
+	return sumOfLines(e.New) - sumOfLines(e.Old)
+}
+
+func sumOfLines(text string) int64 {
+	var sum int64
+	for line := range bytes.Lines([]byte(text)) {
+		// Squaring the checksum keeps lines that differ in the same bits from cancelling.
+		hash := int64(crc32.Checksum(line, castagnoli)) + 1
+		sum += hash * hash
+	}
+	return sum
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Covers reports that the edit adds and removes at least the lines that part does.
 func (t Tally) Covers(part Tally) bool {
