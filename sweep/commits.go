@@ -44,7 +44,7 @@ func (f *facts) commitHolds(sub *subject, policy Policy) []Hold {
 	case onRemote && verdict == landed.NotLanded:
 		return []Hold{onlyPushedHold(sub)}
 	case verdict == landed.NotLanded:
-		return []Hold{f.unpushedHold(sub), verdictHold(sub)}
+		return f.unlandedHolds(sub)
 	}
 
 	var holds []Hold
@@ -88,27 +88,30 @@ func onlyPushedHold(sub *subject) Hold {
 	}
 }
 
-// unpushedHold advises a push only for work that no remote has finished with.
-func (f *facts) unpushedHold(sub *subject) Hold {
+// unlandedHolds keeps commits that are neither in the base nor on a remote.
+// It advises a push or a merge only for work that no remote has finished with.
+func (f *facts) unlandedHolds(sub *subject) []Hold {
 	remote := cmp.Or(f.config.UsualRemote(), "origin")
-	hold := Hold{
+	unpushed := Hold{
 		Code:   CodeUnpushed,
 		Detail: count(sub.Unpushed, "commit") + " on no remote, and not in " + sub.Base,
 		Remedy: "push it with `git push -u " + quote(remote) + " " + quote(pushRefspec(sub.Branch)) + "`",
 	}
-	review := "`git shepherd why --fetch " + quote(sub.Name()) + "` shows what " + sub.Base + " lacks"
-	switch {
+	notLanded := verdictHold(sub)
+	discard := "`git shepherd discard " + quote(sub.Name()) + "`"
+	switch request := f.config.TrackedRequest(sub.Branch); {
 	case len(f.config.Remotes()) == 0:
-		hold.Remedy = "merge it; this repository has no remote to push it to"
-	case f.config.TrackedRequest(sub.Branch) != 0:
-		hold.Detail = fmt.Sprintf("it is a checkout of request #%d, which is not in %s",
-			f.config.TrackedRequest(sub.Branch), sub.Base)
-		hold.Remedy = "wait for the merge; " + review
+		unpushed.Remedy = "merge it; this repository has no remote"
+	case request != 0:
+		unpushed.Detail = fmt.Sprintf("it is a checkout of request #%d, which is not in %s", request, sub.Base)
+		unpushed.Remedy = "once that is merged, `git shepherd clean`"
+		notLanded.Remedy = "if you are done with it, " + discard
 	case f.deletedFromRemote(sub):
-		hold.Detail = "its remote branch is gone; " + hold.Detail
-		hold.Remedy = review + "; take what you still want to a new branch"
+		unpushed.Detail = "its remote branch is gone; " + unpushed.Detail
+		unpushed.Remedy = "take what you still want to a new branch, unless `git shepherd clean` finds it merged"
+		notLanded.Remedy = "if " + sub.Base + " has all that you want of it, " + discard
 	}
-	return hold
+	return []Hold{unpushed, notLanded}
 }
 
 // pushRefspec names a branch to git push, which would read a leading + as "force".

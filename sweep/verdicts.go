@@ -213,8 +213,8 @@ func (s *Sweeper) markInherited(ctx context.Context, f *facts, subjects []*subje
 	for _, sub := range f.subjects {
 		// Two empty sessions must not vouch for each other.
 		//safety:false an empty session does not vouch for another
-		atItsStart := sub.isSession() && sub.Tip == sub.Session.Start
-		if sub.hasTip() && !atItsStart && !sub.Empty {
+		isEmpty := sub.Empty || (sub.isSession() && sub.Tip == sub.Session.Start)
+		if sub.hasTip() && !isEmpty {
 			others = append(others, sub.Tip)
 		}
 	}

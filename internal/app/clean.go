@@ -62,6 +62,8 @@ type cleaning struct {
 	requests   map[string]int
 	notFetched error
 	sizes      diskUse
+	// wasUnleased has the worktrees that had no lease when the sweep began.
+	wasUnleased map[string]bool
 }
 
 // begin opens the repository, and fetches if it can.
@@ -76,7 +78,13 @@ func (r CleanRequest) begin(ctx context.Context) (*cleaning, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &cleaning{CleanRequest: r, manager: manager, policy: manager.Sweeper.Policy, sizes: diskUse{}}
+	job := &cleaning{
+		CleanRequest: r,
+		manager:      manager,
+		policy:       manager.Sweeper.Policy,
+		sizes:        diskUse{},
+		wasUnleased:  map[string]bool{},
+	}
 	job.policy.Clean = true
 	job.policy.OlderThan = olderThan
 	if !r.Fetch {
@@ -119,7 +127,7 @@ func (c *cleaning) offer(ctx context.Context) (*report.Reap, error) {
 }
 
 func (c *cleaning) remove(ctx context.Context, rules ...sweep.Rule) (*report.Reap, error) {
-	rules = append(rules, measuring{job: c})
+	rules = append(rules, observer{job: c})
 	outcome, err := c.manager.Sweeper.With(c.policy, rules...).Reap(ctx, c.Names...)
 	if err != nil {
 		return nil, err
@@ -139,14 +147,23 @@ func (c *cleaning) measure(ctx context.Context, entries []sweep.Entry) {
 	maps.Copy(c.sizes, measureWorktrees(ctx, c.manager, unmeasured))
 }
 
-// measuring is the rule that measures worktrees while they are still there.
-type measuring struct {
+// observer is the rule that notes what the report needs, before the sweep changes it.
+type observer struct {
 	sweep.BaseRule
 	job *cleaning
 }
 
-func (m measuring) BeforeRemove(ctx context.Context, entries []sweep.Entry) []error {
-	m.job.measure(ctx, entries)
+func (o observer) Holds(_ context.Context, entries []sweep.Entry) ([][]sweep.Hold, error) {
+	for _, entry := range entries {
+		if entry.Unleased() {
+			o.job.wasUnleased[entry.Worktree] = true
+		}
+	}
+	return nil, nil
+}
+
+func (o observer) BeforeRemove(ctx context.Context, entries []sweep.Entry) []error {
+	o.job.measure(ctx, entries)
 	return nil
 }
 

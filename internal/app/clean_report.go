@@ -45,7 +45,7 @@ func (c *cleaning) describe(ctx context.Context, outcome sweep.Outcome) *report.
 		item.Subject = subjects[item.Witness]
 		item.Size = c.sizes.of(entry.Worktree)
 		item.Request = cmp.Or(item.Request, c.requests[entry.Landed.Tip])
-		nameAsWorktree(&item.Item, entry)
+		c.nameAsWorktree(&item.Item, entry)
 	}
 	for i, entry := range outcome.Kept {
 		item := &reap.Kept[i]
@@ -57,18 +57,18 @@ func (c *cleaning) describe(ctx context.Context, outcome sweep.Outcome) *report.
 				Held:    near.Held,
 			}
 		}
-		nameAsWorktree(&item.Item, entry)
+		c.nameAsWorktree(&item.Item, entry)
 		dropChoiceHold(item)
 	}
 	return &reap
 }
 
-// nearestOfKept looks for the nearest commit of each entry that only its commits keep.
+// nearestOfKept looks for the nearest commit of each entry that nobody is at work on.
 // It returns one Near for each entry, even with an error.
 func (c *cleaning) nearestOfKept(ctx context.Context, kept []sweep.Entry) ([]landed.Near, error) {
 	c.progress("looking for work that was merged with edits")
 	candidates := convert(kept, func(entry sweep.Entry) sweep.Entry {
-		if entry.State != sweep.Held || entry.Has(sweep.CodeProtected) {
+		if entry.State == sweep.Live || entry.Has(sweep.CodeProtected) {
 			return sweep.Entry{}
 		}
 		return entry
@@ -106,8 +106,8 @@ func whatIsGivenUp(entry sweep.Entry) string {
 
 // nameAsWorktree names another tool's worktree as its user knows it. Only clean counts it
 // as a session, so its ID would mean nothing to them, or to any other command.
-func nameAsWorktree(item *report.Item, entry sweep.Entry) {
-	if !entry.Unleased() {
+func (c *cleaning) nameAsWorktree(item *report.Item, entry sweep.Entry) {
+	if !entry.Unleased() && !c.wasUnleased[entry.Worktree] {
 		return
 	}
 	item.Session = ""

@@ -49,12 +49,15 @@ func (p *program) clean(c *cli.Context) error {
 	}
 	request.Fetch = !c.Bool("no-fetch")
 	shown := false
+	accepted := 0
 	if asking {
 		request.Choose = func(offer *report.Reap) ([]report.Removed, error) {
 			shown = true
 			p.progress.Stop()
 			p.printOffer(c, offer)
-			return p.chooseFrom(c.Context, offer.Reaped)
+			chosen, err := p.chooseFrom(c.Context, offer.Reaped)
+			accepted = len(chosen)
+			return chosen, err
 		}
 	}
 	cleaned, err := app.Clean(c.Context, request)
@@ -68,6 +71,10 @@ func (p *program) clean(c *cli.Context) error {
 		p.printCleaned(c, cleaned, shown)
 	})
 	p.warn(cleaned.Warnings)
+	if changed := accepted - len(cleaned.Reaped) - len(cleaned.Failed); changed > 0 {
+		p.hint("Kept %s that changed while you were deciding, or that kept work needs. "+
+			"`git shepherd clean` shows how things stand now.", display.Count(changed, "item"))
+	}
 	if err == nil && asking && cleaned.Run != "" && cleaned.AfterPullIsOpen {
 		err = p.offerAfterPull(c.Context)
 	}

@@ -7,7 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/app"
+	"github.com/gitshepherd/git-shepherd/internal/report"
 )
 
 // releaseVersion is set by the linker in a release. Other builds have the version that Go stamps.
@@ -54,9 +55,9 @@ func (p *program) version(c *cli.Context) error {
 		return err
 	}
 	build := thisBuild()
-	build.Git, _ = git.Version(c.Context) // this command must work without it
+	build.Git = app.GitVersion(c.Context)
 	return p.show(c, build, func() {
-		commit := cmp.Or(git.Short(build.Commit), "unknown")
+		commit := cmp.Or(report.Short(build.Commit), "unknown")
 		if build.Modified {
 			commit += " with changes"
 		}

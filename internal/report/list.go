@@ -1,11 +1,5 @@
 package report
 
-import (
-	"github.com/gitshepherd/git-shepherd/internal/session"
-	"github.com/gitshepherd/git-shepherd/landed"
-	"github.com/gitshepherd/git-shepherd/sweep"
-)
-
 // The states that a sweep gives a session or a branch.
 const (
 	Live     = "live"
@@ -76,13 +70,6 @@ type Unadopted struct {
 	Path   string `json:"path"`
 	Branch string `json:"branch"`
 	Size   *int64 `json:"size,omitempty"`
-}
-
-// Shown returns an entry's verdict as people should see it.
-func Shown(e sweep.Entry) landed.Result { return session.AsShown(e.Landed, e.Empty) }
-
-func holds(list []sweep.Hold) []Hold {
-	return each(list, func(h sweep.Hold) Hold { return Hold{Code: string(h.Code), Detail: h.Detail, Remedy: h.Remedy} })
 }
 
 // Progress is how far a listed session has come.

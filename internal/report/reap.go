@@ -1,9 +1,6 @@
 package report
 
-import (
-	"github.com/gitshepherd/git-shepherd/internal/display"
-	"github.com/gitshepherd/git-shepherd/sweep"
-)
+import "github.com/gitshepherd/git-shepherd/internal/display"
 
 // Item identifies something that a sweep removes or an undo brings back.
 type Item struct {
@@ -15,14 +12,6 @@ type Item struct {
 	*OnRemote
 	// Row is empty in the report of an undo.
 	Row Row `json:"-"`
-}
-
-func item(e sweep.Entry) Item {
-	it := Item{Branch: e.Branch, Tip: e.Tip, Worktree: e.Worktree}
-	if e.Session != nil {
-		it.Session = e.Session.ID
-	}
-	return it
 }
 
 // Removed is an item that a sweep removed, or would remove, with the proof.
@@ -98,19 +87,6 @@ type Reap struct {
 	NotFetched string `json:"not_fetched,omitempty"`
 	// AfterPullIsOpen reports that nobody has said yet whether to clean after every pull.
 	AfterPullIsOpen bool `json:"-"`
-}
-
-// NewReap reports a sweep, of a remote if one is named.
-func NewReap(o sweep.Outcome, dryRun bool, remote string) Reap {
-	return Reap{
-		Schema: schema("reap"), DryRun: dryRun, Run: o.Run, Remote: remote, MoreWithHistory: o.MoreWithHistory,
-		Reaped: each(o.Reaped, func(e sweep.Entry) Removed { return Removed{Item: item(e)} }),
-		Kept: each(o.Kept, func(e sweep.Entry) Kept {
-			return Kept{Item: item(e), State: string(e.State), Verdict: Shown(e).Verdict.String(), Holds: holds(e.Holds)}
-		}),
-		Failed:   each(o.Failed, func(f sweep.Failure) Failed { return Failed{item(f.Entry), f.Err.Error()} }),
-		Warnings: each(o.Warnings, message),
-	}
 }
 
 // Undo is the result of undo.

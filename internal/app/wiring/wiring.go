@@ -1,5 +1,5 @@
-// Package wiring opens a repository with every feature's rules attached to its
-// sweep, so that the commands, the hooks and the tools all see one plan.
+// Package wiring joins the features, which know nothing of each other. It gives each the
+// others' parts that it asks for, and opens a repository with every feature's rules in its sweep.
 package wiring
 
 import (

@@ -49,7 +49,7 @@ func mcpToolsAndTheirAnnotations(t *testing.T) {
 		"necromancy_find_spaces necromancy_list_sessions necromancy_outline necromancy_read "+
 		"necromancy_resolve necromancy_search necromancy_search_all shepherd_landed")
 	is.Equal(strings.Join(destructive, " "),
-		"herdr_agent herdr_host herdr_pane herdr_tab herdr_workspace herdr_worktree shepherd_reap shepherd_session")
+		"herdr_agent herdr_host herdr_pane herdr_tab herdr_workspace herdr_worktree shepherd_clean shepherd_reap shepherd_session")
 }
 
 func mcpSaysWhatIsMissingOnlyWhenNeeded(t *testing.T) {

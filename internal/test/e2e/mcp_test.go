@@ -24,6 +24,7 @@ func TestMCP(t *testing.T) {
 		"CallsOverlapAndCanBeCancelled":         mcpCallsOverlapAndCanBeCancelled,
 		"OutlivesALineThatIsNoJSON":             mcpOutlivesALineThatIsNoJSON,
 		"SessionFromStartToReap":                mcpSessionFromStartToReap,
+		"CleanIsADryRunUnlessTold":              mcpCleanIsADryRunUnlessTold,
 		"SessionsWithAgents":                    mcpSessionsWithAgents,
 		"RepositoryIsNamedOrFound":              mcpRepositoryIsNamedOrFound,
 		"SetupStaysOffTheProtocol":              mcpSetupStaysOffTheProtocol,

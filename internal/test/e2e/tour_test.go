@@ -19,18 +19,24 @@ var (
 		`\b2\d{4}\b`,          // a port
 		`\d{4}-\d\d-\d\d`,     // a date
 		`\d{8}-[\w-]+`,        // a run
+		`\b\d+ B\b`,           // a size, which counts the path in a worktree's .git file
 		`\b(now|\dm)\b`,       // an age
 	}, "|"))
 	spaces = regexp.MustCompile(` +`)
 )
 
-func TestTheTourRunsAsWritten(t *testing.T) {
+func TestTheTourRunsAsWritten(t *testing.T) { runGuide(t, "tour.md") }
+
+func TestTheGuideToCleanRunsAsWritten(t *testing.T) { runGuide(t, "clean.md") }
+
+// runGuide types the commands of a page of the manual into one shell, and compares their output with the page's.
+func runGuide(t *testing.T, name string) {
 	t.Parallel()
 	testrepo.NeedProgram(t, "bash")
 	testrepo.Binary(t)
 	docs := &testrepo.Repo{T: t, Dir: "../../../docs"}
 	home := &testrepo.Repo{T: t, Dir: testrepo.TempDir(t)}
-	page := docs.Read("tour.md")
+	page := docs.Read(name)
 	blocks := regexp.MustCompile("(?s)```console\n.*?```\n")
 
 	script := "exec 2>&1\n"
@@ -52,12 +58,12 @@ func TestTheTourRunsAsWritten(t *testing.T) {
 		got := "```console\n" + ran[0]
 		ran = ran[1:]
 		if steady(got) != steady(shown) && !*rewriteDocs {
-			t.Errorf("docs/tour.md shows\n%sbut that gives\n%sIf that is right, run this test with -rewrite-docs.",
-				shown, got)
+			t.Errorf("docs/%s shows\n%sbut that gives\n%sIf that is right, run this test with -rewrite-docs.",
+				name, shown, got)
 		}
 		return got
 	})
 	if *rewriteDocs {
-		docs.Write("tour.md", page)
+		docs.Write(name, page)
 	}
 }

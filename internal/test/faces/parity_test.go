@@ -37,6 +37,7 @@ var sameRequests = []sameRequest{
 	{command: "why task", tool: "shepherd_session", arguments: `{"action":"why","session":"task"}`},
 	{command: "landed --all", tool: "shepherd_landed", arguments: `{"all":true}`},
 	{command: "landed open --base open", tool: "shepherd_landed", arguments: `{"branches":["open"],"base":"open"}`},
+	{command: "clean --dry-run", tool: "shepherd_clean", arguments: `{}`},
 	{command: "reap --dry-run", tool: "shepherd_reap", arguments: `{}`},
 	{
 		command:   "reap --dry-run --history edited open",
