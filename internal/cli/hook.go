@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -28,14 +27,4 @@ func (p *program) postMerge(c *cli.Context) error {
 	squashFlag := cmp.Or(c.Args().First(), os.Getenv("PRE_COMMIT_IS_SQUASH_MERGE"))
 	app.PostMerge(c.Context, app.PostMergeRequest{Caller: p.asCaller(), Squashed: squashFlag == "1"})
 	return nil
-}
-
-// relay passes on what an unattended step has to say. Its failure is not the command's.
-func (p *program) relay(said []string, fault error) {
-	for _, line := range said {
-		p.hint("git shepherd: %s", line)
-	}
-	if fault != nil {
-		p.complain(fmt.Errorf("warning: %w", fault))
-	}
 }

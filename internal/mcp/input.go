@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 const (
@@ -21,7 +23,7 @@ func onlyJSON(in io.Reader, out io.Writer) io.ReadCloser {
 		lines.Buffer(nil, maxMessage)
 		var err error
 		for err == nil && lines.Scan() {
-			switch line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))); {
+			switch line := bytes.TrimSpace(files.TrimBOM(lines.Bytes())); {
 			case json.Valid(line):
 				_, err = sink.Write(append(bytes.Clone(line), '\n'))
 			case len(line) > 0:

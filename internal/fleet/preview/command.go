@@ -12,6 +12,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 var (
@@ -31,19 +33,19 @@ type Command struct {
 // FindCommand returns the "dev" script of the checkout's package.json, else
 // that of the one usual folder or workspace that has one.
 func FindCommand(checkout string) (Command, error) {
-	files := os.DirFS(checkout)
-	root, err := readPackage(files, ".")
+	project := os.DirFS(checkout)
+	root, err := readPackage(project, ".")
 	if err != nil {
 		return Command{}, err
 	}
 	if root.Scripts.Dev != "" {
-		return Command{Line: devLine(files, ".")}, nil
+		return Command{Line: devLine(project, ".")}, nil
 	}
 	var dirs []string
 	for _, pattern := range slices.Concat(usualFolders, root.Workspaces) {
-		matches, _ := fs.Glob(files, path.Clean(pattern))
+		matches, _ := fs.Glob(project, path.Clean(pattern))
 		for _, dir := range matches {
-			if p, _ := readPackage(files, dir); p.Scripts.Dev != "" && !slices.Contains(dirs, dir) {
+			if p, _ := readPackage(project, dir); p.Scripts.Dev != "" && !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -52,7 +54,7 @@ func FindCommand(checkout string) (Command, error) {
 	case 0:
 		return Command{}, errors.New(`no package.json has a "dev" script`)
 	case 1:
-		return Command{Line: devLine(files, dirs[0]), Dir: dirs[0]}, nil
+		return Command{Line: devLine(project, dirs[0]), Dir: dirs[0]}, nil
 	}
 	return Command{}, fmt.Errorf(`several folders have a "dev" script (%s)`, strings.Join(dirs, ", "))
 }
@@ -72,14 +74,14 @@ func (w *workspaces) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(w))
 }
 
-func readPackage(files fs.FS, dir string) (packageFile, error) {
+func readPackage(project fs.FS, dir string) (packageFile, error) {
 	var p packageFile
-	data, err := fs.ReadFile(files, path.Join(dir, "package.json"))
+	data, err := fs.ReadFile(project, path.Join(dir, "package.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return p, nil
 	}
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &p)
+		err = json.Unmarshal(files.TrimBOM(data), &p)
 	}
 	if err != nil {
 		return p, fmt.Errorf("package.json can't be read: %w", err)
@@ -87,10 +89,10 @@ func readPackage(files fs.FS, dir string) (packageFile, error) {
 	return p, nil
 }
 
-func devLine(files fs.FS, dir string) string {
+func devLine(project fs.FS, dir string) string {
 	for _, folder := range []string{dir, "."} {
 		for _, lockfile := range lockfiles {
-			if _, err := fs.Stat(files, path.Join(folder, lockfile.name)); err == nil {
+			if _, err := fs.Stat(project, path.Join(folder, lockfile.name)); err == nil {
 				return lockfile.manager + " run dev"
 			}
 		}

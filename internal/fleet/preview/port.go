@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // HintFile lies at the top of a checkout, and may hold the number of the preview's port.
@@ -58,7 +60,7 @@ func hint(checkout string) int {
 	}
 	defer file.Close()
 	text, _ := io.ReadAll(io.LimitReader(file, 64))
-	port, _ := strconv.Atoi(strings.Trim(string(text), "\uFEFF \t\r\n"))
+	port, _ := strconv.Atoi(strings.TrimSpace(string(files.TrimBOM(text))))
 	return port
 }
 

@@ -82,8 +82,8 @@ func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry) error {
 	for _, hold := range holds {
 		running := hold.Code == sweep.CodeProcess || hold.Code == sweep.CodeHolder
 		switch {
-		case slices.Contains(harmless, hold.Code), running && agentAgrees:
-		//safety:false an update leaves a busy worktree
+		//safety:true an update leaves a busy or dirty worktree
+		case slices.Contains(harmless, hold.Code) || (running && agentAgrees):
 		case running:
 			return &move.Refusal{Reason: "something may be working: " + hold.Detail, Remedy: hold.Remedy}
 		default:

@@ -113,6 +113,16 @@ var guards = map[string]guard{
 	"undo overwrites no branch":              script("undo_chooses_and_overwrites_nothing"),
 	"undo overwrites no folder":              script("undo_chooses_and_overwrites_nothing"),
 
+	// Update
+	"an update leaves a busy or dirty worktree": script("update_skips_a_worktree_that_is_in_use"),
+	"an update overwrites no ignored file":      script("update_skips_an_ignored_.*"),
+	"an update keeps what a filter hides":       script("update_keeps_what_a_clean_filter_hides"),
+	"an update moves submodules too":            script("update_moves_submodules_too"),
+	"a file saved during an update is kept":     test("internal/session/move", "SaveAtTheLastMoment"),
+	"a move that fails is rolled back":          test("internal/session/move", "CannotMove"),
+	"a printed push never forces":               script("update_prints_a_push_that_is_safe_to_paste"),
+	"a process is found under another spelling": test("internal/proc", "AnotherSpelling"),
+
 	// Remotes
 	"a remote's unlanded branch stays":      script("remote_sweep_from_ci_and_its_undo"),
 	"a remote's marker stays":               script("remote_sweep_from_ci_and_its_undo"),
