@@ -25,8 +25,11 @@ type judge struct {
 	firstPieces map[*history.Commit]finding
 	// arrivals is kept for the commit that was last searched for a moved file.
 	arrivals arrivals
-	// changeLines keeps the lines of the changes that the search for a nearest commit has compared.
-	changeLines map[history.Change]lineCounts
+
+	// The search for a nearest commit has a budget for each branch, and keeps the lines of the changes it compared.
+	nearBytesLeft int64
+	changeLines   map[history.Change]lineCounts
+	keptLines     int
 }
 
 // witness is a commit of the base at which a proof holds.

@@ -106,7 +106,14 @@ func hunkLines(hunk lines.Hunk) []patchLine {
 
 // linesOf returns the lines of a change. Branches that touch the same file ask about the same changes.
 func (j *judge) linesOf(change history.Change) (lineCounts, error) {
-	const maxKept = 2000
+	// A change that is kept counts too, so that the answer does not depend on the other branches.
+	for _, blob := range textBlobs(change.From, change.To) {
+		size, err := j.reader.Size(blob)
+		if err != nil {
+			return nil, err
+		}
+		j.nearBytesLeft -= size
+	}
 	if counts, known := j.changeLines[change]; known {
 		return counts, nil
 	}
@@ -114,10 +121,13 @@ func (j *judge) linesOf(change history.Change) (lineCounts, error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.changeLines == nil || len(j.changeLines) >= maxKept {
+	const maxKeptLines = 200_000
+	if j.changeLines == nil || j.keptLines > maxKeptLines {
 		j.changeLines = map[history.Change]lineCounts{}
+		j.keptLines = 0
 	}
 	j.changeLines[change] = file.lines
+	j.keptLines += len(file.lines) + 1
 	return file.lines, nil
 }
 
@@ -157,13 +167,21 @@ func (j *judge) received(w *work, file *filePatch, nearest *history.Commit) (lin
 	}
 
 	received := lineCounts{}
-	for _, change := range changes {
+	for i, change := range changes {
+		if i > 0 && j.nearBytesLeft < 0 {
+			break
+		}
 		made, err := j.linesOf(change)
 		if err != nil {
 			return nil, err
 		}
-		for line := range file.lines {
+		lacking := false
+		for line, wanted := range file.lines {
 			received[line] = max(received[line], made[line])
+			lacking = lacking || received[line] < wanted
+		}
+		if !lacking {
+			break
 		}
 	}
 	return received, nil

@@ -31,8 +31,12 @@ type Near struct {
 	Missing string
 }
 
-// maxNearCandidates bounds the commits that are compared with one branch.
-const maxNearCandidates = 100
+// Bounds on the comparisons for one branch. Few commits are compared if the files are large, as lock files are.
+const (
+	minNearCandidates = 2
+	maxNearCandidates = 100
+	maxNearBytes      = 4 << 20
+)
 
 // Nearest returns, for each of the tips, the commit of base that holds most of
 // its change. It is meant for tips that have no proof. Base and tips are full
@@ -65,6 +69,10 @@ func Nearest(ctx context.Context, dir, base string, tips []string) ([]Near, erro
 }
 
 func (j *judge) nearest(w *work) (Near, error) {
+	touched := func(p workPath) bool { return len(j.index.MainlineAfter(p.Path, w.oldestMergeBase())) > 0 }
+	if !slices.ContainsFunc(w.paths, touched) {
+		return Near{}, nil
+	}
 	patch, err := j.newPatch(w)
 	if err != nil {
 		return Near{}, err
@@ -75,7 +83,11 @@ func (j *judge) nearest(w *work) (Near, error) {
 	}
 
 	var best *history.Commit
-	for _, c := range j.nearCandidates(w, patch, (near.Lines+1)/2) {
+	j.nearBytesLeft = maxNearBytes
+	for i, c := range j.nearCandidates(w, patch, (near.Lines+1)/2) {
+		if i >= minNearCandidates && j.nearBytesLeft < 0 {
+			break
+		}
 		if c.mayHold <= near.Held {
 			continue
 		}
@@ -93,6 +105,7 @@ func (j *judge) nearest(w *work) (Near, error) {
 	}
 	near.Commit = best.ID
 	near.Time = best.Time
+	j.nearBytesLeft = maxNearBytes
 	near.MissingPaths, near.Missing, err = j.missing(w, patch, best)
 	if err != nil {
 		return Near{}, err

@@ -156,7 +156,7 @@ func (s *revertSearch) undo(edit history.Change) (*history.Commit, error) {
 			return undo, err
 		}
 		if move == nil {
-			return s.droppedByMerge(edit, since), nil
+			return s.droppedByMerge(edit, since, events), nil
 		}
 		edit.Path = move.to
 		since = move.commit
@@ -210,16 +210,22 @@ func (s *revertSearch) undoAmong(edit history.Change, events []history.Event) (*
 	return s.suspect, nil
 }
 
-// droppedByMerge is for an edit that a side line has at c. It returns the merge of
-// that line if the merge took nothing of the file, or left it as it was before the edit.
-func (s *revertSearch) droppedByMerge(edit history.Change, c *history.Commit) *history.Commit {
+// droppedByMerge is for an edit that a side line has at c, and the events since. It returns the merge
+// of that line, if it passed over the side line's file for the mainline's, or for the file before the edit.
+func (s *revertSearch) droppedByMerge(edit history.Change, c *history.Commit, since []history.Event) *history.Commit {
 	if c.Mainline {
 		return nil
 	}
+	offered := edit.To
+	for _, e := range since {
+		if !e.Commit.Mainline {
+			offered = e.To
+		}
+	}
 	merge := c.Arrival
-	after := s.index.At(merge, edit.Path, edit.From)
-	before := s.index.At(merge.FirstParent(), edit.Path, edit.From)
-	if after != edit.To && (after == before || after == edit.From) {
+	merged := s.index.At(merge, edit.Path, edit.From)
+	mainline := s.index.At(merge.FirstParent(), edit.Path, edit.From)
+	if merged != offered && (merged == mainline || merged == edit.From) {
 		return merge
 	}
 	return nil

@@ -178,6 +178,11 @@ var verdictTests = map[string]struct {
 		script:  `seq 30 >new; commit; squash; git mv new moved; line moved 3 edited`,
 		verdict: ChangedSince, proof: ByPaths,
 	},
+	"squashed into a side line that later deleted the file": {
+		script: `on -c side; seq 30 >new; commit; git branch -f x; on x; line new 2 one; on side; line b 2 side; pick x
+			rm new; commit; on main; line a 1 other; merge side`,
+		verdict: ChangedSince, proof: ByPaths,
+	},
 	"a side line merged the base, and was merged back": {
 		script: `git branch side; line a 2 one; squash; on side; line b 1 side; merge main; on main
 			line a 20 other; merge --no-ff side`,

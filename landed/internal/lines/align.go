@@ -62,16 +62,12 @@ func (a alignment) dependsOnVersion() bool {
 
 // align returns the hunks that turn the table's original into edited.
 func align(t *table, edited []int32) (alignment, error) {
-	a := &t.aligner
-	*a = aligner{
-		old:   newFile(t.numbers),
-		new:   newFile(edited),
-		count: zeroed(a.count, len(t.lines)),
-		first: zeroed(a.first, len(t.lines)),
-		next:  zeroed(a.next, len(t.numbers)),
-	}
-	if err := a.markChanges(); err != nil {
-		return alignment{}, err
+	a := newAligner(t, edited)
+	// In such a region git turns to heuristics, whose answer is certain only if the two sides share no line.
+	for _, r := range a.markChanges() {
+		if a.steps > maxAlignSteps || a.shareLine(r) {
+			return alignment{}, ErrRepetitive
+		}
 	}
 	olderGit, err := slideHunks(a.old.clone(), a.new.clone(), false)
 	if err != nil {
@@ -92,24 +88,33 @@ type aligner struct {
 	steps int
 }
 
-func (a *aligner) markChanges() error {
+// newAligner aligns the table's original with edited. It reuses the table's buffers, so only one is valid at a time.
+func newAligner(t *table, edited []int32) *aligner {
+	a := &t.aligner
+	*a = aligner{
+		old:   newFile(t.numbers),
+		new:   newFile(edited),
+		count: zeroed(a.count, len(t.lines)),
+		first: zeroed(a.first, len(t.lines)),
+		next:  zeroed(a.next, len(t.numbers)),
+	}
+	return a
+}
+
+// markChanges marks the lines that differ. It also returns the regions that it
+// marked whole because their lines repeat too much, or because it ran out of steps.
+func (a *aligner) markChanges() (unaligned []region) {
 	pending := []region{{old: span{end: len(a.old.lines)}, new: span{end: len(a.new.lines)}}}
 	for len(pending) > 0 {
 		r := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 
-		kept, tooCommon := a.bestRun(r)
-		if a.steps > maxAlignSteps {
-			return ErrRepetitive
-		}
-		if tooCommon {
-			// Git now turns to heuristics, whose answer is certain only for a single hunk.
+		kept, gaveUp := a.bestRun(r)
+		if gaveUp {
 			r = a.trim(r)
-			if a.shareLine(r) {
-				return ErrRepetitive
-			}
+			unaligned = append(unaligned, r)
 		}
-		if tooCommon || kept.old.len() == 0 {
+		if gaveUp || kept.old.len() == 0 {
 			a.old.markChanged(r.old)
 			a.new.markChanged(r.new)
 			continue
@@ -122,7 +127,7 @@ func (a *aligner) markChanges() error {
 		after.new.start = kept.new.end
 		pending = append(pending, before, after)
 	}
-	return nil
+	return unaligned
 }
 
 // trim drops the lines that both sides of a region start with, and then those they end with.
@@ -155,8 +160,8 @@ type run struct {
 
 // bestRun picks the run to keep within a region: a longer or a rarer run
 // displaces the best so far. The run is empty if the sides have no line in
-// common, and tooCommon reports that every line they share occurs too often.
-func (a *aligner) bestRun(r region) (best run, tooCommon bool) {
+// common. It gives up if every line they share occurs too often, or if it runs out of steps.
+func (a *aligner) bestRun(r region) (best run, gaveUp bool) {
 	if r.old.len() == 0 || r.new.len() == 0 {
 		return run{}, false
 	}
@@ -184,7 +189,7 @@ func (a *aligner) bestRun(r region) (best run, tooCommon bool) {
 		a.count[line] = 0
 		a.first[line] = 0
 	}
-	return best, shared && best.rarity > maxOccurrences
+	return best, a.steps > maxAlignSteps || (shared && best.rarity > maxOccurrences)
 }
 
 // tryOccurrences grows a run from each place where the old file has the new

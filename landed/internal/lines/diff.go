@@ -3,12 +3,7 @@ package lines
 import (
 	"slices"
 	"strings"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
-
-// maxDiffLines bounds a line diff, which is quadratic at worst.
-const maxDiffLines = 10_000
 
 // Edit is a text before and after a change.
 type Edit struct{ Old, New string }
@@ -20,52 +15,29 @@ type Hunk struct {
 	Removed, Added     []string
 }
 
-// Diff returns the hunks of an edit. An edit that spans very many lines is one hunk.
+// Diff returns the hunks of an edit. Where it would take too long to find the best, it gives larger hunks.
 func Diff(edit Edit) []Hunk {
 	edit, skipped := edit.trimmed()
-	start := strings.Count(skipped, "\n")
-	hunk := Hunk{OldStart: start, NewStart: start}
-	if edit.Old == edit.New {
-		return nil
-	}
-	if strings.Count(edit.Old, "\n")+strings.Count(edit.New, "\n") > maxDiffLines {
-		hunk.Removed = slices.Collect(strings.Lines(edit.Old))
-		hunk.Added = slices.Collect(strings.Lines(edit.New))
-		return []Hunk{hunk}
+	t := newTable(edit.Old, edit.New)
+	defer t.release()
+	a := newAligner(t, t.numberEdit(edit.New))
+	for _, r := range a.markChanges() {
+		if r.old.len()+r.new.len() <= maxDiffLines {
+			unmarkSharedLines(a.old, r.old, a.new, r.new)
+		}
 	}
 
-	differ := newDiffer()
-	old, edited, lineOf := differ.DiffLinesToRunes(edit.Old, edit.New)
-	parts := differ.DiffMainRunes(old, edited, false)
-	parts = append(parts, diffmatchpatch.Diff{Type: diffmatchpatch.DiffEqual}) // ends the last hunk
+	start := strings.Count(skipped, "\n")
 	var hunks []Hunk
-	for _, part := range parts {
-		var lines []string
-		for _, number := range part.Text {
-			lines = append(lines, lineOf[number])
-		}
-		switch part.Type {
-		case diffmatchpatch.DiffDelete:
-			hunk.Removed = append(hunk.Removed, lines...)
-		case diffmatchpatch.DiffInsert:
-			hunk.Added = append(hunk.Added, lines...)
-		case diffmatchpatch.DiffEqual:
-			if len(hunk.Removed)+len(hunk.Added) > 0 {
-				hunks = append(hunks, hunk)
-			}
-			hunk = Hunk{
-				OldStart: hunk.OldStart + len(hunk.Removed) + len(lines),
-				NewStart: hunk.NewStart + len(hunk.Added) + len(lines),
-			}
-		}
+	for _, r := range changedRegions(a.old, a.new) {
+		hunks = append(hunks, Hunk{
+			OldStart: start + r.old.start,
+			NewStart: start + r.new.start,
+			Removed:  t.texts(a.old.lines[r.old.start:r.old.end]),
+			Added:    t.texts(a.new.lines[r.new.start:r.new.end]),
+		})
 	}
 	return hunks
-}
-
-func newDiffer() *diffmatchpatch.DiffMatchPatch {
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // a verdict must not depend on the machine's load
-	return differ
 }
 
 // Includes reports whether whole makes every hunk of part, among others.

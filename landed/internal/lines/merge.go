@@ -50,9 +50,7 @@ func applyBoth(t *table, ours, theirs []replacement) (merged string, clean bool)
 			return "", false
 		}
 		parts = append(parts, t.original[t.offset(done):t.offset(hunk.start)])
-		for _, number := range hunk.lines {
-			parts = append(parts, t.lines[number])
-		}
+		parts = append(parts, t.texts(hunk.lines)...)
 		done = hunk.end
 	}
 	parts = append(parts, t.original[t.offset(done):])

@@ -1,7 +1,5 @@
 package lines
 
-import "github.com/sergi/go-diff/diffmatchpatch"
-
 // A group is a span of changed lines, maybe empty, between two unchanged lines.
 // Two aligned files have the same number of groups, and each pair is a hunk.
 
@@ -31,13 +29,22 @@ func slideHunks(old, edited file, split bool) ([]replacement, error) {
 		return nil, err
 	}
 	var hunks []replacement
+	for _, r := range changedRegions(old, edited) {
+		hunks = append(hunks, replacement{span: r.old, lines: edited.lines[r.new.start:r.new.end]})
+	}
+	return hunks, nil
+}
+
+// changedRegions returns the pairs of groups of which one is not empty.
+func changedRegions(old, edited file) []region {
+	var regions []region
 	s := newSlider(old, edited)
 	for more := true; more; more = s.nextGroup() {
 		if s.group.len()+s.facing.len() > 0 {
-			hunks = append(hunks, replacement{span: s.group, lines: edited.lines[s.facing.start:s.facing.end]})
+			regions = append(regions, region{old: s.group, new: s.facing})
 		}
 	}
-	return hunks, nil
+	return regions
 }
 
 func slideGroups(moving, other file, split bool) error {
@@ -49,9 +56,10 @@ func slideGroups(moving, other file, split bool) error {
 		}
 		s.moveToPreferredPlace()
 		if split && s.group != before && s.facing.len() > 0 {
-			if err := s.unmarkSharedLines(); err != nil {
-				return err
+			if s.group.len()+s.facing.len() > maxDiffLines {
+				return ErrRepetitive
 			}
+			unmarkSharedLines(moving, s.group, other, s.facing)
 		}
 	}
 	return nil
@@ -123,44 +131,4 @@ func (s *slider) moveToPreferredPlace() {
 	for canFaceChange && s.facing.len() == 0 && s.canMoveUp() {
 		s.moveUp()
 	}
-}
-
-// unmarkSharedLines marks as unchanged the lines that the group shares with the group it faces.
-func (s *slider) unmarkSharedLines() error {
-	if s.group.len()+s.facing.len() > maxDiffLines {
-		return ErrRepetitive
-	}
-	// The differ compares runes, and a line's own number may not be a valid rune.
-	runes := map[int32]rune{}
-	encode := func(lines []int32) []rune {
-		encoded := make([]rune, len(lines))
-		for i, line := range lines {
-			if runes[line] == 0 {
-				runes[line] = rune(len(runes) + 1)
-			}
-			encoded[i] = runes[line]
-		}
-		return encoded
-	}
-	group := encode(s.file.lines[s.group.start:s.group.end])
-	facing := encode(s.other.lines[s.facing.start:s.facing.end])
-
-	inFile := s.group.start
-	inOther := s.facing.start
-	for _, part := range newDiffer().DiffMainRunes(group, facing, false) {
-		for range part.Text {
-			switch part.Type {
-			case diffmatchpatch.DiffDelete:
-				inFile++
-			case diffmatchpatch.DiffInsert:
-				inOther++
-			case diffmatchpatch.DiffEqual:
-				s.file.changed[inFile] = false
-				s.other.changed[inOther] = false
-				inFile++
-				inOther++
-			}
-		}
-	}
-	return nil
 }

@@ -105,6 +105,14 @@ func (t *table) numberEdit(text string) []int32 {
 	return numbers
 }
 
+func (t *table) texts(numbers []int32) []string {
+	texts := make([]string, len(numbers))
+	for i, number := range numbers {
+		texts[i] = t.lines[number]
+	}
+	return texts
+}
+
 // firstLine returns the text's first line, with its ending.
 func firstLine(text string) string {
 	if end := strings.IndexByte(text, '\n'); end >= 0 {
