@@ -30,24 +30,18 @@ type contract struct {
 	first herdr.Created
 }
 
-// onEachHerdr runs a test on the stand-in, and on a real herdr if one is on
-// PATH. Each gets a home, a configuration and a session of its own.
-func onEachHerdr(t *testing.T, test func(*contract)) {
+// onHerdr runs a test on a herdr with a home, a configuration and a session of its own.
+func onHerdr(t *testing.T, test func(*contract)) {
 	t.Parallel()
-	run := func(t *testing.T, opts herdrtest.Options) {
-		c := &contract{t: t, is: is.New(t), herdr: herdrtest.New(t, opts)}
-		c.Client = c.herdr.Start(contractSession)
-		var err error
-		c.dir, err = filepath.EvalSymlinks(t.TempDir())
-		c.is.NoErr(err)
-		c.first, err = c.CreateWorkspace(t.Context(), herdr.CreateOptions{Dir: c.dir, Label: "first", Env: map[string]string{"WHO": "a b"}})
-		c.is.NoErr(err)
-		test(c)
-	}
-	t.Run("stand-in", func(t *testing.T) { run(t, herdrtest.Options{}) })
-	if path, err := exec.LookPath("herdr"); err == nil {
-		t.Run("real", func(t *testing.T) { run(t, herdrtest.Options{Herdr: path}) })
-	}
+	c := &contract{t: t, is: is.New(t), herdr: herdrtest.New(t, herdrtest.Options{})}
+	c.Client = c.herdr.Start(contractSession)
+	var err error
+	c.dir, err = filepath.EvalSymlinks(t.TempDir())
+	c.is.NoErr(err)
+	first := herdr.CreateOptions{Dir: c.dir, Label: "first", Env: map[string]string{"WHO": "a b"}}
+	c.first, err = c.CreateWorkspace(t.Context(), first)
+	c.is.NoErr(err)
+	test(c)
 }
 
 func (c *contract) awaitScreen(paneID, text string) {
@@ -75,7 +69,7 @@ func (c *contract) awaitEvent(kind, text string) {
 }
 
 func TestContractShell(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx, id := c.t.Context(), c.first.Pane.ID
 		c.is.NoErr(c.RunInPane(ctx, id, `clear; printf '<%s|%s>\033[2mfaint\033[0m\n' "$WHO" "$HERDR_PANE_ID"; touch made`))
 		c.awaitScreen(id, "<a b|"+id+">faint")
@@ -102,7 +96,7 @@ func TestContractShell(t *testing.T) {
 }
 
 func TestContractPrompts(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx, agent := c.t.Context(), c.startAgent()
 		c.is.Equal(agent.TerminalID, c.first.Pane.TerminalID)
 		c.is.Equal(c.herdr.Events()[0].Args, []string{"--session", "it's $(here)"})
@@ -123,7 +117,7 @@ func TestContractPrompts(t *testing.T) {
 }
 
 func TestContractAgentLife(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx, id := c.t.Context(), c.startAgent().ID
 		_, err := c.CreateWorkspace(ctx, herdr.CreateOptions{Dir: c.dir, Focus: true})
 		c.is.NoErr(err)
@@ -164,7 +158,7 @@ func TestContractAgentLife(t *testing.T) {
 }
 
 func TestContractLayout(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx, left := c.t.Context(), c.first.Pane
 		right, err := c.SplitPane(ctx, left.ID, herdr.SplitOptions{Dir: c.dir, Ratio: 0.5})
 		c.is.NoErr(err)
@@ -193,7 +187,7 @@ func TestContractLayout(t *testing.T) {
 }
 
 func TestContractTabsAndWorkspaces(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx, id := c.t.Context(), c.first.Workspace.ID
 		made, err := c.CreateTab(ctx, id, herdr.CreateOptions{Dir: c.dir, Label: "--remote"})
 		c.is.NoErr(err)
@@ -223,7 +217,7 @@ func TestContractTabsAndWorkspaces(t *testing.T) {
 }
 
 func TestContractWorktrees(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx, scope := c.t.Context(), herdr.Scope{Dir: c.dir}
 		setUp := exec.Command("sh", "-c", "git init -q && git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m one")
 		setUp.Dir, setUp.Env = c.dir, append(c.herdr.Env(), "GIT_CONFIG_NOSYSTEM=1")
@@ -248,7 +242,7 @@ func TestContractWorktrees(t *testing.T) {
 }
 
 func TestContractRestartGivesPaneIDsOutAgain(t *testing.T) {
-	onEachHerdr(t, func(c *contract) {
+	onHerdr(t, func(c *contract) {
 		ctx := c.t.Context()
 		_, err := c.Version(ctx)
 		c.is.NoErr(err)

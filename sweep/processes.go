@@ -118,9 +118,12 @@ func holdsOfProcesses(processes []proc.Process) []Hold {
 	var working []string
 	standing := false
 	for _, p := range processes {
-		if p.Own {
+		switch {
+		case p.Own:
 			standing = true
-		} else {
+		case p.Pane != "":
+			working = append(working, fmt.Sprintf("%s (pid %d) in %s", p.Name, p.PID, p.Pane))
+		default:
 			working = append(working, fmt.Sprintf("%s (pid %d)", p.Name, p.PID))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -61,7 +62,7 @@ func (c Caller) enter(
 		return entered, nil
 	}
 	manager.Sweeper.Progress = nil // The terminal is the command's now.
-	code, err := manager.Run(ctx, entry, how.Command)
+	code, released, err := manager.Run(ctx, entry, how.Command, agent.KindOf(how.Command) != "")
 	if errors.Is(err, session.ErrNotRun) {
 		return nil, err
 	}
@@ -69,6 +70,10 @@ func (c Caller) enter(
 		c.complain(err)
 	}
 	entered.ExitCode = code
-	entered.Released = code == 0 && err == nil
+	entered.Released = released
+	if code == 0 && err == nil && !released {
+		c.hint("Session %s is kept for the grace, since its agent has made no commit. "+
+			"Go on with `git shepherd resume %[1]s -- COMMAND`.", entered.ID)
+	}
 	return entered, nil
 }

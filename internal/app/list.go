@@ -64,8 +64,9 @@ func (r ListRequest) listAll(ctx context.Context, managers []*session.Manager) (
 		}
 		surveys = append(surveys, taken)
 	}
-	if err := addStatuses(ctx, surveys); err != nil {
-		r.hint("The agents' status is not known: %v", err)
+	statusErr := addStatuses(ctx, surveys)
+	if statusErr != nil {
+		r.hint("The agents' status is not known: %v", statusErr)
 	}
 	lists := make([]report.RepositoryList, len(surveys))
 	for i, survey := range surveys {
@@ -81,6 +82,9 @@ func (r ListRequest) listAll(ctx context.Context, managers []*session.Manager) (
 			branchRequests = r.openRequestsOf(ctx, managers[i], names...)
 		}
 		addWork(ctx, managers[i], survey.Plan, branchRequests, &lists[i].List)
+		if err := showStates(ctx, survey.sessions, &lists[i].List); err != nil && statusErr == nil {
+			r.hint("The panes do not show their sessions' states: %v", err)
+		}
 	}
 	return lists, nil
 }

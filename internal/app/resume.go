@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/launch"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/shutdown"
 	"github.com/gitshepherd/git-shepherd/internal/report"
+	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 // ResumeRequest names a session to take up again. With a process or a command,
@@ -27,6 +30,9 @@ func Resume(ctx context.Context, request ResumeRequest) (*report.Entered, error)
 		return nil, err
 	}
 	s, err := request.findByPart(ctx)
+	if IsUnknownName(err) {
+		return nil, request.offerUndo(ctx, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,4 +61,50 @@ func (r ResumeRequest) resumeAgent(ctx context.Context, s *fleet.Session) (*repo
 	}
 	entered := enteredByAgent(s, result.Word)
 	return entered, r.announce(entered)
+}
+
+// offerUndo tells how to get back a session that is not found because it is in the trash.
+// For any other name, or if the trash cannot be read, it returns notFound.
+func (r ResumeRequest) offerUndo(ctx context.Context, notFound error) error {
+	manager, err := r.open(ctx)
+	if err != nil || r.Session == "" {
+		return notFound
+	}
+	runs, _ := manager.Ledger.Runs(ctx, "")
+	for _, run := range slices.Backward(runs) {
+		for _, item := range run.Items {
+			named := slices.Contains([]string{item.Session, item.Name, item.Branch}, r.Session)
+			removed := item.Session != "" && item.Moved == nil && item.Undo != ledger.Restored
+			if named && removed {
+				return fmt.Errorf("%w: %s is in the trash; bring it back with `%s --only %s`, and resume it then",
+					ledger.ErrNoSession, r.Session, report.UndoCommand(run.ID, ""), item.Session)
+			}
+		}
+	}
+	return notFound
+}
+
+// ResumeAll brings back every agent that a crash or a reboot interrupted, each with its conversation.
+// It starts herdr's session if that is needed. If a server cannot be asked, it returns both a report and an error.
+func ResumeAll(ctx context.Context, caller Caller) (*report.Outcomes, error) {
+	agents, err := caller.openFleet(ctx, PlanOptions{})
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := agents.All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	interrupted, unknown := launch.Interrupted(ctx, sessions)
+	if len(interrupted) > 0 {
+		if _, err := shutdown.StartServer(ctx, agents); err != nil {
+			return nil, err
+		}
+	}
+	caller.progress("resuming the agents")
+	results := fleet.Each(interrupted, func(s *fleet.Session) fleet.Result { return launch.ResumeInPane(ctx, s) })
+	outcomes := outcomesOf("resume", results)
+	// herdr resumes some agents by itself as it starts, and those count as reused.
+	outcomes.Resumed = new(outcomes.Count(launch.Resumed) + outcomes.Count(launch.Reused))
+	return outcomes, unknown
 }

@@ -89,7 +89,13 @@ func (r WatchRequest) begin(ctx context.Context) (claimedWatch, error) {
 	// The caller's own folder may be reaped while the watch runs.
 	silent := Caller{Dir: manager.Repo.Root}
 	return claimedWatch{
-		Watch:   &watch.Watch{Open: silent.open, Now: time.Now, Interval: interval, Reap: r.Reap},
+		Watch: &watch.Watch{
+			Open:       silent.open,
+			ShowStates: silent.refreshSidebar,
+			Now:        time.Now,
+			Interval:   interval,
+			Reap:       r.Reap,
+		},
 		root:    manager.Repo.Root,
 		feed:    feed,
 		release: release,

@@ -61,7 +61,6 @@ func (s *Session) reclaimHandedOff(ctx context.Context, panes []pane.Pane) (pane
 		if err != nil && !errors.Is(err, pane.ErrGone) {
 			return pane.Pane{}, err
 		}
-		//safety:true a pane with another shell is not taken for ours
 		if foreground.ShellPID == known.Shell.PID {
 			known.TerminalID = p.Terminal
 			known.ID = p.ID
@@ -102,7 +101,9 @@ func (s *Session) reclaimRestored(ctx context.Context, p pane.Pane) (pane.Pane, 
 	if hasAgent && !s.hasConversation(p) {
 		// Without herdr's integration, only the agent's arguments tell its conversation.
 		var found bool
-		if resumed, found = s.processWithConversation(); !found {
+		resumed, found = s.processWithConversation()
+		//safety:false another agent in a restored pane is not ours
+		if !found {
 			return pane.Pane{}, pane.ErrGone
 		}
 	}
@@ -203,6 +204,15 @@ func (s *Session) CheckAlone(ctx context.Context, server pane.Server) error {
 	if found && !inOurPane {
 		return fmt.Errorf("%s (pid %d) already has its conversation, outside our panes; exit it first",
 			process.Name, process.PID)
+	}
+	return err
+}
+
+// CheckReach returns an error if the session's agent may be running where no command can reach it.
+func (l Listing) CheckReach(ctx context.Context, s *Session) error {
+	_, err := l.Pane(ctx, s)
+	if errors.Is(err, pane.ErrGone) {
+		return l.CheckNoStray(s)
 	}
 	return err
 }

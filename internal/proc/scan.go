@@ -15,6 +15,8 @@ type Process struct {
 	PID  int
 	Name string
 	Dir  string
+	// Pane names the pane of herdr or tmux that it was started in, or is "".
+	Pane string
 	// Own marks this process and the ones that it descends from.
 	Own bool
 }
@@ -66,6 +68,7 @@ func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 		}
 		ours := s.isGitWith(skipVar) || (s.parent == self && s.inTransit(ownName))
 		if seen && !ours {
+			s.Pane = paneIn(s.environ)
 			found = append(found, s.Process)
 		}
 	}

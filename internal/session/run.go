@@ -29,30 +29,38 @@ func CheckCommand(argv []string) error {
 // ErrNotRun marks a command that never began.
 var ErrNotRun = errors.New("cannot run the command")
 
-// Run runs a command in a session's worktree as its holder, on this process's
-// terminal, and returns its exit code. A clean exit releases the session.
-func (m *Manager) Run(ctx context.Context, entry sweep.Entry, argv []string) (int, error) {
+// Run runs a command in a session's worktree as its holder, on this process's terminal, and returns its
+// exit code. A clean exit releases the session, unless the command is an agent that has only talked so far:
+// then the grace keeps the session, for the conversation to go on in.
+func (m *Manager) Run(
+	ctx context.Context, entry sweep.Entry, argv []string, isAgent bool,
+) (code int, released bool, err error) {
 	// From here on a signal is the command's business.
 	ctx = context.WithoutCancel(ctx)
-	code, err := m.run(entry, argv, func(pid int) {
+	code, err = m.run(entry, argv, func(pid int) {
 		// This process holds the lease so far. The command must, in case this one is killed.
 		if holder, err := HolderOf(pid); err == nil {
 			_ = m.setHolder(ctx, entry.Session.ID, holder) // the lease is live either way
 		}
 	})
 	if err != nil {
-		return 0, err
+		return 0, false, err
 	}
 	if code != 0 {
 		// The grace starts at the failure, however long the command had run.
 		_, err := m.Ledger.Renew(ctx, entry.Session.ID)
-		return code, err
+		return code, false, err
 	}
 	found, err := m.Find(ctx, entry.Session.ID)
-	if err == nil {
-		_, err = m.Release(ctx, found[0], false)
+	if err != nil {
+		return 0, false, err
 	}
-	return 0, err
+	if isAgent && found[0].Tip == found[0].Session.Start {
+		_, err := m.Ledger.Renew(ctx, entry.Session.ID)
+		return 0, false, err
+	}
+	_, err = m.Release(ctx, found[0], false)
+	return 0, err == nil, err
 }
 
 // Exec is Run, but leaves the lease as it is.

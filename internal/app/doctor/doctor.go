@@ -43,6 +43,7 @@ func Examine(
 	case err == nil:
 		e.checkProtection(ctx)
 		e.checkRecords(ctx)
+		e.checkAgents(ctx)
 	case usable:
 		return nil, err
 	default:

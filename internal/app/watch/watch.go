@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,7 +24,9 @@ import (
 type Watch struct {
 	// Open is called on each tick, so that a changed setting needs no restart.
 	Open func(context.Context) (*session.Manager, error)
-	Now  func() time.Time
+	// ShowStates offers the sessions' states to their panes. It may be nil.
+	ShowStates func(context.Context) error
+	Now        func() time.Time
 	// Interval is the pause between ticks, and the start of a back-off.
 	Interval time.Duration
 	Reap     bool
@@ -86,6 +89,9 @@ func (w *Watch) Tick(ctx context.Context) {
 	w.step(ctx, "plans", func() error { return w.advancePlans(ctx, agents, sessions) })
 	w.step(ctx, "agents", func() error { return fleet.FlagLimits(ctx, sessions) })
 	w.step(ctx, "previews", func() error { return stopPreviews(ctx, agents, sessions) })
+	if w.ShowStates != nil && slices.ContainsFunc(sessions, (*fleet.Session).HasPane) {
+		w.step(ctx, "sidebar", func() error { return w.ShowStates(ctx) })
+	}
 	if w.Reap {
 		w.step(ctx, "sweep", func() error { return reap(ctx, agents.Sweeper) })
 	}

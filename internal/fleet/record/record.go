@@ -4,6 +4,7 @@ package record
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -91,4 +92,17 @@ func (r *Record) Write(localDir string) error {
 		file.HerdrPane = r.Pane
 	}
 	return format.Write(filepath.Join(localDir, fileName), file)
+}
+
+// Create is Write, but leaves a record that is there already.
+func (r *Record) Create(localDir string) error {
+	if files.Exists(filepath.Join(localDir, fileName)) {
+		return nil
+	}
+	return r.Write(localDir)
+}
+
+// Remove removes the record in a session's private folder.
+func Remove(localDir string) error {
+	return files.IgnoreMissing(os.Remove(filepath.Join(localDir, fileName)))
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
 	tt "github.com/gitshepherd/git-shepherd/internal/recall/transcript/transcripttest"
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
@@ -20,9 +20,9 @@ func TestUpdateSkipsAgentsInTheMiddleOfATurn(t *testing.T) {
 	asking := all[1]
 	resting := all[2]
 	testrepo.Eventually(t, "herdr has seen each turn", func() bool {
-		return busy.pane().Status == herdr.Working &&
-			asking.pane().Status == herdr.Blocked &&
-			resting.pane().Status != herdr.Working
+		return busy.pane().Status == pane.Working &&
+			asking.pane().Status == pane.Blocked &&
+			resting.pane().Status != pane.Working
 	})
 	before := h.Tip("main")
 	news := h.OnMain("news", "n", "n\n")

@@ -43,30 +43,31 @@ func (s herdServer) runs() bool { return s.State() == proc.Running }
 func (s herdServer) key() string { return fmt.Sprintf("process:%d:%s", s.PID, s.Start) }
 
 func TestArchiveKillsOnlyWhatIsFoundAgainAndChosen(t *testing.T) {
-	h := newHerd(t)
-	m := h.start("a", "go")
-	neighbour := m.Worktree + "-2"
-	h.is.NoErr(os.Mkdir(neighbour, 0o755))
-	_, env := m.lastStart()
-	chosen, spared, inTemp, outside := h.serveIn(m.Worktree), h.serveIn(m.Worktree), h.serveIn(env["TMPDIR"]), h.serveIn(neighbour)
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		m := h.start("a", "go")
+		neighbour := m.Worktree + "-2"
+		h.is.NoErr(os.Mkdir(neighbour, 0o755))
+		_, env := m.lastStart()
+		chosen, spared, inTemp, outside := h.serveIn(m.Worktree), h.serveIn(m.Worktree), h.serveIn(env["TMPDIR"]), h.serveIn(neighbour)
 
-	ports := map[string][]int{}
-	for _, l := range testrepo.JSON[report.Leftovers](h.Repo, "leftovers", "a").Leftovers {
-		ports[l.Key] = l.Ports
-	}
-	h.is.Equal(ports, map[string][]int{chosen.key(): {chosen.port}, spared.key(): {spared.port}, inTemp.key(): {inTemp.port}})
+		ports := map[string][]int{}
+		for _, l := range testrepo.JSON[report.Leftovers](h.Repo, "leftovers", "a").Leftovers {
+			ports[l.Key] = l.Ports
+		}
+		h.is.Equal(ports, map[string][]int{chosen.key(): {chosen.port}, spared.key(): {spared.port}, inTemp.key(): {inTemp.port}})
 
-	stale := fmt.Sprintf("process:%d:1", spared.PID)
-	archive := testrepo.JSON[report.Archive](h.Repo, "archive", "a", "--kill", chosen.key(), stale, "--kill", outside.key())
-	h.is.Equal(len(archive.Ended), 1)
-	h.is.Equal(len(archive.Unmatched), 2)
-	h.is.Equal([]bool{chosen.runs(), spared.runs(), inTemp.runs(), outside.runs()}, []bool{false, true, true, true})
-	h.is.Equal(archive.Kept[0].State, "live")
-	h.is.Equal(len(m.got("exit")), 1)
-	h.is.Equal(len(h.panes()), 0)
+		stale := fmt.Sprintf("process:%d:1", spared.PID)
+		archive := testrepo.JSON[report.Archive](h.Repo, "archive", "a", "--kill", chosen.key(), stale, "--kill", outside.key())
+		h.is.Equal(len(archive.Ended), 1)
+		h.is.Equal(len(archive.Unmatched), 2)
+		h.is.Equal([]bool{chosen.runs(), spared.runs(), inTemp.runs(), outside.runs()}, []bool{false, true, true, true})
+		h.is.Equal(archive.Kept[0].State, "live")
+		h.is.Equal(len(m.got("exit")), 1)
+		h.is.Equal(len(h.panes()), 0)
 
-	h.says(0, herdArgs("archive a --kill", spared.key(), inTemp.key()), "Archived 1, kept 0, failed 0; ended 2 leftovers.")
-	h.nothingIsLeft()
+		h.says(0, herdArgs("archive a --kill", spared.key(), inTemp.key()), "Archived 1, kept 0, failed 0; ended 2 leftovers.")
+		h.nothingIsLeft()
+	})
 }
 
 func TestArchiveTurnsOffAPortThatTheAgentServed(t *testing.T) {
@@ -120,71 +121,73 @@ func TestArchiveLandedCountsWhatReallyHappened(t *testing.T) {
 	h.says(1, herdArgs("archive --landed"), "Archived "+all[0].ID, "Failed "+all[1].ID, "is still running", "Archived 1, kept 2, failed 1; ended 1 leftover.")
 	h.is.Equal([]bool{ended.runs(), stubborn.runs(), unrelated.runs()}, []bool{false, true, true})
 	for _, m := range all[3:] {
-		h.is.Equal(m.pane().Kind, "claude")
+		h.is.Equal(m.pane().Agent, "claude")
 	}
 }
 
 func TestArchiveLeavesPanesThatAreInUse(t *testing.T) {
-	h := newHerd(t)
-	all := h.startAll([]string{"program", "go"}, []string{"other", "go"}, []string{"twin", "go"}, []string{"asking", "[ask]"})
-	for i, command := range []string{"sleep 60", "codex", "claude"} {
-		all[i].exits()
-		all[i].types(command+"\r", "")
-	}
-	for _, m := range all {
-		m.lands()
-	}
-	testrepo.Eventually(t, "herdr has seen the others", func() bool { return all[1].pane().Kind == "codex" && all[2].pane().Kind == "claude" })
-	server := h.serveIn(all[3].Worktree)
-	h.says(1, herdArgs("archive --landed"), "something else runs in its pane", "another runs in its pane", "is blocked at a prompt", "Archived 0, kept 4, failed 0")
-	h.is.True(server.runs() && len(h.panes()) == 4)
-	h.says(1, herdArgs("archive program other asking --discard --kill", server.key()), "Archived 1, kept 2, failed 0")
-	h.is.Equal(len(h.panes()), 3)
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		all := h.startAll([]string{"program", "go"}, []string{"other", "go"}, []string{"twin", "go"}, []string{"asking", "[ask]"})
+		for i, command := range []string{"sleep 60", "codex", "claude"} {
+			all[i].exits()
+			all[i].types(command+"\r", "")
+		}
+		for _, m := range all {
+			m.lands()
+		}
+		testrepo.Eventually(t, "herdr has seen the others", func() bool { return all[1].pane().Agent == "codex" && all[2].pane().Agent == "claude" })
+		server := h.serveIn(all[3].Worktree)
+		h.says(1, herdArgs("archive --landed"), "something else runs in its pane", "another runs in its pane", "is blocked at a prompt", "Archived 0, kept 4, failed 0")
+		h.is.True(server.runs() && len(h.panes()) == 4)
+		h.says(1, herdArgs("archive program other asking --discard --kill", server.key()), "Archived 1, kept 2, failed 0")
+		h.is.Equal(len(h.panes()), 3)
+	})
 }
 
 func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
-	h := newHerd(t)
-	old := h.start("a", "the task", "--model", "opus", "--issue", "#7", "--image", h.file("a.png", herdPNG), "--", "--verbose")
-	old.tree().Write("attempt", "1")
-	relaunch := func(h *herd, args ...string) (member, report.Relaunch) {
-		result := testrepo.JSON[report.Relaunch](h.Repo, append([]string{"relaunch", "a"}, args...)...)
-		return member{result.AgentSession, h}, result
-	}
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		old := h.start("a", "the task", "--model", "opus", "--issue", "#7", "--image", h.file("a.png", herdPNG), "--", "--verbose")
+		old.tree().Write("attempt", "1")
+		relaunch := func(h *herd, args ...string) (member, report.Relaunch) {
+			result := testrepo.JSON[report.Relaunch](h.Repo, append([]string{"relaunch", "a"}, args...)...)
+			return member{result.AgentSession, h}, result
+		}
 
-	h.file("untrusted", "")
-	h.says(2, herdArgs("relaunch a"), "is as it was")
-	h.is.NoErr(os.Remove(filepath.Join(h.herdr.Home, "untrusted")))
-	h.is.True(len(h.list()) == 1 && len(h.panes()) == 1 && old.pane().Kind == "claude")
+		h.file("untrusted", "")
+		h.says(2, herdArgs("relaunch a"), "is as it was")
+		h.is.NoErr(os.Remove(filepath.Join(h.herdr.Home, "untrusted")))
+		h.is.True(len(h.list()) == 1 && len(h.panes()) == 1 && old.pane().Agent == "claude")
 
-	server := h.serveIn(old.Worktree)
-	h.says(2, herdArgs("relaunch a"), "nothing was started", fmt.Sprintf("(pid %d) runs in its worktree", server.PID))
-	h.says(0, herdArgs("preview stop a"), "stopped")
-	testrepo.Eventually(t, "the server has gone", func() bool { return !server.runs() })
-	h.says(2, herdArgs("relaunch a --stage --model x"), "--model has no effect")
+		server := h.serveIn(old.Worktree)
+		h.says(2, herdArgs("relaunch a"), "nothing was started", fmt.Sprintf("(pid %d) runs in its worktree", server.PID))
+		h.says(0, herdArgs("preview stop a"), "stopped")
+		testrepo.Eventually(t, "the server has gone", func() bool { return !server.runs() })
+		h.says(2, herdArgs("relaunch a --stage --model x"), "--model has no effect")
 
-	fresh, result := relaunch(h, "--model", "haiku")
-	h.is.Equal(fresh.Name, "a")
-	h.is.Equal(strings.NewReplacer(fresh.Worktree, old.Worktree, fresh.ID, old.ID).Replace(fresh.got("message")[0]), old.got("message")[0])
-	args, _ := fresh.lastStart()
-	h.is.True(strings.HasSuffix(args, "--model haiku --verbose") && fresh.Agent.Conversation != old.Agent.Conversation)
-	h.is.True(len(h.list()) == 1 && len(h.panes()) == 1)
-	h.Shepherd("undo", result.Original.Run)
-	h.is.Equal(old.tree().Read("attempt"), "1")
-	h.Shepherd("discard", old.ID)
+		fresh, result := relaunch(h, "--model", "haiku")
+		h.is.Equal(fresh.Name, "a")
+		h.is.Equal(strings.NewReplacer(fresh.Worktree, old.Worktree, fresh.ID, old.ID).Replace(fresh.got("message")[0]), old.got("message")[0])
+		args, _ := fresh.lastStart()
+		h.is.True(strings.HasSuffix(args, "--model haiku --verbose") && fresh.Agent.Conversation != old.Agent.Conversation)
+		h.is.True(len(h.list()) == 1 && len(h.panes()) == 1)
+		h.Shepherd("undo", result.Original.Run)
+		h.is.Equal(old.tree().Read("attempt"), "1")
+		h.Shepherd("discard", old.ID)
 
-	staged := testrepo.JSON[report.Staged](h.Repo, "relaunch", "a", "--stage").Images
-	h.is.Equal(h.At("/").Read(staged[0]), herdPNG)
-	other := h.other()
-	moved, _ := relaunch(h, "--repo", other.Dir, "--image", h.file("b.gif", herdGIF))
-	uploads, _ := filepath.Glob(filepath.Join(moved.Worktree, ".shepherd-uploads/*/*"))
-	h.is.True(len(uploads) == 1 && h.At("/").Read(uploads[0]) == herdGIF)
-	h.is.True(len(h.list()) == 0 && len(other.list()) == 1)
+		staged := testrepo.JSON[report.Staged](h.Repo, "relaunch", "a", "--stage").Images
+		h.is.Equal(h.At("/").Read(staged[0]), herdPNG)
+		other := h.other()
+		moved, _ := relaunch(h, "--repo", other.Dir, "--image", h.file("b.gif", herdGIF))
+		uploads, _ := filepath.Glob(filepath.Join(moved.Worktree, ".shepherd-uploads/*/*"))
+		h.is.True(len(uploads) == 1 && h.At("/").Read(uploads[0]) == herdGIF)
+		h.is.True(len(h.list()) == 0 && len(other.list()) == 1)
 
-	h.Shepherd("reap")
-	h.is.Equal(h.At("/").Read(staged[0]), herdPNG)
-	h.is.NoErr(os.Chtimes(staged[0], time.Time{}, time.Now().Add(-25*time.Hour)))
-	h.Shepherd("reap")
-	h.is.Equal(h.At("/").Read(staged[0]), "")
+		h.Shepherd("reap")
+		h.is.Equal(h.At("/").Read(staged[0]), herdPNG)
+		h.is.NoErr(os.Chtimes(staged[0], time.Time{}, time.Now().Add(-25*time.Hour)))
+		h.Shepherd("reap")
+		h.is.Equal(h.At("/").Read(staged[0]), "")
+	})
 }
 
 func TestRelaunchStartsWhereTheOriginalDidAndSparesOthersBranches(t *testing.T) {
@@ -238,7 +241,7 @@ func TestADerivedNameFollowsItsBranchAndAChosenOneDoesNot(t *testing.T) {
 	h.is.Equal(derived.listed().Name, "taken-2")
 	h.says(0, herdArgs("rename taken-2 --move-branch", "Größe!"), "shepherd/"+derived.ID+"-groesse")
 	h.is.Equal(derived.tree().Git("branch", "--show-current"), "shepherd/"+derived.ID+"-groesse")
-	workspace, err := h.client.Workspace(t.Context(), derived.pane().WorkspaceID)
+	workspace, err := h.client.Workspace(t.Context(), derived.pane().Group)
 	h.is.NoErr(err)
 	h.is.Equal(workspace.Label, "groesse")
 	derived.tree().Git("switch", "-q", "-c", "later")
@@ -262,24 +265,25 @@ func TestReadyHoldsASessionUntilItLandsOrIsArchived(t *testing.T) {
 }
 
 func TestPreview(t *testing.T) {
-	h := newHerd(t)
-	m := h.start("a", "go")
-	outside := h.serveIn(h.Dir)
-	m.tree().Write(".shepherd-preview", strconv.Itoa(outside.port))
-	h.says(1, herdArgs("preview stop a"), "not_bound")
-	h.says(1, herdArgs("preview stop nobody"), "not_found")
-	h.says(2, herdArgs("preview start a"), "name the command with --command")
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		m := h.start("a", "go")
+		outside := h.serveIn(h.Dir)
+		m.tree().Write(".shepherd-preview", strconv.Itoa(outside.port))
+		h.says(1, herdArgs("preview stop a"), "not_bound")
+		h.says(1, herdArgs("preview stop nobody"), "not_found")
+		h.says(2, herdArgs("preview start a"), "name the command with --command")
 
-	m.tree().Write("package.json", `{"scripts":{"dev":"vite"}}`, "pnpm-lock.yaml", "")
-	h.is.NoErr(os.WriteFile(filepath.Join(h.herdr.Bin, "pnpm"), []byte("#!/bin/sh\nexec devserver\n"), 0o755))
-	url := h.Shepherd("preview", "start", "a")
-	h.is.True(strings.Contains(m.got("message")[1], "`pnpm run dev`"))
-	own := testrepo.JSON[report.Leftovers](h.Repo, "leftovers", "a").Leftovers[0]
-	h.is.Equal(url, fmt.Sprintf("http://localhost:%d/", own.Ports[0]))
-	h.is.Equal(h.Shepherd("preview", "start", "a"), url)
-	h.is.Equal(len(m.got("message")), 2) // it was not asked again
+		m.tree().Write("package.json", `{"scripts":{"dev":"vite"}}`, "pnpm-lock.yaml", "")
+		h.is.NoErr(os.WriteFile(filepath.Join(h.herdr.Bin, "pnpm"), []byte("#!/bin/sh\nexec devserver\n"), 0o755))
+		url := h.Shepherd("preview", "start", "a")
+		h.is.True(strings.Contains(m.got("message")[1], "`pnpm run dev`"))
+		own := testrepo.JSON[report.Leftovers](h.Repo, "leftovers", "a").Leftovers[0]
+		h.is.Equal(url, fmt.Sprintf("http://localhost:%d/", own.Ports[0]))
+		h.is.Equal(h.Shepherd("preview", "start", "a"), url)
+		h.is.Equal(len(m.got("message")), 2) // it was not asked again
 
-	h.says(0, herdArgs("preview stop a"), "stopped")
-	testrepo.Eventually(t, "the server has gone", func() bool { return h.Try("preview", "stop", "a").Code == 1 })
-	h.is.True(outside.runs() && m.pane().Kind == "claude")
+		h.says(0, herdArgs("preview stop a"), "stopped")
+		testrepo.Eventually(t, "the server has gone", func() bool { return h.Try("preview", "stop", "a").Code == 1 })
+		h.is.True(outside.runs() && m.pane().Agent == "claude")
+	})
 }

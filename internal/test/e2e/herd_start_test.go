@@ -24,60 +24,63 @@ func (h *herd) file(name, content string) string {
 }
 
 func TestStartGivesAnAgentItsTask(t *testing.T) {
-	h := newHerd(t)
-	m := member{h: h, AgentSession: testrepo.JSON[report.AgentSession](h.Repo, "start", "--agent", "claude", "--model", "opus",
-		"--prompt-file", h.file("task.md", "\uFEFFFix the Login bug!\r\n\r\nIt's $(urgent).\r\n"), "--issue", "#7: it fails",
-		"--image", h.file("a shot.txt", herdPNG), "--role", "operator", "--", "--add-dir", "a b")}
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		m := member{h: h, AgentSession: testrepo.JSON[report.AgentSession](h.Repo, "start", "--agent", "claude", "--model", "opus",
+			"--prompt-file", h.file("task.md", "\uFEFFFix the Login bug!\r\n\r\nIt's $(urgent).\r\n"), "--issue", "#7: it fails",
+			"--image", h.file("a shot.txt", herdPNG), "--role", "operator", "--", "--add-dir", "a b")}
 
-	h.is.Equal(m.Name, "login-bug-urgent")
-	image := filepath.Join(m.Worktree, ".shepherd-uploads", m.ID, "image-1.png")
-	h.is.Equal(m.got("message"), []string{"Fix the Login bug!\n\nIt's $(urgent).\n\nThe issue: #7: it fails\n\n@\"" + image + `"`})
-	h.is.Equal(h.At("/").Read(image), herdPNG)
-	h.is.Equal(m.tree().Git("status", "--porcelain"), "")
-	args, env := m.lastStart()
-	h.is.Equal(args, "--session-id "+m.Agent.Conversation+" --permission-mode manual --model opus --add-dir a b")
-	h.is.Equal([]string{env["PWD"], env["GIT_SHEPHERD_ROLE"], env["TMPDIR"]}, []string{m.Worktree, "operator", env["GIT_SHEPHERD_TMP"]})
-	temp, err := os.Stat(env["TMPDIR"])
-	h.is.NoErr(err)
-	h.is.Equal(temp.Mode().Perm(), os.FileMode(0o700))
-	h.is.True(!strings.Contains(h.Git("log", "-p", "--glob=refs/shepherd"), "it fails")) // the task is private
+		h.is.Equal(m.Name, "login-bug-urgent")
+		image := filepath.Join(m.Worktree, ".shepherd-uploads", m.ID, "image-1.png")
+		h.is.Equal(m.got("message"), []string{"Fix the Login bug!\n\nIt's $(urgent).\n\nThe issue: #7: it fails\n\n@\"" + image + `"`})
+		h.is.Equal(h.At("/").Read(image), herdPNG)
+		h.is.Equal(m.tree().Git("status", "--porcelain"), "")
+		args, env := m.lastStart()
+		h.is.Equal(args, "--session-id "+m.Agent.Conversation+" --permission-mode manual --model opus --add-dir a b")
+		h.is.Equal([]string{env["PWD"], env["GIT_SHEPHERD_ROLE"], env["TMPDIR"]}, []string{m.Worktree, "operator", env["GIT_SHEPHERD_TMP"]})
+		temp, err := os.Stat(env["TMPDIR"])
+		h.is.NoErr(err)
+		h.is.Equal(temp.Mode().Perm(), os.FileMode(0o700))
+		h.is.True(!strings.Contains(h.Git("log", "-p", "--glob=refs/shepherd"), "it fails")) // the task is private
+	})
 }
 
 func TestStartOtherAgents(t *testing.T) {
-	h := newHerd(t)
-	all := h.startAll(
-		[]string{"codex", "!ls", "--agent", "codex"},
-		[]string{"gemini", "two\nlines", "--agent", "gemini"},
-		[]string{"cursor", "[work] at once", "--agent", "cursor"},
-		[]string{"loose", "go", "--", "--dangerously-skip-permissions"},
-	)
-	codex, gemini, cursor, loose := all[0], all[1], all[2], all[3]
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		all := h.startAll(
+			[]string{"codex", "!ls", "--agent", "codex"},
+			[]string{"gemini", "two\nlines", "--agent", "gemini"},
+			[]string{"cursor", "[work] at once", "--agent", "cursor"},
+			[]string{"loose", "go", "--", "--dangerously-skip-permissions"},
+		)
+		codex, gemini, cursor, loose := all[0], all[1], all[2], all[3]
 
-	h.is.Equal(codex.got("message"), []string{"Message: !ls"})
-	rollouts, _ := filepath.Glob(filepath.Join(h.herdr.Home, ".codex/sessions/*/*/*/rollout-"+codex.Agent.Conversation+".jsonl"))
-	h.is.Equal(len(rollouts), 1)
-	h.is.True(strings.Contains(gemini.got("message")[0], "task.md"))
-	h.is.Equal(gemini.tree().Read(".shepherd-uploads/"+gemini.ID+"/task.md"), "two\nlines \n")
-	h.says(1, herdArgs("reply gemini hello"), "does not recognise")
-	h.says(0, herdArgs("halt"), "cursor: halted", "Halted 1.")
-	h.is.Equal(len(cursor.got("interrupt")), 1)
-	h.says(2, herdArgs("resume cursor --force"), "conversation is not known")
-	h.is.Equal(cursor.pane().Kind, "cursor") // and so it was not ended
-	args, _ := loose.lastStart()
-	h.is.True(!strings.Contains(args, "--permission-mode"))
+		h.is.Equal(codex.got("message"), []string{"Message: !ls"})
+		rollouts, _ := filepath.Glob(filepath.Join(h.herdr.Home, ".codex/sessions/*/*/*/rollout-"+codex.Agent.Conversation+".jsonl"))
+		h.is.Equal(len(rollouts), 1)
+		h.is.True(strings.Contains(gemini.got("message")[0], "task.md"))
+		h.is.Equal(gemini.tree().Read(".shepherd-uploads/"+gemini.ID+"/task.md"), "two\nlines \n")
+		h.says(1, herdArgs("reply gemini hello"), "does not recognise")
+		h.says(0, herdArgs("halt"), "cursor: halted", "Halted 1.")
+		h.is.Equal(len(cursor.got("interrupt")), 1)
+		h.says(2, herdArgs("resume cursor --force"), "conversation is not known")
+		h.is.Equal(cursor.pane().Agent, "cursor") // and so it was not ended
+		args, _ := loose.lastStart()
+		h.is.True(!strings.Contains(args, "--permission-mode"))
+	})
 }
 
 func TestStartHereUsesTheMainCheckout(t *testing.T) {
-	h := newHerd(t)
-	m := h.start("boss", "watch them", "--here", "--image", h.file("a.png", herdPNG))
-	h.is.Equal([]string{m.Branch, m.Worktree}, []string{"", h.Dir})
-	h.is.Equal(h.Git("status", "--porcelain"), "")
-	h.is.Equal(m.listed("--grace", "0").State, "live")
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		m := h.start("boss", "watch them", "--here", "--image", h.file("a.png", herdPNG))
+		h.is.Equal([]string{m.Branch, m.Worktree}, []string{"", h.Dir})
+		h.is.Equal(h.Git("status", "--porcelain"), "")
+		h.is.Equal(m.listed("--grace", "0").State, "live")
 
-	h.Write("mine.txt", "not the agent's")
-	h.says(0, herdArgs("archive boss"), "Archived 1")
-	h.is.NoErr(os.Remove(h.Path("mine.txt")))
-	h.nothingIsLeft()
+		h.Write("mine.txt", "not the agent's")
+		h.says(0, herdArgs("archive boss"), "Archived 1")
+		h.is.NoErr(os.Remove(h.Path("mine.txt")))
+		h.nothingIsLeft()
+	})
 }
 
 func TestStartRefusesBadInputAndMakesNothing(t *testing.T) {
@@ -141,21 +144,22 @@ func TestStartIsUndoneWhenHerdrFails(t *testing.T) {
 }
 
 func TestStartIsUndoneWhenTheAgentFails(t *testing.T) {
-	h := newHerd(t)
-	h.file("untrusted", "")
-	for _, kind := range []string{"claude", "codex"} { // herdr knows only the first one's question
-		h.says(2, herdArgs("start --prompt go --here --agent", kind), "it asks a question first; run "+kind+" once in "+h.Dir, "Trust this folder?")
-	}
-	h.Git("config", "shepherd.agentTimeout", "5s")
-	h.is.NoErr(os.Remove(filepath.Join(h.herdr.Bin, "gemini")))
-	h.Sh("ln -s /bin/false " + filepath.Join(h.herdr.Bin, "gemini"))
-	h.says(2, herdArgs("start --prompt go --agent gemini"), "gemini did not start")
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		h.file("untrusted", "")
+		for _, kind := range []string{"claude", "codex"} { // herdr knows only the first one's question
+			h.says(2, herdArgs("start --prompt go --here --agent", kind), "it asks a question first; run "+kind+" once in "+h.Dir, "Trust this folder?")
+		}
+		h.Git("config", "shepherd.agentTimeout", "5s")
+		h.is.NoErr(os.Remove(filepath.Join(h.herdr.Bin, "gemini")))
+		h.Sh("ln -s /bin/false " + filepath.Join(h.herdr.Bin, "gemini"))
+		h.says(2, herdArgs("start --prompt go --agent gemini"), "gemini did not start")
 
-	h.nothingIsLeft()
-	h.is.Equal(len(h.panes()), 0)
-	for _, event := range h.herdr.Events() {
-		h.is.Equal(event.Type, "start") // no question was answered
-	}
+		h.nothingIsLeft()
+		h.is.Equal(len(h.panes()), 0)
+		for _, event := range h.herdr.Events() {
+			h.is.Equal(event.Type, "start") // no question was answered
+		}
+	})
 }
 
 func TestAFailedStartLosesNoWork(t *testing.T) {

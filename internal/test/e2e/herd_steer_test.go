@@ -32,7 +32,7 @@ func TestListAttachAndRead(t *testing.T) {
 
 	for _, m := range []member{busy, asking, quit} {
 		h.Shepherd("attach", m.Name)
-		h.is.True(m.pane().Focused)
+		h.is.True(m.focused())
 	}
 	h.says(2, herdArgs("read closed"), "its pane is gone", "git shepherd resume "+closed.ID)
 
@@ -136,29 +136,30 @@ func TestAPaneWithOurIDButAnotherTerminalIsNeverTouched(t *testing.T) {
 }
 
 func TestHaltInterruptsExactlyThisRepositorysWorkingAgents(t *testing.T) {
-	h := newHerd(t)
-	all := h.startAll(
-		[]string{"busy", "[work]"}, []string{"codex", "[work]", "--agent", "codex"}, []string{"early", "[stall]"}, []string{"queued", "[work]"},
-		[]string{"idle", "go"}, []string{"background", "[background]"}, []string{"asking", "[ask]"}, []string{"caller", "[work]"},
-	)
-	other := h.other()
-	elsewhere := other.start("elsewhere", "[work]")
-	h.Shepherd("reply", "queued", "[work] more")
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		all := h.startAll(
+			[]string{"busy", "[work]"}, []string{"codex", "[work]", "--agent", "codex"}, []string{"early", "[stall]"}, []string{"queued", "[work]"},
+			[]string{"idle", "go"}, []string{"background", "[background]"}, []string{"asking", "[ask]"}, []string{"caller", "[work]"},
+		)
+		other := h.other()
+		elsewhere := other.start("elsewhere", "[work]")
+		h.Shepherd("reply", "queued", "[work] more")
 
-	all[7].inside().says(1, herdArgs("halt caller"), "caller: not halted: this command runs in it")
-	all[7].inside().says(0, herdArgs("halt"), "busy: halted", "early: halted; its input box holds text", "Halted 4.")
-	for i, interrupts := range []int{1, 1, 1, 2, 0, 0, 0, 0} {
-		h.is.Equal(len(all[i].got("interrupt"))+len(all[i].got("answer")), interrupts)
-	}
-	h.is.Equal(elsewhere.got("interrupt"), nil)
+		all[7].inside().says(1, herdArgs("halt caller"), "caller: not halted: this command runs in it")
+		all[7].inside().says(0, herdArgs("halt"), "busy: halted", "early: halted; its input box holds text", "Halted 4.")
+		for i, interrupts := range []int{1, 1, 1, 2, 0, 0, 0, 0} {
+			h.is.Equal(len(all[i].got("interrupt"))+len(all[i].got("answer")), interrupts)
+		}
+		h.is.Equal(elsewhere.got("interrupt"), nil)
 
-	nowhere := *h
-	nowhere.Repo = h.At(testrepo.TempDir(t))
-	listed := testrepo.JSON[report.Everywhere](nowhere.Repo, "list", "--everywhere").Repositories
-	h.is.Equal(len(listed[0].Sessions)+len(listed[1].Sessions), 9)
-	nowhere.says(0, herdArgs("halt --everywhere"), "elsewhere in "+other.Dir+": halted", "Halted 2.")
-	nowhere.says(1, herdArgs("broadcast --everywhere hello"), "Sent 7 of 9.")
-	h.is.Equal(elsewhere.got("message"), []string{"[work]", "hello"})
+		nowhere := *h
+		nowhere.Repo = h.At(testrepo.TempDir(t))
+		listed := testrepo.JSON[report.Everywhere](nowhere.Repo, "list", "--everywhere").Repositories
+		h.is.Equal(len(listed[0].Sessions)+len(listed[1].Sessions), 9)
+		nowhere.says(0, herdArgs("halt --everywhere"), "elsewhere in "+other.Dir+": halted", "Halted 2.")
+		nowhere.says(1, herdArgs("broadcast --everywhere hello"), "Sent 7 of 9.")
+		h.is.Equal(elsewhere.got("message"), []string{"[work]", "hello"})
+	})
 }
 
 func TestHaltNeverClaimsWhatItDidNotSee(t *testing.T) {
@@ -171,46 +172,48 @@ func TestHaltNeverClaimsWhatItDidNotSee(t *testing.T) {
 }
 
 func TestResumeReusesALiveAgentAndRestoresADeadOne(t *testing.T) {
-	h := newHerd(t)
-	all := h.startAll([]string{"a", "remember this", "--model", "opus"}, []string{"c", "and this", "--agent", "codex"})
-	a, codex := all[0], all[1]
-	terminal := a.pane().TerminalID
-	h.Shepherd("release", "a")
-	h.is.Equal(testrepo.JSON[report.AgentSession](h.Repo, "resume", "a").Result, "reused")
-	h.is.True(a.pane().TerminalID == terminal && !a.listed().Released)
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		all := h.startAll([]string{"a", "remember this", "--model", "opus"}, []string{"c", "and this", "--agent", "codex"})
+		a, codex := all[0], all[1]
+		terminal := a.pane().Terminal
+		h.Shepherd("release", "a")
+		h.is.Equal(testrepo.JSON[report.AgentSession](h.Repo, "resume", "a").Result, "reused")
+		h.is.True(a.pane().Terminal == terminal && !a.listed().Released)
 
-	a.types("unsent", "unsent")
-	h.says(0, herdArgs("resume a --force"), "Resumed session", `its input box held "unsent"`)
-	h.is.True(a.pane().TerminalID != terminal)
-	args, _ := a.lastStart()
-	h.is.Equal(args, "--resume "+a.Agent.Conversation+" --permission-mode manual --model opus")
+		a.types("unsent", "unsent")
+		h.says(0, herdArgs("resume a --force"), "Resumed session", `its input box held "unsent"`)
+		h.is.True(a.pane().Terminal != terminal)
+		args, _ := a.lastStart()
+		h.is.Equal(args, "--resume "+a.Agent.Conversation+" --permission-mode manual --model opus")
 
-	codex.exits()
-	h.Shepherd("release", "c")
-	h.Shepherd("resume", "c")
-	h.says(0, herdArgs("read c"), "and this")
-	h.is.True(codex.listed().State == "live" && !codex.listed().Released)
-	h.is.Equal(len(h.panes()), 2)
+		codex.exits()
+		h.Shepherd("release", "c")
+		h.Shepherd("resume", "c")
+		h.says(0, herdArgs("read c"), "and this")
+		h.is.True(codex.listed().State == "live" && !codex.listed().Released)
+		h.is.Equal(len(h.panes()), 2)
 
-	a.exits()
-	a.types("sleep 60\r", "sleep 60")
-	testrepo.Eventually(t, "the shell's command keeps the session live", func() bool { return a.listed("--grace", "0").State == "live" })
-	h.says(2, herdArgs("resume a"), "something else runs in its pane")
+		a.exits()
+		a.types("sleep 60\r", "sleep 60")
+		testrepo.Eventually(t, "the shell's command keeps the session live", func() bool { return a.listed("--grace", "0").State == "live" })
+		h.says(2, herdArgs("resume a"), "something else runs in its pane")
+	})
 }
 
 func TestRetrySteersTheLiveAndResumesTheDead(t *testing.T) {
-	h := newHerd(t)
-	all := h.startAll([]string{"live", "[limit]"}, []string{"dead", "[limit]"}, []string{"codex", "[limit]", "--agent", "codex"},
-		[]string{"fine", "You've hit your limit"}, []string{"typing", "[limit]"})
-	all[1].exits()
-	all[4].types("wait", "wait")
-	h.is.Equal(all[1].holds(), []string{"usage-limit"}) // from its transcript: nothing has flagged it yet
+	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+		all := h.startAll([]string{"live", "[limit]"}, []string{"dead", "[limit]"}, []string{"codex", "[limit]", "--agent", "codex"},
+			[]string{"fine", "You've hit your limit"}, []string{"typing", "[limit]"})
+		all[1].exits()
+		all[4].types("wait", "wait")
+		h.is.Equal(all[1].holds(), []string{"usage-limit"}) // from its transcript: nothing has flagged it yet
 
-	h.says(1, herdArgs("retry --prompt", "carry on"), "live: steered", "codex: steered", "dead: resumed",
-		"typing: not retried: it holds unsent text", "Steered 2 and resumed 1 of 4")
-	for i, m := range all {
-		h.is.Equal(slices.Contains(m.got("message"), "carry on"), i < 3)
-		h.is.Equal(m.listed().Limited, i == 4)
-	}
-	h.says(0, herdArgs("retry live dead codex"), "of 0 halted")
+		h.says(1, herdArgs("retry --prompt", "carry on"), "live: steered", "codex: steered", "dead: resumed",
+			"typing: not retried: it holds unsent text", "Steered 2 and resumed 1 of 4")
+		for i, m := range all {
+			h.is.Equal(slices.Contains(m.got("message"), "carry on"), i < 3)
+			h.is.Equal(m.listed().Limited, i == 4)
+		}
+		h.says(0, herdArgs("retry live dead codex"), "of 0 halted")
+	})
 }

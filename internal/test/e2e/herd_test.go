@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/fleet"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest"
@@ -20,13 +23,18 @@ import (
 
 const herdSession = "beacon"
 
-// herd is a clone with a stand-in herdr, whose fake agents do as the words in their prompts say.
+var multiplexers = []pane.Program{pane.Herdr, pane.Tmux}
+
+// herd is a clone with a herdr or a tmux of its own, whose fake agents do as the words in their prompts say.
 type herd struct {
 	*testrepo.Repo
-	t      testing.TB
-	is     *is.I
-	herdr  *herdrtest.Herdr
+	t     testing.TB
+	is    *is.I
+	herdr *herdrtest.Herdr
+	// client is set if the panes are herdr's, and tmux if they are tmux's.
 	client *herdr.Client
+	tmux   *herdrtest.Tmux
+	server pane.Server
 }
 
 func newHerd(t *testing.T) *herd {
@@ -34,20 +42,48 @@ func newHerd(t *testing.T) *herd {
 	return herdWith(t, herdrtest.Options{})
 }
 
-func herdWith(t testing.TB, opts herdrtest.Options) *herd {
+func herdWith(t testing.TB, opts herdrtest.Options) *herd { return herdIn(t, pane.Herdr, opts) }
+
+// inHerdrAndTmux runs a test with each multiplexer.
+func inHerdrAndTmux(t *testing.T, test func(*testing.T, *herd)) {
+	t.Parallel()
+	for _, program := range multiplexers {
+		t.Run(string(program), func(t *testing.T) {
+			t.Parallel()
+			test(t, herdIn(t, program, herdrtest.Options{}))
+		})
+	}
+}
+
+func herdIn(t testing.TB, program pane.Program, opts herdrtest.Options) *herd {
 	r := testrepo.New(t)
 	testrepo.Binary(t)
 	h := &herd{t: t, is: is.New(t), herdr: herdrtest.New(t, opts)}
-	h.Repo, h.client = r.With(h.herdr.Env()...), h.herdr.Start(herdSession)
-	h.Git("config", "shepherd.herdrSession", herdSession)
+	h.Repo = r.With(h.herdr.Env()...)
+	if program == pane.Tmux {
+		h.tmux = h.herdr.Tmux()
+		h.server = h.tmux.Panes()
+	} else {
+		h.client = h.herdr.Start(herdSession)
+		h.server = h.herdr.Panes(herdSession)
+	}
+	h.choosePanes()
 	return h
 }
 
-// other returns another repository on the same herdr.
+func (h *herd) choosePanes() {
+	if h.tmux != nil {
+		h.Git("config", "shepherd.panes", "tmux")
+	} else {
+		h.Git("config", "shepherd.herdrSession", herdSession)
+	}
+}
+
+// other returns another repository on the same server.
 func (h *herd) other() *herd {
 	other := *h
 	other.Repo = testrepo.New(h.t).With(h.Env...)
-	other.Git("config", "shepherd.herdrSession", herdSession)
+	other.choosePanes()
 	return &other
 }
 
@@ -70,13 +106,15 @@ func (h *herd) startAll(agents ...[]string) []member {
 	var started sync.WaitGroup
 	for i, a := range agents {
 		started.Go(func() {
-			results[i] = h.Try(append([]string{"start", a[0], "--json", "--agent", "claude", "--prompt", a[1]}, a[2:]...)...)
+			start := []string{"start", a[0], "--json", "--agent", "claude", "--prompt", a[1]}
+			results[i] = h.Try(append(start, a[2:]...)...)
 		})
 	}
 	started.Wait()
 	members := make([]member, len(agents))
 	for i, result := range results {
-		if members[i].h = h; json.Unmarshal([]byte(result.Stdout), &members[i].AgentSession) != nil {
+		members[i].h = h
+		if err := json.Unmarshal([]byte(result.Stdout), &members[i].AgentSession); err != nil {
 			h.t.Fatalf("start %v: %s", agents[i], result)
 		}
 	}
@@ -105,9 +143,12 @@ func (h *herd) list(flags ...string) []report.ListedSession {
 	return testrepo.JSON[report.List](h.Repo, append([]string{"list"}, flags...)...).Sessions
 }
 
-func (h *herd) panes() []herdr.Pane {
+func (h *herd) panes() []pane.Pane {
 	h.t.Helper()
-	panes, err := h.client.Panes(h.t.Context(), "")
+	panes, err := h.server.Panes(h.t.Context())
+	if h.tmux != nil && errors.Is(err, pane.ErrNotRunning) {
+		return nil
+	}
 	h.is.NoErr(err)
 	return panes
 }
@@ -165,10 +206,24 @@ func (m member) record() *record.Record {
 	return agent
 }
 
-func (m member) pane() herdr.Pane {
+// pane returns the pane on record, or the zero pane if that is gone.
+func (m member) pane() pane.Pane {
 	m.h.t.Helper()
-	pane, _ := herdr.FindTerminal(m.h.panes(), m.record().Pane.TerminalID)
-	return pane
+	terminal := m.record().Pane.TerminalID
+	for _, listed := range m.h.panes() {
+		if listed.Terminal == terminal {
+			return listed
+		}
+	}
+	return pane.Pane{}
+}
+
+// focused reports that herdr has the pane in view.
+func (m member) focused() bool {
+	m.h.t.Helper()
+	listed, err := m.h.client.Pane(m.h.t.Context(), m.pane().ID)
+	m.h.is.NoErr(err)
+	return listed.Focused
 }
 
 // got returns the texts of the agent's events of one type.
@@ -208,18 +263,22 @@ func (m member) inside() *herd {
 // types writes at the pane's keyboard, and waits until the screen shows something.
 func (m member) types(keys, shown string) {
 	m.h.t.Helper()
-	id := m.pane().ID
-	m.h.herdr.Type(herdSession, id, keys)
+	target := m.pane()
+	if m.h.tmux != nil {
+		m.h.tmux.Type(target.ID, keys)
+	} else {
+		m.h.herdr.Type(herdSession, target.ID, keys)
+	}
 	testrepo.Eventually(m.h.t, m.Name+" shows "+shown, func() bool {
-		screen, _ := m.h.client.ReadPane(m.h.t.Context(), id, herdr.ReadOptions{})
-		return strings.Contains(screen, shown)
+		screen, _ := m.h.server.History(m.h.t.Context(), target, 0)
+		return strings.Contains(fleet.PlainScreen(screen), shown)
 	})
 }
 
 func (m member) exits() {
 	m.h.t.Helper()
 	m.types("/exit\r", "")
-	testrepo.Eventually(m.h.t, m.Name+" has exited", func() bool { return m.pane().Kind == "" })
+	testrepo.Eventually(m.h.t, m.Name+" has exited", func() bool { return m.pane().Agent == "" })
 }
 
 // lands commits a file in the session, pushes it, and squashes it into main.

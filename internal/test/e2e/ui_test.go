@@ -150,7 +150,7 @@ func TestTheDashboardShowsAndSteersAgents(t *testing.T) {
 	c.press("\r").shows("busy: sent", "● Done.")
 	h.is.True(strings.HasSuffix(busy.got("message")[1], "--yes $(x)"))
 	c.press("a").shows("Focused the pane")
-	h.is.True(busy.pane().Focused)
+	h.is.True(busy.focused())
 
 	c.press(" " + escapeKey + escapeKey + "N").shows("Agent: claude").press("\rtidy up\r").shows("Started session")
 	c.press(" ").shows("tidy live")

@@ -1,5 +1,5 @@
 // Package herdrtest gives a test a herdr of its own, with fake coding agents.
-// It is the stand-in of package standin, unless the test asks for the real one.
+// It is the stand-in of package standin, unless SHEPHERD_TEST_HERDR names a real one.
 package herdrtest
 
 import (
@@ -16,6 +16,10 @@ import (
 	"testing"
 
 	"github.com/gitshepherd/git-shepherd/herdr"
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane/herdrpanes"
 	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest/fakeagent"
 	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest/standin"
 )
@@ -32,7 +36,9 @@ var executable = sync.OnceValues(func() (string, error) {
 	var path []byte
 	for range 2 { // the run that links it may print a temporary path
 		cmd := exec.Command(goCommand, "tool", "-n", "herdr-standin")
-		cmd.Dir, cmd.Env, cmd.Stderr = startDir, append(startEnv, "CGO_ENABLED=0"), os.Stderr
+		cmd.Dir = startDir
+		cmd.Env = append(startEnv, "CGO_ENABLED=0")
+		cmd.Stderr = os.Stderr
 		var err error
 		if path, err = cmd.Output(); err != nil {
 			return "", fmt.Errorf("build the stand-in herdr: %w", err)
@@ -41,14 +47,15 @@ var executable = sync.OnceValues(func() (string, error) {
 	return strings.TrimSpace(string(path)), nil
 })
 
+// RealVar names a real herdr for every test to use in place of the stand-in.
+const RealVar = "SHEPHERD_TEST_HERDR"
+
 // Options changes what New sets up.
 type Options struct {
 	// Home is the home folder of herdr and its agents. Empty means a new one.
 	Home string
 	// RealTime keeps herdr's delays, which are otherwise cut to a tenth.
 	RealTime bool
-	// Herdr is a real herdr to use in place of the stand-in.
-	Herdr string
 }
 
 // Herdr is one test's herdr. Its servers are stopped when the test ends.
@@ -83,13 +90,20 @@ func New(t testing.TB, opts Options) *Herdr {
 	for _, name := range []string{"claude", "codex", "gemini", "cursor-agent", "opencode", "devserver"} {
 		must(t, os.Symlink(program, filepath.Join(h.Bin, name)))
 	}
-	if opts.Herdr != "" {
-		program = opts.Herdr
-	}
+	h.write(filepath.Join(h.Config, "herdr", "config.toml"), "[update]\nversion_check = false\nmanifest_check = false\n")
+	// tmux's panes are login shells, and /etc/profile may set PATH afresh.
+	h.write(filepath.Join(h.Home, ".profile"), "PATH="+display.Quote(h.path())+"\n")
 	must(t, os.Symlink(program, filepath.Join(h.Bin, "herdr")))
 	must(t, os.Symlink(program, h.unintercepted()))
 	return h
 }
+
+func (h *Herdr) write(path, content string) {
+	h.t.Helper()
+	must(h.t, files.Write(path, []byte(content), 0o644))
+}
+
+func (h *Herdr) path() string { return h.Bin + string(os.PathListSeparator) + os.Getenv("PATH") }
 
 func (h *Herdr) unintercepted() string { return filepath.Join(h.dir, "herdr-standin") }
 
@@ -97,9 +111,14 @@ func (h *Herdr) unintercepted() string { return filepath.Join(h.dir, "herdr-stan
 // environment that has no HERDR_ variable, or it may reach a person's own.
 func (h *Herdr) Env() []string {
 	env := []string{
-		"PATH=" + h.Bin + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"SHELL=/bin/sh", "HOME=" + h.Home, "XDG_CONFIG_HOME=" + h.Config,
-		standin.LogVar + "=" + filepath.Join(h.dir, "calls.jsonl"), standin.OwnerVar + "=" + strconv.Itoa(os.Getpid()),
+		"PATH=" + h.path(),
+		"SHELL=/bin/sh",
+		"HOME=" + h.Home,
+		"XDG_CONFIG_HOME=" + h.Config,
+		"TMUX_TMPDIR=" + h.dir,
+		standin.LogVar + "=" + filepath.Join(h.dir, "calls.jsonl"),
+		standin.OwnerVar + "=" + strconv.Itoa(os.Getpid()),
+		standin.RealVar + "=" + os.Getenv(RealVar),
 	}
 	if !h.opts.RealTime {
 		env = append(env, standin.QuickVar+"=1")
@@ -123,10 +142,26 @@ func (h *Herdr) Start(session string) *herdr.Client {
 // Type writes raw text to a pane, as a person at its keyboard would.
 func (h *Herdr) Type(session, paneID, text string) {
 	h.t.Helper()
-	out, err := h.Client(session).Runner.Run(h.t.Context(), []string{"--session", session, "pane", "send-text", paneID, text})
+	h.Run(session, "pane", "send-text", paneID, text)
+}
+
+// Run runs a command that our client does not have, and returns what it printed.
+func (h *Herdr) Run(session string, args ...string) string {
+	h.t.Helper()
+	out, err := h.Client(session).Runner.Run(h.t.Context(), append([]string{"--session", session}, args...))
 	if err != nil || out.ExitCode != 0 {
-		h.t.Fatalf("type into %s: %v %s", paneID, err, out.Stderr)
+		h.t.Fatalf("herdr %q: %v %s", args, err, out.Stderr)
 	}
+	return string(out.Stdout)
+}
+
+// Panes returns a session as the fleet sees it.
+func (h *Herdr) Panes(session string) pane.Server {
+	h.t.Helper()
+	client := h.Client(session)
+	server, err := client.Server(h.t.Context())
+	must(h.t, err)
+	return herdrpanes.Through(client, pane.Address{Name: session, Socket: server.Socket})
 }
 
 // Intercept makes the herdr in Bin run some shell code first, to inject a fault.
@@ -134,7 +169,8 @@ func (h *Herdr) Intercept(code string) {
 	h.t.Helper()
 	path := filepath.Join(h.Bin, "herdr")
 	must(h.t, os.Remove(path))
-	must(h.t, os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\n%s\nexec '%s' \"$@\"\n", code, h.unintercepted()), 0o755))
+	script := fmt.Sprintf("#!/bin/sh\n%s\nexec '%s' \"$@\"\n", code, h.unintercepted())
+	must(h.t, os.WriteFile(path, []byte(script), 0o755))
 }
 
 // Calls returns every run of the stand-in so far.
@@ -161,7 +197,8 @@ func readLog[T any](path string) []T {
 
 func (h *Herdr) close() {
 	defer os.RemoveAll(h.dir)
-	ctx, client := context.Background(), h.Client("")
+	ctx := context.Background()
+	client := h.Client("")
 	sessions, err := client.Sessions(ctx)
 	must(h.t, err)
 	for _, session := range sessions {

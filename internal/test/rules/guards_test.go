@@ -134,4 +134,9 @@ var guards = map[string]guard{
 	"a fetch prunes only tracking branches": script("fetch_prunes_only_remote_tracking_branches"),
 	"sync never forces":                     script("sync_never_forces"),
 	"a push spares a live lease":            script("prepush_guards_other_clones_leases"),
+
+	// Panes
+	"another agent in a restored pane is not ours":         test("internal/test/e2e", "AnotherTerminalIsNeverTouched"),
+	"down stops no server that still has an agent of ours": test("internal/test/e2e", "OutOfReach"),
+	"down stops no server that has another's pane":         test("internal/test/e2e", "NotOursToStop"),
 }

@@ -89,6 +89,8 @@ func isolateEnvironment() {
 	}
 	os.Setenv("HOME", filepath.Join(scratch, "home"))
 	os.Setenv("PATH", filepath.Join(scratch, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	// Without this, tmux would mean the server that the user works in.
+	os.Setenv("TMUX_TMPDIR", scratch)
 	os.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(scratch, "gitconfig"))
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	os.Setenv("GIT_TERMINAL_PROMPT", "0")

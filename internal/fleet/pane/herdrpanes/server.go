@@ -23,9 +23,13 @@ var _ pane.Daemon = (*Server)(nil)
 
 // New returns the server at an address. The timeout limits each call of herdr.
 func New(address pane.Address, timeout time.Duration) *Server {
+	return Through(&herdr.Client{Runner: herdr.Local{Socket: address.Socket}, Timeout: timeout}, address)
+}
+
+// Through is New with a client that reaches the address.
+func Through(client *herdr.Client, address pane.Address) *Server {
 	address.Program = pane.Herdr
-	client := &herdr.Client{Runner: herdr.Local{Socket: address.Socket}, Timeout: timeout}
-	return &Server{address: address, timeout: timeout, client: client}
+	return &Server{address: address, timeout: client.Timeout, client: client}
 }
 
 // Find returns the server of a session, or of the caller's environment if session is empty.

@@ -19,6 +19,9 @@ const (
 	rows    = "40"
 )
 
+// loginShell runs tmux's default-shell. The user's default-command could be any program.
+var loginShell = []string{"/bin/sh", "-c", `exec "$SHELL" -l`}
+
 // Open implements pane.Server. It starts the server and the session if need be.
 func (s *Server) Open(ctx context.Context, request pane.OpenRequest) (pane.Pane, error) {
 	// tmux would open the home folder instead, without a word.
@@ -37,7 +40,10 @@ func (s *Server) Open(ctx context.Context, request pane.OpenRequest) (pane.Pane,
 	_, err = s.inPane(ctx, opened,
 		"set-option -p -t "+opened.ID+" synchronize-panes off",
 		"set-option -p -t "+opened.ID+" remain-on-exit off")
-	return opened, err
+	if err != nil {
+		return opened, err
+	}
+	return opened, s.awaitPrompt(ctx, opened)
 }
 
 // openWindow tries again when another command makes the session, or closes its last window, at the same moment.
@@ -47,8 +53,10 @@ func (s *Server) openWindow(ctx context.Context, request pane.OpenRequest) (row 
 	for _, entry := range request.Env {
 		options = append(options, "-e", entry)
 	}
+	options = append(options, loginShell...)
 	session := "=" + s.address.Name + ":"
-	newSession := []command{slices.Concat(command{"new-session", "-s", s.address.Name, "-x", columns, "-y", rows}, options)}
+	create := command{"new-session", "-s", s.address.Name, "-x", columns, "-y", rows}
+	newSession := []command{slices.Concat(create, options)}
 	for _, entry := range request.Env {
 		// new-session gives its variables to the session too, and so to each later window.
 		name, _, _ := strings.Cut(entry, "=")
@@ -83,9 +91,6 @@ func literal(text string) string {
 
 // StartAgent implements pane.Server. The agent has started once one program has kept the foreground for MinRun.
 func (s *Server) StartAgent(ctx context.Context, p pane.Pane, agent pane.Agent) error {
-	if err := s.awaitPrompt(ctx, p, agent.Timeout/5); err != nil {
-		return err
-	}
 	// The leading space keeps the line out of most shells' history.
 	if err := s.Paste(ctx, p, " "+pane.ShellLine(agent.Executable, agent.Args...)); err != nil {
 		return err
@@ -107,8 +112,8 @@ func (s *Server) StartAgent(ctx context.Context, p pane.Pane, agent pane.Agent) 
 }
 
 // awaitPrompt gives a new shell time to draw its prompt, since its start-up files may swallow what is typed earlier.
-func (s *Server) awaitPrompt(ctx context.Context, p pane.Pane, limit time.Duration) error {
-	_, err := pane.Poll(ctx, 30*time.Millisecond, limit, func() (bool, error) {
+func (s *Server) awaitPrompt(ctx context.Context, p pane.Pane) error {
+	_, err := pane.Poll(ctx, 30*time.Millisecond, s.timeout, func() (bool, error) {
 		foreground, err := s.Foreground(ctx, p)
 		if err != nil || !foreground.ShellAlone {
 			return false, err

@@ -41,6 +41,11 @@ func New(address pane.Address, timeout time.Duration) *Server {
 	return &Server{address: address, timeout: timeout}
 }
 
+// WithEnv returns the same server. If that has to be started, it hands env to every pane.
+func (s *Server) WithEnv(env []string) *Server {
+	return &Server{address: s.address, timeout: s.timeout, env: env}
+}
+
 // sessionName leaves out all that tmux would change in a name, or read as a target or a format.
 var sessionName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_-]*$`)
 
@@ -60,9 +65,7 @@ func Find(ctx context.Context, session string, timeout time.Duration, env []stri
 			return nil, err
 		}
 	}
-	server := New(pane.Address{Name: session, Socket: socket}, timeout)
-	server.env = env
-	return server, nil
+	return New(pane.Address{Name: session, Socket: socket}, timeout).WithEnv(env), nil
 }
 
 // CallersSocket returns the socket of the tmux that this process runs in, or "".

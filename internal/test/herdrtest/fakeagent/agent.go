@@ -3,6 +3,7 @@
 // brackets in a message says what to do with it.
 //
 //	[work]        work until interrupted
+//	[stream]      the same, with only the footer to show it, so that herdr takes it for idle
 //	[stall]       the same, and an interrupt puts the message back in the box
 //	[stubborn]    work, and ignore interrupts
 //	[ask]         ask for permission
@@ -119,7 +120,8 @@ func (a *agent) readKeys() {
 			if !whole {
 				break
 			}
-			a.box, input = a.box+text, rest
+			a.box += text
+			input = rest
 		}
 	}
 }
@@ -199,7 +201,7 @@ func (a *agent) begin(text string) {
 	firstLine, _, _ := strings.Cut(text, "\n")
 	a.history = append(a.history, "> "+firstLine)
 	switch {
-	case said("work") || said("stall") || said("stubborn"):
+	case said("work") || said("stream") || said("stall") || said("stubborn"):
 		a.turn = text
 	case said("ask"):
 		a.dialog = permissionDialog

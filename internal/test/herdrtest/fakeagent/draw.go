@@ -14,8 +14,22 @@ type look struct {
 
 // looks holds the kinds that have an input box.
 var looks = map[string]look{
-	"claude": {"❯\u00a0", "\x1b[7m \x1b[0m", "◐ Task", "✳ Task", "✻ Thinking…", "∷ API Error: Request rejected (429)"},
-	"codex":  {"› ", "\x1b[2mAsk me\x1b[0m", "⠋ task", "task", "• Working (1s • esc to interrupt)", "■ You’ve hit your usage limit."},
+	"claude": {
+		marker:       "❯\u00a0",
+		emptyBox:     "\x1b[7m \x1b[0m",
+		workingTitle: "◐ Task",
+		idleTitle:    "✳ Task",
+		workingLine:  "✻ Thinking…",
+		limit:        "∷ API Error: Request rejected (429)",
+	},
+	"codex": {
+		marker:       "› ",
+		emptyBox:     "\x1b[2mAsk me\x1b[0m",
+		workingTitle: "⠋ task",
+		idleTitle:    "task",
+		workingLine:  "• Working (1s • esc to interrupt)",
+		limit:        "■ You’ve hit your usage limit.",
+	},
 }
 
 const (
@@ -37,7 +51,7 @@ func (a *agent) draw() string {
 		lines = append(lines, "Thinking (esc to cancel, esc to interrupt, ctrl+c to stop)")
 	case !boxed:
 		lines = append(lines, "> "+a.box)
-	case a.turn != "":
+	case a.turn != "" && !a.streams():
 		title = look.workingTitle
 		lines = append(lines, look.workingLine, a.drawBox(look))
 	default:
@@ -46,18 +60,23 @@ func (a *agent) draw() string {
 	return "\x1b]0;" + title + "\a\x1b[H" + strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\x1b[K\r\n") + "\x1b[J"
 }
 
+func (a *agent) streams() bool { return strings.Contains(a.turn, "[stream]") }
+
 func (a *agent) drawBox(look look) string {
 	inside := strings.ReplaceAll(a.box, "\n", "\n  ")
 	switch {
 	case a.box == "":
 		inside = look.emptyBox
-	case len(a.box) > 100:
+	case len(a.box) > 80:
 		inside = fmt.Sprintf("[Pasted text, %d bytes]", len(a.box))
 	}
 	footer := "  ⏸ manual mode on"
 	if a.has("background") {
 		footer += " · 1 shell"
 	}
-	rule := strings.Repeat("─", 100)
+	if a.streams() {
+		footer = "  esc to interrupt"
+	}
+	rule := strings.Repeat("─", 90)
 	return strings.Join([]string{rule, look.marker + inside, rule, footer}, "\n")
 }

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -46,7 +48,12 @@ func (e *apiError) call(id string) Call {
 
 // Main runs the command line, and returns its exit status.
 func Main(args []string) int {
-	call := dispatch(args)
+	var call Call
+	if program := os.Getenv(RealVar); program != "" {
+		call = runReal(program, args)
+	} else {
+		call = dispatch(args)
+	}
 	call.Args = withoutSession(args)
 	if log, err := os.OpenFile(os.Getenv(LogVar), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
 		log.WriteString(jsonLine(call)) //nolint:errcheck // a test that needs the log fails without it
@@ -55,6 +62,22 @@ func Main(args []string) int {
 	fmt.Print(call.Stdout)
 	fmt.Fprint(os.Stderr, call.Stderr)
 	return call.Code
+}
+
+// runReal passes a call on to a real herdr. A server takes this process's place, since it never returns.
+func runReal(program string, args []string) Call {
+	if slices.Equal(withoutSession(args), []string{"server"}) {
+		err := syscall.Exec(program, append([]string{"herdr"}, args...), os.Environ())
+		return Call{Code: 1, Stderr: "Error: " + err.Error() + "\n"}
+	}
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(program, args...)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return Call{Code: 1, Stderr: "Error: " + err.Error() + "\n"}
+	}
+	return Call{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
 }
 
 func withoutSession(args []string) []string {

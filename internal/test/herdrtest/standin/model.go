@@ -16,6 +16,7 @@ type workspace struct {
 	tabs      []*tab
 	active    *tab
 	checkout  *checkoutInfo
+	tokens    map[string]string
 
 	tabsMade, panesMade int
 }
@@ -34,6 +35,8 @@ type pane struct {
 	id, label, dir string
 	tab            *tab
 	closed         bool
+	// conversation is what herdr's integration for the agent has reported, or nil.
+	conversation *conversationInfo
 
 	kind, name, status string
 	launching, started bool

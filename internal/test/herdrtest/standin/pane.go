@@ -67,6 +67,16 @@ func (s *server) paneRename(p *pane, r request) any {
 	return s.paneGet(p, r)
 }
 
+func (s *server) paneReportConversation(p *pane, r request) any {
+	p.conversation = &conversationInfo{
+		Source: r.flag("--source"),
+		Agent:  r.flag("--agent"),
+		Kind:   "id",
+		Value:  r.flag("--agent-session-id"),
+	}
+	return Call{}
+}
+
 type processInfo struct {
 	PaneID     string        `json:"pane_id"`
 	Shell      int           `json:"shell_pid"`

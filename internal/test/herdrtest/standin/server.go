@@ -102,36 +102,12 @@ func (s *server) await(limit time.Duration, done func() bool) bool {
 	return true
 }
 
-type savedWorkspace struct {
-	Number     int
-	Label, Dir string
-}
-
-func (s *server) stateFile() string { return filepath.Join(filepath.Dir(s.socket), "session.json") }
-
 func (s *server) stop(listener net.Listener) {
 	if s.stopping {
 		return
 	}
 	s.stopping = true
-	var saved []savedWorkspace
-	for _, w := range s.workspaces {
-		saved = append(saved, savedWorkspace{w.serial, w.label, w.tabs[0].panes[0].dir})
-	}
-	_ = os.WriteFile(s.stateFile(), []byte(jsonLine(saved)), 0o600)
+	s.save()
 	s.close(s.panes()...)
 	listener.Close()
-}
-
-// restore brings each workspace back under its old ID, with a new terminal.
-func (s *server) restore() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var saved []savedWorkspace
-	data, _ := os.ReadFile(s.stateFile())
-	_ = json.Unmarshal(data, &saved)
-	for _, w := range saved {
-		s.created = w.Number - 1
-		_, _ = s.spawn(s.addWorkspace(w.Label).addTab(""), w.Dir, nil)
-	}
 }

@@ -9,6 +9,8 @@ const (
 	LogVar = "STANDIN_LOG"
 	// QuickVar, when set, cuts herdr's fixed delays to a tenth.
 	QuickVar = "STANDIN_QUICK"
+	// RealVar names a real herdr. The stand-in then only runs that, and logs the call.
+	RealVar = "STANDIN_REAL"
 	// OwnerVar holds a pid. The server stops when that process is gone.
 	OwnerVar = "STANDIN_OWNER"
 )

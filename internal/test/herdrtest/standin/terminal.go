@@ -20,9 +20,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const columns, rows = 120, 40
+// A pane of a server that no window is attached to has this size.
+const (
+	columns = 94
+	rows    = 39
+)
 
 var terminalsMade atomic.Int64
+
+func newTerminalID() string {
+	return fmt.Sprintf("term_%x%x", time.Now().UnixMicro(), terminalsMade.Add(1))
+}
 
 // terminal is a shell on a pseudo-terminal, and the screen that it draws.
 type terminal struct {
@@ -48,8 +56,11 @@ func openTerminal(dir string, env []string, exited func()) (*terminal, error) {
 		return nil, err
 	}
 	t := &terminal{
-		terminalID: fmt.Sprintf("term_%x%x", time.Now().UnixMicro(), terminalsMade.Add(1)),
-		master:     master, shell: shell.Process.Pid, input: make(chan string, 256), screen: vt.NewEmulator(columns, rows),
+		terminalID: newTerminalID(),
+		master:     master,
+		shell:      shell.Process.Pid,
+		input:      make(chan string, 256),
+		screen:     vt.NewEmulator(columns, rows),
 	}
 	t.screen.SetCallbacks(vt.Callbacks{
 		EnableMode:  func(mode ansi.Mode) { t.pasting = t.pasting || mode == ansi.ModeBracketedPaste },
@@ -101,6 +112,15 @@ func (t *terminal) state() (title string, revision int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.title, t.revision
+}
+
+// handOff is what a live handoff does to a terminal: its processes stay, and its ID and title go.
+func (t *terminal) handOff() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.terminalID = newTerminalID()
+	t.title = ""
+	t.revision++
 }
 
 func (t *terminal) send(text string) { t.input <- text }

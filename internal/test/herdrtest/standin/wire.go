@@ -46,10 +46,19 @@ type paneInfo struct {
 	Label       string      `json:"label,omitempty"`
 	Scroll      *scrollInfo `json:"scroll,omitempty"`
 
+	Conversation *conversationInfo `json:"agent_session,omitempty"`
+
 	Name      string `json:"name,omitempty"`
 	Changes   *int   `json:"state_change_seq,omitempty"`
 	Launching bool   `json:"launch_pending,omitempty"`
 	Ready     bool   `json:"interactive_ready,omitempty"`
+}
+
+type conversationInfo struct {
+	Source string `json:"source"`
+	Agent  string `json:"agent"`
+	Kind   string `json:"kind"`
+	Value  string `json:"value"`
 }
 
 type scrollInfo struct {
@@ -65,10 +74,11 @@ type tabInfo struct {
 }
 
 type workspaceInfo struct {
-	ID          string        `json:"workspace_id"`
-	TabCount    int           `json:"tab_count"`
-	ActiveTabID string        `json:"active_tab_id"`
-	Checkout    *checkoutInfo `json:"worktree,omitempty"`
+	ID          string            `json:"workspace_id"`
+	TabCount    int               `json:"tab_count"`
+	ActiveTabID string            `json:"active_tab_id"`
+	Checkout    *checkoutInfo     `json:"worktree,omitempty"`
+	Tokens      map[string]string `json:"tokens,omitempty"`
 	groupInfo
 }
 
@@ -83,26 +93,50 @@ type groupInfo struct {
 func (s *server) paneInfo(p *pane) *paneInfo {
 	title, revision := p.state()
 	return &paneInfo{
-		ID: p.id, TerminalID: p.terminalID, WorkspaceID: p.tab.workspace.id, TabID: p.tab.id,
-		Focused: s.inView(p.tab) && p.tab.focused == p, Status: p.status, Revision: revision,
-		Cwd: p.dir, Kind: p.kind, Title: title, Label: p.label, Scroll: &scrollInfo{Rows: rows},
+		ID:           p.id,
+		TerminalID:   p.terminalID,
+		WorkspaceID:  p.tab.workspace.id,
+		TabID:        p.tab.id,
+		Focused:      s.inView(p.tab) && p.tab.focused == p,
+		Status:       p.status,
+		Revision:     revision,
+		Cwd:          p.dir,
+		Kind:         p.kind,
+		Title:        title,
+		Label:        p.label,
+		Scroll:       &scrollInfo{Rows: rows},
+		Conversation: p.conversation,
 	}
 }
 
 func (s *server) agentInfo(p *pane) *paneInfo {
 	info := s.paneInfo(p)
-	info.Label, info.Scroll = "", nil
-	info.Name, info.Changes, info.Launching, info.Ready = p.name, &p.changes, p.launching, p.started
+	info.Label = ""
+	info.Scroll = nil
+	info.Name = p.name
+	info.Changes = &p.changes
+	info.Launching = p.launching
+	info.Ready = p.started
 	return info
 }
 
 func (s *server) tabInfo(t *tab) *tabInfo {
-	return &tabInfo{t.id, t.workspace.id, group(slices.Index(t.workspace.tabs, t), t.label, s.inView(t), t.panes)}
+	return &tabInfo{
+		ID:          t.id,
+		WorkspaceID: t.workspace.id,
+		groupInfo:   group(slices.Index(t.workspace.tabs, t), t.label, s.inView(t), t.panes),
+	}
 }
 
 func (s *server) workspaceInfo(w *workspace) *workspaceInfo {
-	return &workspaceInfo{w.id, len(w.tabs), w.active.id, w.checkout,
-		group(slices.Index(s.workspaces, w), w.label, s.focused == w, w.panes())}
+	return &workspaceInfo{
+		ID:          w.id,
+		TabCount:    len(w.tabs),
+		ActiveTabID: w.active.id,
+		Checkout:    w.checkout,
+		Tokens:      w.tokens,
+		groupInfo:   group(slices.Index(s.workspaces, w), w.label, s.focused == w, w.panes()),
+	}
 }
 
 func group(index int, label string, focused bool, panes []*pane) groupInfo {
@@ -111,7 +145,7 @@ func group(index int, label string, focused bool, panes []*pane) groupInfo {
 	for _, p := range panes {
 		urgent = min(urgent, slices.Index(byUrgency, p.status))
 	}
-	return groupInfo{index + 1, label, focused, len(panes), byUrgency[urgent]}
+	return groupInfo{Number: index + 1, Label: label, Focused: focused, PaneCount: len(panes), Status: byUrgency[urgent]}
 }
 
 // describe maps the items that pass a test. The result is never nil.

@@ -2,6 +2,8 @@
 
 package standin
 
+import "strings"
+
 func (s *server) workspaceList(request) any {
 	return result{Type: "workspace_list", Workspaces: describe(s.workspaces, nil, s.workspaceInfo)}
 }
@@ -30,6 +32,23 @@ func (s *server) workspaceFocus(w *workspace, r request) any {
 func (s *server) workspaceRename(w *workspace, r request) any {
 	w.label = r.words()
 	return s.workspaceGet(w, r)
+}
+
+func (s *server) workspaceReportMetadata(w *workspace, r request) any {
+	if r.flag("--source") == "" {
+		return usage("missing required --source")
+	}
+	if w.tokens == nil {
+		w.tokens = map[string]string{}
+	}
+	for _, token := range r.flags["--token"] {
+		name, value, _ := strings.Cut(token, "=")
+		w.tokens[name] = value
+	}
+	for _, name := range r.flags["--clear-token"] {
+		delete(w.tokens, name)
+	}
+	return Call{}
 }
 
 // workspaceClose closes a group's parent together with its children.
