@@ -30,10 +30,12 @@ func stopDaemon(
 	if err != nil {
 		return Step{}, err
 	}
-	ours, foreign := countRemaining(panes, sessions, steps, dryRun)
+	ours, foreign := countRemaining(daemon.Address(), panes, sessions, steps)
 	switch {
+	//safety:false down stops no server that still has an agent of ours
 	case ours > 0:
 		return serverStep(daemon, left, "not stopped, %s left in it", display.Count(ours, "agent")), nil
+	//safety:false down stops no server that has another's pane
 	case foreign > 0:
 		held := display.Count(foreign, "pane")
 		return serverStep(daemon, kept, "not stopped, it holds %s that this repository did not open", held), nil
@@ -59,21 +61,24 @@ func stopDaemon(
 	return serverStep(daemon, cleared, "stopped and cleared"), nil
 }
 
-// countRemaining counts the panes that are left after the steps, or in a dry run would be.
-func countRemaining(panes []pane.Pane, sessions []*fleet.Session, steps []Step, dryRun bool) (ours, foreign int) {
-	owners := map[string]string{}
+// countRemaining counts what keeps a server from being stopped: our agents that the steps left,
+// even those that are out of reach, and the panes that are not ours.
+func countRemaining(
+	server pane.Address, panes []pane.Pane, sessions []*fleet.Session, steps []Step,
+) (ours, foreign int) {
+	ourTerminals := map[string]bool{}
 	for _, s := range sessions {
-		if s.HasPane() {
-			owners[s.Agent.Pane.TerminalID] = s.ID()
+		if !s.HasPane() || s.Agent.Pane.Server.Socket != server.Socket {
+			continue
+		}
+		ourTerminals[s.Agent.Pane.TerminalID] = true
+		if slices.ContainsFunc(steps, func(step Step) bool { return step.Session == s.ID() && step.Unfinished() }) {
+			ours++
 		}
 	}
 	for _, p := range panes {
-		owner, known := owners[p.Terminal]
-		wouldStay := slices.ContainsFunc(steps, func(step Step) bool { return step.Session == owner && step.Unfinished() })
-		if !known {
+		if !ourTerminals[p.Terminal] {
 			foreign++
-		} else if !dryRun || wouldStay {
-			ours++
 		}
 	}
 	return ours, foreign

@@ -140,11 +140,12 @@ func TestAnAgentOutOfReachFailsHaltDownAndDoctor(t *testing.T) {
 	h.says(2, herdArgs("resume hidden --force"), "out of reach")
 	h.says(2, herdArgs("resume moved"), "already has its conversation")
 	h.is.Equal(all[0].got("interrupt"), nil)
+	h.is.Equal(len(h.panes()), 2) // down has not stopped the server
 }
 
 func TestResumeAllBringsBackWhatACrashInterrupted(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		all := h.startAll([]string{"claude", "one"}, []string{"codex", "two", "--agent", "codex"}, []string{"quit", "go"})
+		all := h.startAll([]string{"claude", "quince"}, []string{"codex", "medlar", "--agent", "codex"}, []string{"quit", "go"})
 		all[2].exits()
 		all[2].awaitStatus("exited")
 		h.says(0, herdArgs("resume --all"), "Resumed 0 of 0 interrupted.")
@@ -154,8 +155,8 @@ func TestResumeAllBringsBackWhatACrashInterrupted(t *testing.T) {
 			h.is.Equal(all[i].listed().Agent.Status, status)
 		}
 		h.says(0, herdArgs("resume --all"), "claude: resumed", "codex: resumed", "Resumed 2 of 2 interrupted.")
-		h.says(0, herdArgs("read claude"), "> one")
-		h.says(0, herdArgs("read codex"), "> two")
+		h.says(0, herdArgs("read claude"), "quince")
+		h.says(0, herdArgs("read codex"), "medlar")
 		h.is.Equal(len(all[2].got("start")), 1)
 		h.says(2, herdArgs("resume --all quit"), "pass nothing else")
 	})

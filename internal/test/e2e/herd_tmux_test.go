@@ -107,8 +107,9 @@ func TestAnAgentInTheUsersOwnTmuxIsAttachedToAndResumed(t *testing.T) {
 	const conversation = "11111111-2222-3333-4444-555555555555"
 	// This script stands for Claude Code, which runs its hooks as children.
 	event := `{"hook_event_name":"Stop","session_id":"` + conversation + `","cwd":"` + session.Worktree + `"}`
+	script := "CLAUDE_PID=$$ git-shepherd claude-hook <" + h.file("event", event) + "\necho heard\nread line\n"
 	agent := filepath.Join(testrepo.TempDir(t), "claude")
-	testrepo.WriteScript(t, agent, "git-shepherd claude-hook <"+h.file("event", event)+"\necho heard\nread line\n")
+	testrepo.WriteScript(t, agent, script)
 	h.tmux.Run("new-session", "-d", "-s", "work", "-n", "editor")
 	id := h.tmux.Run("new-window", "-d", "-P", "-F", "#{pane_id}", "-n", "agent", "-c", session.Worktree, agent)
 	m := member{AgentSession: report.AgentSession{Session: session}, h: h}
