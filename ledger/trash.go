@@ -52,9 +52,11 @@ type Item struct {
 	// remote-tracking branch had it. Head is its worktree's, if that was detached.
 	Unproved bool   `json:"unproved,omitempty"`
 	Head     string `json:"head,omitempty"`
+	// Discarded marks an item that went whatever its verdict. So did each item of a run whose action is "discard".
+	Discarded bool `json:"discarded,omitempty"`
 	// Witness is the commit of the base that proved Tip. The item does not expire if the base loses that proof.
 	Witness string `json:"witness,omitempty"`
-	// Base is where the item landed, if that was not the repository's usual base.
+	// Base is the full name of the branch that had Witness.
 	Base string `json:"base,omitempty"`
 	// Moved is set for a branch that was not removed, but moved on from Tip.
 	Moved *Move `json:"moved,omitempty"`
@@ -66,6 +68,11 @@ type Item struct {
 	Undo    UndoState `json:"undo,omitempty"`
 	// Undone is when it was Restored. SaveRun sets it.
 	Undone time.Time `json:"undone,omitzero"`
+}
+
+// Named reports whether name is the item's branch, or its session's ID or name.
+func (i Item) Named(name string) bool {
+	return name != "" && (name == i.Branch || name == i.Session || name == i.Name)
 }
 
 // Move says where a branch was moved to, and what else changed with it.
@@ -88,10 +95,33 @@ const (
 	Restored  UndoState = "restored"
 )
 
+// runRecord is a Run as it is stored. The moved items have a list of their own,
+// since the first release would take them for removed ones.
+type runRecord struct {
+	Run
+	Moves []Item `json:"moves,omitempty"`
+}
+
+func (r Run) record() runRecord {
+	record := runRecord{Run: r}
+	record.Items = []Item{}
+	for _, item := range r.Items {
+		if item.Moved != nil {
+			record.Moves = append(record.Moves, item)
+		} else {
+			record.Items = append(record.Items, item)
+		}
+	}
+	return record
+}
+
 var runPattern = regexp.MustCompile(`^[0-9]{8}-[0-9]{6}-[0-9a-f]{4}$`)
 
+// ValidRunID reports whether id has the form of a run's ID.
+func ValidRunID(id string) bool { return runPattern.MatchString(id) }
+
 func (r Run) validate(id string) error {
-	if !runPattern.MatchString(id) || r.ID != id {
+	if !ValidRunID(id) || r.ID != id {
 		return fmt.Errorf("its ID is %q", r.ID)
 	}
 	for _, item := range r.Items {
@@ -106,7 +136,7 @@ func (r Run) validate(id string) error {
 func (i Item) valid() bool {
 	objects := slices.Concat(i.commits(), i.Blobs, []string{i.Opened, i.Witness})
 	if i.Moved != nil {
-		objects = append(objects, i.Moved.To, i.Moved.Start, i.Moved.Fork)
+		objects = append(objects, i.Moved.To, i.Moved.Start, i.Moved.Fork, i.Moved.ParentOpened)
 	}
 	switch {
 	case i.Branch != "" && !git.ValidBranchName(i.Branch), i.Base != "" && !git.ValidBranchName(i.Base):
@@ -167,9 +197,12 @@ func (l *Ledger) Runs(ctx context.Context, remote string) ([]Run, error) {
 }
 
 func decodeRun(ref git.Ref, object git.Object) Run {
-	run := Run{stored: string(object.Data)}
+	var record runRecord
 	id := path.Base(ref.Name)
-	err := decodeObject(object, maxRunSize, &run)
+	err := decodeObject(object, maxRunSize, &record)
+	run := record.Run
+	run.Items = append(run.Items, record.Moves...)
+	run.stored = string(object.Data)
 	if err == nil {
 		err = run.validate(id)
 	}

@@ -123,7 +123,7 @@ func (r Run) spec() (commitSpec, error) {
 	if err := r.validate(r.ID); err != nil {
 		return commitSpec{}, fmt.Errorf("write the trash record: %w", err)
 	}
-	content, err := format.Encode(r, []byte(r.stored))
+	content, err := format.Encode(r.record(), []byte(r.stored))
 	if err != nil {
 		return commitSpec{}, fmt.Errorf("write the trash record: %w", err)
 	}

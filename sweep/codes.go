@@ -66,6 +66,7 @@ const (
 	CodeTooLarge   Code = "ignored-too-large"
 	CodeHalfMade   Code = "half-made"
 	CodeBrokenLink Code = "broken-worktree"
+	CodeMissing    Code = "folder-missing"
 	CodeNoTeardown Code = "teardown-not-run"
 	CodeTeardown   Code = "teardown-failed"
 )
@@ -256,6 +257,10 @@ var codes = []CodeInfo{
 	{
 		Code: CodeBrokenLink, State: Held, Topic: AboutWorktree,
 		Meaning: "Its folder is no longer linked to the repository",
+	},
+	{
+		Code: CodeMissing, State: Held, Topic: AboutWorktree,
+		Meaning: "Its folder has moved or cannot be seen; or it was deleted, and the sweep is a hook's",
 	},
 	{
 		Code: CodeNoTeardown, State: Held, Topic: AboutWorktree,

@@ -2,14 +2,14 @@ package sweep
 
 import (
 	"context"
-	"fmt"
-	"maps"
+	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
-	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -19,128 +19,130 @@ func (s *Sweeper) expired(since time.Time) bool {
 	if s.Policy.Keep <= 0 && !s.Policy.KeepNothing {
 		return false
 	}
+	//safety:true the trash keeps a run for its time
 	return s.Ledger.Now().Sub(since) > s.Policy.Keep
 }
 
-// expire drops what has had its time: trash from before this sweep, other clones' silent leases, and their marks.
+// expire drops what has had its time: trash from before this sweep, other clones'
+// silent leases, and their marks. One run's failure stops no other.
 func (s *Sweeper) expire(ctx context.Context, f *facts) error {
-	old := slices.DeleteFunc(slices.Clone(f.runs), func(run ledger.Run) bool { return run.Err != nil || !s.expired(run.Time) })
-	unproved, err := s.stillUnproved(ctx, f, old)
+	if !s.Policy.Unattended {
+		s.retryLeftovers(f.runs)
+	}
+	unfinished := s.Interrupted()
+	old := filter(f.runs, func(run ledger.Run) bool {
+		return run.Err == nil && s.expired(run.Time) && !slices.Contains(unfinished, run.ID)
+	})
+	unproved, err := s.unprovedCommits(ctx, f, old)
 	if err != nil {
 		return err
 	}
+	var errs []error
 	dropped := false
 	for _, run := range old {
 		before := len(run.Items)
-		err := s.trim(ctx, &run, func(item ledger.Item) bool {
-			return f.stillRestored(item) || item.Unproved && item.Undo != ledger.Restored && (unproved[item.Tip] || unproved[item.Head])
-		})
-		if dropped = dropped || len(run.Items) < before; err != nil {
-			return err
-		}
+		errs = append(errs, s.trim(ctx, &run, func(item ledger.Item) bool {
+			//safety:false an unproved tip does not expire
+			lacksProof := restsOnProof(run, item) && (unproved[item.Tip] || unproved[item.Head])
+			return lacksProof || f.stillRestored(item)
+		}))
+		dropped = dropped || len(run.Items) < before
 	}
-	var silent []git.RefUpdate
+
+	silent := s.silentLeases(f)
+	errs = append(errs, s.repo.UpdateRefs(ctx, "expire", silent...))
+	if dropped || len(silent) > 0 {
+		errs = append(errs, s.Ledger.PruneMarks(ctx), s.Ledger.PruneKept(ctx))
+	}
+	return errors.Join(errs...)
+}
+
+// silentLeases returns the deletions of other clones' leases that have been silent for too long.
+func (s *Sweeper) silentLeases(f *facts) []git.RefUpdate {
+	var deletions []git.RefUpdate
 	for _, session := range f.sessions {
 		if session.Foreign && !LiveElsewhere(session, f.now, s.Policy.Grace) && s.expired(session.Renewed) {
-			silent = append(silent, git.RefUpdate{Name: session.Ref, Old: session.Commit})
+			deletions = append(deletions, git.RefUpdate{Name: session.Ref, Old: session.Commit})
 		}
 	}
-	if err := s.repo.UpdateRefs(ctx, "expire", silent...); err != nil || !dropped && len(silent) == 0 {
-		return err
-	}
-	return s.Ledger.PruneMarks(ctx)
+	return deletions
 }
 
 // stillRestored reports that an item's record is what holds the restored branch or session.
 func (f *facts) stillRestored(item ledger.Item) bool {
-	if item.Branch != "" {
-		return item.Undo != "" && f.refs.Get(git.Heads+item.Branch).ID == item.Tip
+	switch {
+	case item.Undo == "", item.Moved != nil:
+		return false
+	case item.Branch != "":
+		return f.refs.Get(git.Heads+item.Branch).ID == item.Tip
 	}
-	return item.Undo != "" && slices.ContainsFunc(f.sessions, func(s ledger.Session) bool { return s.ID == item.Session })
+	return slices.ContainsFunc(f.sessions, func(s ledger.Session) bool { return s.ID == item.Session })
 }
 
-// stillUnproved asks the repository's own base: one sweep's --base may be the very branch that could go stale.
-func (s *Sweeper) stillUnproved(ctx context.Context, f *facts, runs []ledger.Run) (map[string]bool, error) {
-	unproved := map[string]bool{}
-	for _, run := range runs {
-		for _, item := range run.Items {
-			if item.Unproved {
-				unproved[item.Tip], unproved[item.Head] = true, true
-			}
-		}
-	}
-	if delete(unproved, ""); len(unproved) == 0 {
-		return unproved, nil
-	}
-	base, _ := s.repo.FindBase(ctx, f.config, f.refs, "")
-	if base.Branch == "" {
-		return unproved, nil
-	}
-	results, err := landed.Check(ctx, s.repo.CommonDir, base.ID, slices.Collect(maps.Keys(unproved)))
-	for _, result := range results {
-		unproved[result.Tip] = !result.Verdict.Proved()
-	}
-	return unproved, err
-}
+// expiredSuffix ends the name of a bin that is no longer in the trash, and is only left to delete.
+const expiredSuffix = ".expired"
 
 // trim drops a run's items, and their files, but for those that keep accepts.
+//
+// A file that cannot be deleted, such as one that Docker made, does not keep its
+// item in the trash. It is in the error, and then among the Leftovers.
 func (s *Sweeper) trim(ctx context.Context, run *ledger.Run, keep func(ledger.Item) bool) error {
 	var kept []ledger.Item
-	var bins []bin
+	var expired []bin
 	for _, item := range run.Items {
 		if keep(item) {
 			kept = append(kept, item)
-		} else if item.Session != "" {
-			bins = append(bins, s.bin(run.ID, item.Session))
+			continue
 		}
+		if item.Session == "" {
+			continue
+		}
+		// The bins are marked first: without the record, nothing would come back for them.
+		b := s.bin(run.ID, item.Session)
+		if err := os.Rename(string(b), string(b)+expiredSuffix); files.IgnoreMissing(err) != nil {
+			return err
+		}
+		expired = append(expired, b+expiredSuffix)
 	}
 	if len(kept) == len(run.Items) {
 		return nil
 	}
-	// Files go first: without the record, nothing would come back for them.
-	for _, b := range bins {
-		if err := removeAll(string(b)); err != nil {
-			return err
-		}
+	run.Items = kept
+	if err := s.Ledger.SaveRun(ctx, run); err != nil {
+		return err
 	}
-	if run.Items = kept; len(kept) == 0 {
-		if err := removeAll(s.runDir(run.ID)); err != nil {
-			return err
-		}
+	var errs []error
+	for _, b := range expired {
+		errs = append(errs, s.deleteBin(b))
 	}
-	return s.Ledger.SaveRun(ctx, run)
+	if len(kept) == 0 {
+		errs = append(errs, s.deleteRunDir(run.ID))
+	}
+	return errors.Join(errs...)
 }
 
-// Forget deletes a run from the trash now. What only it kept is gone for good.
-func (s *Sweeper) Forget(ctx context.Context, id string) error {
-	return s.Exclusively(ctx, func() error {
-		runs, err := s.Ledger.Runs(ctx, "")
-		if err != nil {
-			return err
+// deleteBin deletes an expired bin. Its manifest stays for as long as the folder that it names cannot be deleted.
+func (s *Sweeper) deleteBin(b bin) error {
+	asideErr := s.deleteAside(b)
+	if asideErr == nil {
+		return removeAll(string(b))
+	}
+	errs := []error{asideErr}
+	for _, path := range pathsIn(string(b)) {
+		if path != b.manifest() {
+			errs = append(errs, removeAll(path))
 		}
-		i := slices.IndexFunc(runs, func(run ledger.Run) bool { return run.ID == id })
-		if i < 0 {
-			return fmt.Errorf("the trash has no run named %q; see `git shepherd trash`", id)
-		}
-		if runs[i].Err != nil {
-			return fmt.Errorf("%w; upgrade git-shepherd, or delete that ref with `git update-ref -d`", runs[i].Err)
-		}
-		f, err := s.snapshot(ctx)
-		if err != nil {
-			return err
-		}
-		if err := s.trim(ctx, &runs[i], f.stillRestored); err != nil {
-			return err
-		}
-		return s.Ledger.PruneMarks(ctx)
-	})
+	}
+	return errors.Join(errs...)
 }
 
-// TrashedLocalDir returns where a reaped session's private files are, or "" if the trash has none.
-func (s *Sweeper) TrashedLocalDir(run, session string) string {
-	dir := s.bin(run, session).local()
-	if _, err := os.Stat(dir); err != nil || !ledger.ValidID(session) {
-		return ""
+// deleteRunDir deletes the folder of a run that has no record any more. A bin that is still there stays.
+func (s *Sweeper) deleteRunDir(run string) error {
+	dir := s.runDir(run)
+	var errs []error
+	for _, path := range []string{s.keptLFS(run), filepath.Join(dir, configFile), filepath.Join(dir, untidyFile)} {
+		errs = append(errs, removeAll(path))
 	}
-	return dir
+	_ = os.Remove(dir) // if it is not empty, Leftovers names what is in it
+	return errors.Join(errs...)
 }

@@ -19,22 +19,22 @@ var ErrBusy = errors.New("another git shepherd is changing this repository; try 
 // Exclusively runs do while no sweep can, after finishing any sweep that was cut
 // short. Whatever makes or retakes a lease must run inside it. It is not re-entrant.
 func (s *Sweeper) Exclusively(ctx context.Context, do func() error) error {
-	return s.locked(ctx, func([]string) error { return do() })
+	return s.locked(ctx, func(recovery) error { return do() })
 }
 
-// locked is Exclusively, and tells do which interrupted runs it had to roll back.
-func (s *Sweeper) locked(ctx context.Context, do func(rolledBack []string) error) error {
+// locked is Exclusively, and tells do what became of the interrupted runs.
+func (s *Sweeper) locked(ctx context.Context, do func(recovery) error) error {
 	lock, err := s.takeLock(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	rolledBack, err := s.settleInterrupted(ctx)
+	recovered, err := s.finishInterrupted(ctx)
 	if err != nil {
 		return err
 	}
 	s.tidyConfig(ctx)
-	return advise(do(rolledBack))
+	return advise(do(recovered))
 }
 
 // takeLock takes a lock that cannot go stale: the kernel drops it when the process ends.

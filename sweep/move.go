@@ -1,10 +1,8 @@
 package sweep
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,111 +11,68 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
-// move renames from to a path that is free. Between file systems it copies.
+// move renames from to a path that is free. Where no rename can, it copies: between
+// file systems, or for a folder of another user's, such as Docker leaves.
 func move(from, to string) error {
 	err := os.Rename(from, to)
-	if !errors.Is(err, syscall.EXDEV) {
+	if errors.Is(err, fs.ErrPermission) {
+		err = renameReadOnly(from, to)
+	}
+	if !errors.Is(err, syscall.EXDEV) && !errors.Is(err, fs.ErrPermission) {
 		return err
+	}
+	if info, err := os.Lstat(from); err == nil && !hasContent(info) {
+		return os.Remove(from)
 	}
 	if err := copyWhole(from, to); err != nil {
 		return err
 	}
-	return removeAll(from)
-}
-
-// copyWhole gives a copy its name only once it is complete.
-func copyWhole(from, to string) error {
-	partial := filepath.Join(filepath.Dir(to), ".shepherd-partial")
-	if err := removeAll(partial); err != nil {
+	// Files that we may not delete are safe all the same. They go with their folder, or are named as leftovers.
+	if err := removeAll(from); !errors.Is(err, fs.ErrPermission) {
 		return err
 	}
-	if err := copyAll(from, partial); err != nil {
-		return errors.Join(err, removeAll(partial))
-	}
-	return os.Rename(partial, to)
+	return nil
 }
 
-// sameFile reports that two regular files have the same mode and content.
-func sameFile(a, b string) bool {
-	var sums [2][]byte
-	var infos [2]fs.FileInfo
-	for i, name := range []string{a, b} {
-		info, err := os.Lstat(name)
-		if infos[i] = info; err != nil || !info.Mode().IsRegular() || info.Mode() != infos[0].Mode() || info.Size() != infos[0].Size() {
-			return false
-		}
-	}
-	for i, name := range []string{a, b} {
-		file, err := os.Open(name)
-		if err != nil {
-			return false
-		}
-		sum := sha256.New()
-		_, err = io.Copy(sum, file)
-		if file.Close(); err != nil {
-			return false
-		}
-		sums[i] = sum.Sum(nil)
-	}
-	return bytes.Equal(sums[0], sums[1])
+// hasContent is false for a socket, a pipe or a device.
+func hasContent(info fs.FileInfo) bool {
+	return info.IsDir() || info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0
 }
 
-func copyAll(from, to string) error {
-	info, err := os.Lstat(from)
-	if err != nil {
+func isRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// renameReadOnly renames with the folders that are involved made writable for the
+// moment. Moving a folder writes to that folder too, since its ".." changes.
+func renameReadOnly(from, to string) error {
+	for _, parent := range []string{filepath.Dir(from), filepath.Dir(to)} {
+		restoreMode := makeWritable(parent)
+		defer restoreMode(parent)
+	}
+	restoreMode := makeWritable(from)
+	if err := os.Rename(from, to); err != nil {
+		restoreMode(from)
 		return err
 	}
-	switch {
-	case info.Mode()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(from)
-		if err != nil {
-			return err
-		}
-		return os.Symlink(target, to)
-	case info.IsDir():
-		err = copyFolder(from, to)
-	case info.Mode().IsRegular():
-		err = copyFile(from, to)
-	default:
-		return nil // a socket or a pipe has no content
-	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.Chmod(to, info.Mode()), os.Chtimes(to, info.ModTime(), info.ModTime()))
+	restoreMode(to)
+	return nil
 }
 
-func copyFolder(from, to string) error {
-	entries, err := os.ReadDir(from)
-	if err == nil {
-		err = os.Mkdir(to, 0o700)
+// makeWritable lets the owner write to a folder. It returns a function that gives a path the mode that the folder had.
+func makeWritable(dir string) (restoreMode func(path string)) {
+	info, err := os.Lstat(dir)
+	if err != nil || !info.IsDir() || info.Mode()&0o200 != 0 {
+		return func(string) {}
 	}
-	for i := 0; err == nil && i < len(entries); i++ {
-		err = copyAll(filepath.Join(from, entries[i].Name()), filepath.Join(to, entries[i].Name()))
-	}
-	return err
+	// If a change of mode fails, the step that needs it says so.
+	_ = os.Chmod(dir, info.Mode()|0o200)
+	return func(path string) { _ = os.Chmod(path, info.Mode()) }
 }
 
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Sync(), target.Close())
-}
-
-// moveOut moves a path from one tree to the same place in another. One that is not there is passed over.
+// moveOut moves a path from one tree to the same place in another.
 func moveOut(fromRoot, toRoot, name string) error {
-	name = filepath.Clean(name)
-	if _, err := os.Lstat(filepath.Join(fromRoot, name)); os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR) {
-		return nil
-	}
 	if err := mirrorFolder(fromRoot, toRoot, filepath.Dir(name)); err != nil {
 		return err
 	}
@@ -125,8 +80,7 @@ func moveOut(fromRoot, toRoot, name string) error {
 	return err
 }
 
-var errThroughLink = errors.New("a symlink stands where git expects a folder")
-
+// mirrorFolder makes a folder and its parents in toRoot, with the modes that they have in fromRoot.
 func mirrorFolder(fromRoot, toRoot, dir string) error {
 	if dir != "." {
 		if err := mirrorFolder(fromRoot, toRoot, filepath.Dir(dir)); err != nil {
@@ -138,7 +92,7 @@ func mirrorFolder(fromRoot, toRoot, dir string) error {
 		return err
 	}
 	if !info.IsDir() {
-		return errThroughLink
+		return errors.New("a symlink stands where git expects a folder")
 	}
 	if err := os.Mkdir(filepath.Join(toRoot, dir), info.Mode().Perm()|0o700); !os.IsExist(err) {
 		return err
@@ -147,42 +101,87 @@ func mirrorFolder(fromRoot, toRoot, dir string) error {
 }
 
 // merge moves what is in from into to, overwriting nothing. It returns the paths that stay behind.
+// It may be run again after it was killed, since it drops half-made copies and knows finished ones.
 func merge(from, to string) (left []string, err error) {
 	source, err := os.Lstat(from)
-	if os.IsNotExist(err) {
-		return nil, nil
+	if err != nil {
+		return nil, files.IgnoreMissing(err)
 	}
+	target, err := os.Lstat(to)
+	switch {
+	case os.IsNotExist(err):
+		return nil, move(from, to)
+	case err != nil:
+		return []string{from}, err
+	case source.IsDir() && target.IsDir():
+		return mergeFolders(from, to)
+	case sameFile(from, to):
+		return nil, os.Remove(from)
+	}
+	return []string{from}, nil
+}
+
+func mergeFolders(from, to string) (left []string, err error) {
+	for _, path := range filter(append(pathsIn(from), pathsIn(to)...), isPartial) {
+		if err := removeAll(path); err != nil {
+			return nil, err
+		}
+	}
+	entries, err := os.ReadDir(from)
 	if err != nil {
 		return nil, err
 	}
-	if !files.Exists(to) {
-		return nil, move(from, to)
-	}
-	if target, err := os.Lstat(to); err != nil || !source.IsDir() || !target.IsDir() {
-		return []string{from}, err
-	}
-	entries, err := os.ReadDir(from)
-	for i := 0; err == nil && i < len(entries); i++ {
-		var more []string
-		more, err = merge(filepath.Join(from, entries[i].Name()), filepath.Join(to, entries[i].Name()))
+	restoreMode := makeWritable(from)
+	defer restoreMode(from)
+	for _, entry := range entries {
+		more, err := merge(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()))
 		left = append(left, more...)
+		if err != nil {
+			return left, err
+		}
 	}
-	if err == nil && len(left) == 0 {
-		err = os.Remove(from)
+	if len(left) > 0 {
+		return left, nil
 	}
-	return left, err
+	// Only an empty folder goes, so a file that arrived meanwhile is safe.
+	if err := os.Remove(from); err != nil {
+		return pathsIn(from), nil
+	}
+	return nil, nil
 }
 
-// removeAll also removes read-only folders, such as those of Go's module cache.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
+// pathsIn lists what is in a folder. One that cannot be read has nothing.
+func pathsIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = filepath.Join(dir, entry.Name())
+	}
+	return paths
+}
+
+// removeAll deletes a file or a folder, also a read-only one such as those of Go's
+// module cache. It deletes nothing if there is a mount inside.
+func removeAll(path string) error {
+	if err := os.Remove(path); err == nil || os.IsNotExist(err) {
 		return nil
 	}
-	_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, _ error) error {
+	mounts, err := mountsIn(path)
+	if err != nil {
+		return err
+	}
+	//safety:false nothing is deleted through a mount
+	if len(mounts) > 0 {
+		return fmt.Errorf("something is mounted at %s; unmount it", some(mounts))
+	}
+	if err := os.RemoveAll(path); err == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.IsDir() {
 			_ = os.Chmod(name, 0o700) // the second attempt reports what is still in the way
 		}
 		return nil
 	})
-	return os.RemoveAll(dir)
+	return os.RemoveAll(path)
 }

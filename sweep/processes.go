@@ -91,10 +91,7 @@ func (s *Sweeper) processHolds(ctx context.Context, folders []string) [][]Hold {
 
 // busyProcesses lists the processes that work in any of the folders, but for those that a rule calls idle.
 func (s *Sweeper) busyProcesses(ctx context.Context, folders []string) ([]proc.Process, error) {
-	inAnyFolder := func(dir string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(dir, folder) })
-	}
-	processes, err := proc.Scan(inAnyFolder, git.OwnCall)
+	processes, err := proc.ScanIn(folders, git.OwnCall)
 	var others []int
 	for _, p := range processes {
 		if !p.Own {

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,59 +11,66 @@ import (
 )
 
 // putBack reverses takeApart, from any point in it. If the folder has since been
-// removed, the tracked files are still to be checked out. It overwrites nothing.
-func (b bin) putBack(ctx context.Context, repo *git.Repo, m *manifest) error {
-	path, dir := string(m.Path), string(m.Path)
+// deleted, the tracked files are still to be checked out. It overwrites nothing,
+// and returns the saved files whose places have been taken.
+func (s *Sweeper) putBack(ctx context.Context, b bin, m *manifest) (left []string, err error) {
+	path := string(m.Path)
+	dir := path
 	if files.Exists(string(m.Aside)) {
 		dir = string(m.Aside)
 	}
 	if files.Exists(b.admin()) {
-		if err := b.relink(repo, m, dir); err != nil {
-			return err
+		if err := s.relink(b, m, dir); err != nil {
+			return nil, err
 		}
 	}
 	if m.Missing {
-		return nil
+		return nil, nil
 	}
 	if !files.Exists(filepath.Join(dir, ".git")) {
-		return fmt.Errorf("%s is no longer a worktree; its saved files are in %s", path, b.files())
+		return nil, fmt.Errorf("%s is no longer a worktree; its saved files are in %s", path, b.files())
 	}
-	left, err := merge(b.files(), dir)
-	if err == nil && dir != path {
-		var more []string
-		more, err = merge(dir, path)
+	left, err = merge(b.files(), dir)
+	if err != nil {
+		return nil, err
+	}
+	if dir != path {
+		more, err := merge(dir, path)
+		if err != nil {
+			return nil, err
+		}
 		left = append(left, more...)
 	}
-	if err == nil {
-		err = repo.RelinkSubmodules(ctx, path, m.adminDir(repo))
-	}
-	if err == nil && len(left) > 0 {
-		err = &leftBehind{left}
-	}
-	return err
+	return left, s.repo.RelinkSubmodules(ctx, path, m.adminDir(s.repo))
 }
 
-// leftBehind names saved files whose places have been taken.
-type leftBehind struct{ paths []string }
-
-func (e *leftBehind) Error() string {
-	return "newer files are in the way of " + some(e.paths) + "; compare and move that by hand"
+// errInTheWay names the saved files that putBack left, or is nil.
+func errInTheWay(left []string) error {
+	if len(left) == 0 {
+		return nil
+	}
+	return fmt.Errorf("newer files are in the way of %s; compare and move that by hand", some(left))
 }
 
-// relink returns the worktree's git folder to the repository.
-func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
-	if err := b.checkPlace(repo, m); err != nil {
+// relink returns the worktree's git folder to the repository, and links it with dir.
+func (s *Sweeper) relink(b bin, m *manifest, dir string) error {
+	if err := s.checkPlace(b, m); err != nil {
 		return err
 	}
-	if files.Exists(m.adminDir(repo)) {
+	if files.Exists(m.adminDir(s.repo)) {
+		// Another worktree has taken its name.
 		m.Admin += rawText("-" + filepath.Base(string(b)))
-		if err := b.write(*m); err != nil {
+	}
+	m.Root = rawText(s.repo.Root)
+	if err := manifestFormat.Write(b.manifest(), m); err != nil {
+		return err
+	}
+	admin := m.adminDir(s.repo)
+	if !m.Missing {
+		if err := git.LinkWorktree(dir, admin); err != nil {
 			return err
 		}
-	}
-	admin := m.adminDir(repo)
-	if !m.Missing && git.LinkedGitDir(dir) != admin {
-		if err := files.Write(filepath.Join(dir, ".git"), []byte("gitdir: "+admin+"\n"), 0o644); err != nil {
+		if err := git.SetWorktreePath(b.admin(), string(m.Path)); err != nil {
 			return err
 		}
 	}
@@ -78,45 +84,74 @@ func (b bin) relink(repo *git.Repo, m *manifest, dir string) error {
 	return os.Rename(b.admin(), admin)
 }
 
-// checkPlace refuses a worktree's old path if something else is there now.
-func (b bin) checkPlace(repo *git.Repo, m *manifest) error {
+// checkPlace refuses a worktree's path if something else is there now, or if its drive seems to be away.
+func (s *Sweeper) checkPlace(b bin, m *manifest) error {
 	if m.Missing || files.Exists(string(m.Aside)) || !files.Exists(b.admin()) {
 		return nil
 	}
-	path, admin := string(m.Path), m.adminDir(repo)
+	path := string(m.Path)
+	parent := filepath.Dir(path)
+	if !files.Exists(filepath.Dir(parent)) && !files.Within(path, s.repo.Root) {
+		return fmt.Errorf("%s is not there; bring its drive back, or `mkdir -p %s`, and undo again",
+			parent, quote(parent))
+	}
+	admin := m.adminDir(s.repo)
 	inside, err := os.ReadDir(path)
-	halfRestored := len(inside) == 1 && git.LinkedGitDir(path) == admin && !files.Exists(admin)
-	if os.IsNotExist(err) || err == nil && (len(inside) == 0 || halfRestored) {
+	// An undo that was cut short may have written the link, and nothing else.
+	onlyOurLink := len(inside) == 1 && git.LinkedGitDir(path) == admin && !files.Exists(admin)
+	free := os.IsNotExist(err) || (err == nil && len(inside) == 0)
+	//safety:true undo overwrites no folder
+	if free || onlyOurLink {
 		return nil
 	}
 	return fmt.Errorf("%s is in use; move it away, and undo again", path)
 }
 
-// restore brings back a worktree that was removed. It returns the copies that the main checkout no longer has.
-func (b bin) restore(ctx context.Context, repo *git.Repo, m *manifest) (absent []string, err error) {
-	if err := b.putBack(ctx, repo, m); err != nil {
-		return nil, err
+// restoreWorktree brings back a worktree that was removed, as far as it can.
+func (s *Sweeper) restoreWorktree(ctx context.Context, b bin, m *manifest, item *RestoredItem) error {
+	left, err := s.putBack(ctx, b, m)
+	if err != nil {
+		return err
 	}
-	if repo.MendIndex(ctx, m.adminDir(repo)); m.Missing {
-		return nil, nil
+	s.repo.MendIndex(ctx, m.adminDir(s.repo))
+	if m.Missing {
+		return nil
+	}
+	for i := range m.Copies {
+		if err := s.restoreCopy(b, m, i, item); err != nil {
+			return err
+		}
 	}
 	deleted := map[string]bool{}
 	for _, name := range m.Deleted {
 		deleted[string(name)] = true
 	}
-	if err := repo.CheckOutMissing(ctx, string(m.Path), deleted); err != nil {
-		return nil, err
+	if err := s.repo.CheckOutMissing(ctx, string(m.Path), deleted); err != nil {
+		return fmt.Errorf("its saved files are back, but not all tracked ones: %w; mend that, and undo again", err)
 	}
-	for _, name := range m.Copies {
-		switch from, to := filepath.Join(repo.Root, string(name)), filepath.Join(string(m.Path), string(name)); {
-		case files.Exists(to):
-		case !files.Exists(from):
-			absent = append(absent, string(name))
-		default:
-			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), copyWhole(from, to)); err != nil {
-				return nil, err
-			}
-		}
+	return errInTheWay(left)
+}
+
+// restoreCopy brings back one of the manifest's included files, from the bin or else from the main checkout.
+func (s *Sweeper) restoreCopy(b bin, m *manifest, i int, item *RestoredItem) error {
+	name := string(m.Copies[i])
+	to := filepath.Join(string(m.Path), name)
+	original := filepath.Join(s.repo.Root, name)
+	if files.Exists(to) {
+		return nil
 	}
-	return absent, nil
+	hasSum := i < len(m.Sums)
+	if hasSum && files.Exists(b.copyOf(m.Sums[i])) {
+		return copyInto(b.copyOf(m.Sums[i]), to)
+	}
+	sum, err := checksum(original)
+	//safety:false undo brings back no other content
+	if err != nil || (hasSum && sum != m.Sums[i]) {
+		item.Absent = append(item.Absent, name)
+		return nil
+	}
+	if !hasSum {
+		item.Unchecked = append(item.Unchecked, name)
+	}
+	return copyInto(original, to)
 }

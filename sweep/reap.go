@@ -58,7 +58,7 @@ func (s *Sweeper) Discard(ctx context.Context, names ...string) (Outcome, error)
 }
 
 func (s *Sweeper) sweep(ctx context.Context, names []string, act action) (outcome Outcome, err error) {
-	err = s.Exclusively(ctx, func() error {
+	err = s.locked(ctx, func(earlier recovery) error {
 		f, holds, err := s.plan(ctx, names, act)
 		if err != nil {
 			return err
@@ -67,8 +67,8 @@ func (s *Sweeper) sweep(ctx context.Context, names []string, act action) (outcom
 			return err
 		}
 		outcome = s.describe(f, holds, act).Outcome()
-		x := execution{Sweeper: s, facts: f, going: f.going(holds), discard: act == discarding}
-		if err := x.run(ctx, &outcome); err != nil {
+		outcome.warn("finish an earlier run", earlier.failures())
+		if err := s.execute(ctx, f, f.going(holds), act, &outcome); err != nil {
 			return err
 		}
 		if act == reaping && ctx.Err() == nil {

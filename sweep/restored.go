@@ -18,7 +18,7 @@ func restoredItems(runs []ledger.Run) restoredSet {
 	restored := restoredSet{}
 	for _, run := range runs {
 		for _, item := range run.Items {
-			if item.Undo == "" {
+			if item.Undo == "" || item.Moved != nil {
 				continue
 			}
 			if item.Branch != "" {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 // Rule adds a caller's own knowledge to a sweep. Embed [BaseRule], and write only
@@ -48,6 +50,13 @@ type TeardownRule interface {
 	// TearDown gets the entries that every rule's BeforeRemove has accepted, and
 	// answers as BeforeRemove does.
 	TearDown(ctx context.Context, entries []Entry) []error
+}
+
+// MoveRule is a Rule that can take back a move of a branch, such as `git shepherd update` records in the trash.
+type MoveRule interface {
+	Rule
+	// MoveBack returns the item's branch, and its worktree, to the item's Tip. It runs under the lock.
+	MoveBack(ctx context.Context, item ledger.Item) error
 }
 
 // BaseRule is the Rule that changes nothing.
@@ -156,7 +165,7 @@ func (s *Sweeper) prepareRemoval(ctx context.Context, entries []Entry) []error {
 		}
 	}
 	teardownErrs := make([]error, len(accepted))
-	for _, rule := range s.teardownRules() {
+	for _, rule := range rulesOf[TeardownRule](s) {
 		joinEach(teardownErrs, rule.TearDown(ctx, slices.Clone(accepted)))
 	}
 	for i, err := range teardownErrs {
@@ -178,11 +187,12 @@ func joinEach(errs, answers []error) {
 	}
 }
 
-func (s *Sweeper) teardownRules() []TeardownRule {
-	var found []TeardownRule
+// rulesOf returns the rules that are also a T.
+func rulesOf[T Rule](s *Sweeper) []T {
+	var found []T
 	for _, rule := range s.Rules {
-		if teardown, ok := rule.(TeardownRule); ok {
-			found = append(found, teardown)
+		if special, ok := rule.(T); ok {
+			found = append(found, special)
 		}
 	}
 	return found

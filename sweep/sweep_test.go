@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -91,13 +92,17 @@ func TestIncludedCopiesNeedNoPlaceInTheTrash(t *testing.T) {
 func TestUndoNamesACopyThatCannotComeBack(t *testing.T) {
 	is, s, r, tree := adopted(t)
 	s.Included = func(string) bool { return true }
-	r.Write(".env", "1")
-	tree.Write(".env", "1")
+	large := strings.Repeat("1", 2<<20)
+	r.Write("ignored/gone", large, "ignored/changed", large, "ignored/same", large)
+	tree.Write("ignored/gone", large, "ignored/changed", large, "ignored/same", large)
 	_, err := s.Reap(t.Context())
-	is.NoErr(errors.Join(err, os.Remove(r.Path(".env"))))
+	is.NoErr(err)
+	is.NoErr(os.Remove(r.Path("ignored/gone")))
+	r.Write("ignored/changed", "other")
 	undone, err := s.Undo(t.Context(), "", "")
 	is.NoErr(err)
-	is.Equal(undone.Items[0].Absent, []string{".env"})
+	is.Equal(undone.Items[0].Absent, []string{"ignored/changed", "ignored/gone"})
+	is.Equal(tree.Sh(`ls ignored`), "same")
 }
 
 func TestTheMainCheckoutNeverGoes(t *testing.T) {

@@ -1,16 +1,11 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -26,9 +21,13 @@ type Restoration struct {
 type RestoredItem struct {
 	ledger.Item
 	Worktree string
-	// Absent lists the included files that did not come back, since the main checkout no longer has them.
+	// Absent lists the large included files that did not come back, since the
+	// main checkout no longer has their content.
 	Absent []string
-	Err    error
+	// Unchecked lists the included files that came back as the main checkout has
+	// them now. The release that removed them did not record their content.
+	Unchecked []string
+	Err       error
 }
 
 // ErrNothingToUndo is returned when the trash has nothing that fits.
@@ -36,26 +35,45 @@ var ErrNothingToUndo = errors.New("nothing to undo")
 
 // Undo brings back a run's branches, their config, leases, worktrees and files,
 // and overwrites nothing. An empty run means the latest. Only, unless it is
-// empty, picks one item by its session's ID or name, or its branch.
+// empty, picks one item by its session's ID or name, or its branch. Such a name
+// may also stand in place of run, and then means the latest item that has it.
 func (s *Sweeper) Undo(ctx context.Context, run, only string) (result Restoration, err error) {
-	err = s.locked(ctx, func(rolledBack []string) error {
-		if n := len(rolledBack); n > 0 && run == "" && only == "" || slices.Contains(rolledBack, run) {
-			result = Restoration{Run: cmp.Or(run, rolledBack[n-1]), RolledBack: true}
+	err = s.locked(ctx, func(earlier recovery) error {
+		if run == "" && only == "" {
+			// The latest run is the one that was cut short.
+			if err := earlier.failures(); err != nil {
+				return err
+			}
+			if n := len(earlier.rolledBack); n > 0 {
+				run = earlier.rolledBack[n-1]
+			}
+		}
+		if slices.Contains(earlier.rolledBack, run) {
+			result = Restoration{Run: run, RolledBack: true}
 			return nil
+		}
+		if err := earlier.unfinished[run]; err != nil {
+			return err
 		}
 		runs, err := s.Ledger.Runs(ctx, "")
 		if err != nil {
 			return err
 		}
-		result, err = s.undoFrom(ctx, runs, run, only, s.restoreHere)
+		finished := filter(runs, func(run ledger.Run) bool { return earlier.unfinished[run.ID] == nil })
+		result, err = s.undoFrom(ctx, finished, run, only, s.restoreHere)
 		return err
 	})
 	return result, err
 }
 
+// restorer brings items of a run back, and sets the Err of each that stays in the trash.
+type restorer func(ctx context.Context, run ledger.Run, items []RestoredItem)
+
 // undoFrom marks the chosen items before and after restore, so that an undo
 // that is cut short can be repeated, and no sweep takes its work away meanwhile.
-func (s *Sweeper) undoFrom(ctx context.Context, runs []ledger.Run, id, only string, restore func(context.Context, ledger.Run, []RestoredItem)) (Restoration, error) {
+func (s *Sweeper) undoFrom(ctx context.Context, runs []ledger.Run, id, only string, restore restorer) (
+	Restoration, error,
+) {
 	record, chosen, err := chooseItems(runs, id, only)
 	if err != nil {
 		return Restoration{}, err
@@ -78,17 +96,23 @@ func (s *Sweeper) undoFrom(ctx context.Context, runs []ledger.Run, id, only stri
 	return result, s.Ledger.SaveRun(context.WithoutCancel(ctx), &record)
 }
 
+// chooseItems returns the latest run that fits, and the places of its items that do.
 func chooseItems(runs []ledger.Run, id, only string) (ledger.Run, []int, error) {
+	isRun := slices.ContainsFunc(runs, func(run ledger.Run) bool { return run.ID == id })
+	if !isRun && only == "" && !ledger.ValidRunID(id) {
+		only = id
+		id = ""
+	}
 	for _, run := range slices.Backward(runs) {
 		if id != "" && run.ID != id {
 			continue
 		}
 		if run.Err != nil && id != "" {
-			return run, nil, fmt.Errorf("%w; its commits are the parents of that ref", run.Err)
+			return run, nil, fmt.Errorf("%w; `git log --all` still has its commits", run.Err)
 		}
 		var chosen []int
 		for i, item := range run.Items {
-			if item.Undo != ledger.Restored && (only == "" || only == item.Branch || only == item.Session || only == item.Name) {
+			if item.Undo != ledger.Restored && (only == "" || item.Named(only)) {
 				chosen = append(chosen, i)
 			}
 		}
@@ -103,79 +127,4 @@ func chooseItems(runs []ledger.Run, id, only string) (ledger.Run, []int, error) 
 		return ledger.Run{}, nil, fmt.Errorf("%w in a run named %q; see `git shepherd trash`", ErrNothingToUndo, id)
 	}
 	return ledger.Run{}, nil, fmt.Errorf("%w: the trash is empty", ErrNothingToUndo)
-}
-
-func (s *Sweeper) restoreHere(ctx context.Context, record ledger.Run, items []RestoredItem) {
-	refs, listErr := s.repo.Refs(ctx, git.Heads, ledger.LeaseRef(""))
-	worktrees, treesErr := s.repo.Worktrees(ctx)
-	groups, manifests := make([][]git.RefUpdate, len(items)), make([]*manifest, len(items))
-	created := map[string]bool{}
-	for i := range items {
-		item := &items[i]
-		if item.Err = cmp.Or(listErr, treesErr); item.Err == nil {
-			manifests[i], item.Err = s.checkRestorable(record.ID, item.Item, refs, worktrees)
-		}
-		for _, u := range []git.RefUpdate{{Name: git.Heads + item.Branch, New: item.Tip}, {Name: ledger.LeaseRef(item.Session), New: item.Lease}} {
-			if item.Err == nil && u.New != "" && refs.Get(u.Name).ID == "" && !created[u.Name] {
-				groups[i], created[u.Name] = append(groups[i], u), true
-			}
-		}
-	}
-	branches := map[string]bool{}
-	for i, err := range s.repo.UpdateGroups(ctx, "undo", groups) {
-		if items[i].Err = cmp.Or(items[i].Err, err); items[i].Err == nil && items[i].Branch != "" {
-			branches[items[i].Branch] = true
-		}
-	}
-	sections, err := os.ReadFile(filepath.Join(s.runDir(record.ID), configFile))
-	if err = files.IgnoreMissing(err); err == nil {
-		err = s.repo.RestoreBranchSections(ctx, sections, branches)
-	}
-	inParallel(len(items), func(i int) {
-		if item := &items[i]; item.Err == nil {
-			item.Err = errors.Join(err, s.restoreSession(ctx, record.ID, item, manifests[i]))
-		}
-	})
-}
-
-// checkRestorable refuses an item whose name or place something else has taken.
-func (s *Sweeper) checkRestorable(run string, item ledger.Item, refs git.Refs, worktrees []git.Worktree) (*manifest, error) {
-	if now := refs.Get(git.Heads + item.Branch).ID; now != "" && now != item.Tip {
-		return nil, errNameTaken(item)
-	}
-	if item.Session == "" {
-		return nil, nil
-	}
-	b := s.bin(run, item.Session)
-	m, err := b.read()
-	if m == nil {
-		return nil, err
-	}
-	for _, tree := range worktrees {
-		if tree.Branch == item.Branch && item.Branch != "" && tree.Session != item.Session {
-			return nil, fmt.Errorf("its branch is checked out in %s now; switch that to another, and undo again", tree.Path)
-		}
-	}
-	return m, b.checkPlace(s.repo, m)
-}
-
-func errNameTaken(item ledger.Item) error {
-	return fmt.Errorf("a different branch has that name now; rename it and undo again, or use `git branch NAME %s`", git.Short(item.Tip))
-}
-
-func (s *Sweeper) restoreSession(ctx context.Context, run string, item *RestoredItem, m *manifest) error {
-	if item.Session == "" {
-		return nil
-	}
-	b, local := s.bin(run, item.Session), s.Ledger.LocalDir(item.Session)
-	if err := os.MkdirAll(filepath.Dir(local), 0o777); err != nil {
-		return err
-	}
-	if _, err := merge(b.local(), local); err != nil || m == nil {
-		return err
-	}
-	item.Worktree = string(m.Path)
-	var err error
-	item.Absent, err = b.restore(ctx, s.repo, m)
-	return err
 }

@@ -2,9 +2,12 @@ package sweep
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -14,29 +17,80 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
-// contents is what a look into a worktree found.
+// A worktree is looked at in three depths, each only where the last found nothing:
+//
+//   - inspect (this file) asks git, and is about as quick as git status;
+//   - search (search.go) walks every folder, for what git does not show;
+//   - verify (verify.go) reads every tracked file, just before the worktree goes.
+
+// contents is what looking into a worktree found.
 type contents struct {
-	missing    bool // the folder is not there
+	// missing reports that the folder is not there, and readable that inspect has read it.
+	missing    bool
 	readable   bool
 	status     git.Status
 	submodules []string
-	// unseen lists the tracked files that status does not compare byte for byte.
-	unseen []string
 
 	searched bool
-	// saved lists the ignored files and the submodules, which go to the trash.
+	// tracked has the index entries whose files are on disk, and absent the paths of the others.
+	tracked []git.IndexEntry
+	absent  []string
+	// saved lists the files and folders that go to the trash, because git does not have them.
 	saved []string
-	// copies lists the ignored files that the main checkout has too.
+	// copies lists the included files that are the same as in the main checkout.
 	copies []string
+}
+
+// Inspection is a fresh look at one session's worktree.
+type Inspection struct {
+	// Holds are those that the worktree and its processes give.
+	Holds []Hold
+	// Hidden lists the tracked files that differ from git's copy byte for byte, though git
+	// status shows no change. A filter may strip content, for example. A checkout would lose it.
+	Hidden []string
+}
+
+// Inspect looks at a session's worktree as a sweep would just before it removed
+// it, and judges no commit. It is for callers that change files there.
+func (s *Sweeper) Inspect(ctx context.Context, name string) (Inspection, error) {
+	f, err := s.snapshot(ctx)
+	if err != nil {
+		return Inspection{}, err
+	}
+	i, err := indexOf(entriesOf(f.subjects), name)
+	if err != nil {
+		return Inspection{}, err
+	}
+	sub := f.subjects[i]
+	if !sub.linked() {
+		return Inspection{}, fmt.Errorf("%s has no worktree of its own", name)
+	}
+	holds := slices.Concat(sub.found, s.readLiveness(ctx, []*subject{sub}, nil)[0], s.inspect(ctx, sub))
+	if !sub.contents.readable {
+		return Inspection{Holds: holds}, context.Cause(ctx)
+	}
+	entries, err := s.repo.IndexEntries(ctx, sub.Worktree)
+	if err != nil {
+		return Inspection{}, err
+	}
+	unchanged := filter(entries, func(entry git.IndexEntry) bool {
+		isFile := entry.Mode != git.ModeSubmodule && files.Exists(filepath.Join(sub.Worktree, entry.Path))
+		return isFile && !slices.Contains(sub.contents.status.Changed, entry.Path)
+	})
+	hidden, _, err := s.verify(ctx, sub.Worktree, unchanged)
+	return Inspection{Holds: holds, Hidden: hidden}, err
 }
 
 func inParallel(n int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 16))
 	for i := range n {
-		group.Go(func() error { do(i); return nil })
+		group.Go(func() error {
+			do(i)
+			return nil
+		})
 	}
-	_ = group.Wait() // do returns nothing
+	_ = group.Wait() // no call fails
 }
 
 // inspectAll returns the holds that each subject's worktree gives.
@@ -52,9 +106,9 @@ func (s *Sweeper) inspectAll(ctx context.Context, f *facts, subjects []*subject)
 
 // teardownHolds keeps a worktree whose teardown this sweep has no rule to run.
 func (s *Sweeper) teardownHolds(f *facts, sub *subject) []Hold {
-	needed := len(settings.Teardown.Value(f.config)) > 0 && !sub.FolderMissing
+	needed := len(settings.Teardown.Value(f.config)) > 0 && !sub.contents.missing
 	//safety:false a session whose teardown nobody will run is held
-	if needed && len(s.teardownRules()) == 0 {
+	if needed && len(rulesOf[TeardownRule](s)) == 0 {
 		return []Hold{{
 			Code:   CodeNoTeardown,
 			Detail: settings.Teardown.Key + " is set, and this program does not run it",
@@ -64,43 +118,89 @@ func (s *Sweeper) teardownHolds(f *facts, sub *subject) []Hold {
 	return nil
 }
 
-// inspect makes the checks of a worktree that are about as quick as git status.
+// inspect fills sub.contents, and returns the holds that git can tell of.
 func (s *Sweeper) inspect(ctx context.Context, sub *subject) []Hold {
-	tree, discard := sub.tree, "give it up with `git shepherd discard "+sub.Session.ID+"`"
+	tree := sub.tree
 	sub.contents = contents{missing: !files.Exists(tree.Path)}
-	var holds []Hold
-	if tree.Locked {
-		holds = append(holds, lockHold(*tree))
-	}
-	if operation := s.repo.Operation(ctx, *tree); operation != "" {
-		holds = append(holds, Hold{CodeOperation, "`git " + operation + "` is in progress", "finish it, or abort it"})
-	}
-	if tree.Branch == "" {
-		if stranded, err := s.repo.OnlyHeadReaches(ctx, tree.Head); err != nil {
-			holds = append(holds, failedCheck("its detached HEAD", err))
-		} else if stranded {
-			holds = append(holds, Hold{CodeDetached, "its detached HEAD has commits on no branch", "keep them with `git branch NAME " + git.Short(tree.Head) + "`, or " + discard})
-		}
-	}
-	holds = append(holds, s.submoduleHolds(ctx, tree.AdminDir)...)
+	holds := s.gitFolderHolds(ctx, sub)
 	switch {
 	case sub.contents.missing:
-		return append(holds, s.stagedHolds(ctx, sub)...)
-	case git.LinkedGitDir(tree.Path) != tree.AdminDir:
-		return append(holds, Hold{CodeBrokenLink, tree.Path + " is no longer linked to this repository", "`git worktree repair`, or move that folder away"})
+		return slices.Concat(holds, s.missingHolds(sub), s.stagedHolds(ctx, sub))
+	//safety:false a broken link holds it
+	case !files.Same(git.LinkedGitDir(tree.Path), tree.AdminDir):
+		return append(holds, Hold{
+			Code:   CodeBrokenLink,
+			Detail: tree.Path + " is no longer linked to this repository",
+			Remedy: "`git worktree repair`, or move that folder away",
+		})
 	}
-	if err := s.readContents(ctx, sub); err != nil {
+	err := s.readContents(ctx, sub)
+	//safety:false a failed look holds it
+	if err != nil {
 		return append(holds, failedCheck("its worktree", err))
 	}
-	status := sub.contents.status
-	if len(status.Changed) > 0 {
-		holds = append(holds, Hold{CodeChanges, "uncommitted changes: " + some(status.Changed), "commit them, or " + discard})
+	sub.contents.readable = true
+	return append(holds, statusHolds(sub)...)
+}
+
+func giveItUp(sub *subject) string {
+	return "give it up with `git shepherd discard " + sub.Session.ID + "`"
+}
+
+// gitFolderHolds makes the checks that need only the worktree's git folder.
+func (s *Sweeper) gitFolderHolds(ctx context.Context, sub *subject) []Hold {
+	var holds []Hold
+	//safety:false a lock holds it
+	if sub.tree.Locked {
+		holds = append(holds, lockHold(*sub.tree))
 	}
-	if len(status.Untracked) > 0 {
-		holds = append(holds, Hold{CodeUntracked, "files that git does not track: " + some(status.Untracked), "commit or remove that, or " + discard})
+	//safety:false an operation holds it
+	if operation := s.repo.Operation(ctx, *sub.tree); operation != "" {
+		holds = append(holds, Hold{
+			Code:   CodeOperation,
+			Detail: "`git " + operation + "` is in progress",
+			Remedy: "finish it, or abort it",
+		})
 	}
-	if len(status.ChangedSubmodules) > 0 {
-		holds = append(holds, Hold{CodeSubmodule, "changes in the submodule " + some(status.ChangedSubmodules), "commit and push them, or undo them"})
+	return slices.Concat(holds, s.detachedHolds(ctx, sub), s.submoduleHolds(ctx, sub.tree.AdminDir))
+}
+
+func (s *Sweeper) detachedHolds(ctx context.Context, sub *subject) []Hold {
+	if sub.tree.Branch != "" {
+		return nil
+	}
+	stranded, err := s.repo.OnlyHeadReaches(ctx, sub.tree.Head)
+	switch {
+	case err != nil:
+		return []Hold{failedCheck("its detached HEAD", err)}
+	//safety:false a detached HEAD's commits hold it
+	case stranded:
+		return []Hold{{
+			Code:   CodeDetached,
+			Detail: "its detached HEAD has commits on no branch",
+			Remedy: "keep them with `git branch NAME " + git.Short(sub.tree.Head) + "`, or " + giveItUp(sub),
+		}}
+	}
+	return nil
+}
+
+// submoduleHolds checks the repositories of a worktree's submodules, which live in its git folder.
+func (s *Sweeper) submoduleHolds(ctx context.Context, adminDir string) []Hold {
+	var holds []Hold
+	for _, dir := range git.SubmoduleRepos(adminDir) {
+		name := strings.TrimPrefix(filepath.ToSlash(dir), filepath.ToSlash(adminDir)+"/modules/")
+		hasWork, err := s.repo.HasOwnWork(ctx, dir)
+		switch {
+		case err != nil:
+			holds = append(holds, failedCheck("the submodule "+name, err))
+		//safety:false a submodule's commits hold it
+		case hasWork:
+			holds = append(holds, Hold{
+				Code:   CodeSubmodule,
+				Detail: "the submodule " + name + " has stashes, worktrees, or commits on none of its remotes",
+				Remedy: "push them, or drop them",
+			})
+		}
 	}
 	return holds
 }
@@ -111,67 +211,122 @@ func (s *Sweeper) stagedHolds(ctx context.Context, sub *subject) []Hold {
 	if err != nil {
 		return []Hold{failedCheck("its index", err)}
 	}
-	if sub.contents.status.Staged = blobs; len(blobs) > 0 {
-		return []Hold{{CodeChanges, "its folder is gone, but its index has staged changes", "bring the folder back, or give it up with `git shepherd discard " + sub.Session.ID + "`"}}
+	sub.contents.status.Staged = blobs
+	//safety:false a gone folder's index holds it
+	if len(blobs) > 0 {
+		return []Hold{{
+			Code:   CodeChanges,
+			Detail: "its folder is gone, but its index has staged changes",
+			Remedy: "check them out again with `git shepherd resume " + sub.Session.ID + "`, or " + giveItUp(sub),
+		}}
 	}
 	return nil
 }
 
-func (s *Sweeper) readContents(ctx context.Context, sub *subject) (err error) {
-	c := &sub.contents
-	if c.status, err = s.repo.Status(ctx, sub.Worktree); err != nil {
+func statusHolds(sub *subject) []Hold {
+	status := sub.contents.status
+	var holds []Hold
+	//safety:false changes hold it
+	if len(status.Changed) > 0 {
+		holds = append(holds, Hold{
+			Code:   CodeChanges,
+			Detail: "uncommitted changes: " + some(status.Changed),
+			Remedy: "commit them, or " + giveItUp(sub),
+		})
+	}
+	//safety:false untracked files hold it
+	if len(status.Untracked) > 0 {
+		holds = append(holds, untrackedHold(sub, status.Untracked))
+	}
+	//safety:false a submodule's changes hold it
+	if len(status.ChangedSubmodules) > 0 {
+		holds = append(holds, Hold{
+			Code:   CodeSubmodule,
+			Detail: "changes in the submodule " + some(status.ChangedSubmodules),
+			Remedy: "commit and push them, or undo them",
+		})
+	}
+	return holds
+}
+
+func untrackedHold(sub *subject, paths []string) Hold {
+	return Hold{
+		Code:   CodeUntracked,
+		Detail: "files that git does not track: " + some(paths),
+		Remedy: "commit or remove that, or " + giveItUp(sub),
+	}
+}
+
+func (s *Sweeper) readContents(ctx context.Context, sub *subject) error {
+	index := s.repo.SummarizeIndex(sub.tree.AdminDir)
+	status, err := s.repo.QuickStatus(ctx, *sub.tree, index)
+	if err != nil {
 		return err
 	}
-	if !s.repo.PlainIndex(sub.tree.AdminDir) {
-		err = s.readIndex(ctx, sub.Worktree, "", c)
+	untracked := status.Untracked
+	status.Untracked = nil
+	for _, name := range untracked {
+		if s.isNobodysWork(sub.Worktree, name) {
+			status.Ignored = append(status.Ignored, name)
+		} else {
+			status.Untracked = append(status.Untracked, name)
+		}
 	}
-	c.readable = err == nil
-	return err
+	sub.contents.status = status
+	if index.Plain {
+		return nil
+	}
+	return s.readIndex(ctx, sub.Worktree, "", &sub.contents)
+}
+
+// isNobodysWork reports that an untracked file is as good as ignored. It is a file
+// manager's, or a link such as node_modules, which the pattern "node_modules/" does not match.
+func (s *Sweeper) isNobodysWork(root, name string) bool {
+	switch base := path.Base(name); {
+	case base == ".DS_Store", base == "Thumbs.db":
+		return !strings.HasSuffix(name, "/")
+	case s.Policy.disposable(base):
+		_, notALink := os.Readlink(filepath.Join(root, name))
+		return notALink == nil
+	}
+	return false
 }
 
 // readIndex finds the submodules, and the edits that skip-worktree and assume-unchanged hide.
-func (s *Sweeper) readIndex(ctx context.Context, root, submodule string, c *contents) error {
-	dir := filepath.Join(root, submodule)
+// Prefix is "" for the worktree's own index, or else a submodule's path and a slash.
+func (s *Sweeper) readIndex(ctx context.Context, root, prefix string, c *contents) error {
+	dir := filepath.Join(root, prefix)
 	entries, err := s.repo.IndexEntries(ctx, dir)
 	if err != nil {
 		return err
 	}
+	var unwatched []git.IndexEntry
 	for _, entry := range entries {
-		path := submodule + entry.Path
 		switch {
-		case entry.Mode == git.ModeSubmodule && files.Exists(filepath.Join(root, path, ".git")):
-			c.submodules = append(c.submodules, path)
-			if err := s.readIndex(ctx, root, path+"/", c); err != nil {
-				return err
-			}
 		case entry.Mode == git.ModeSubmodule:
-			if inside, _ := os.ReadDir(filepath.Join(root, path)); len(inside) > 0 {
-				c.status.Untracked = append(c.status.Untracked, path+"/")
-			}
-		case (entry.SkipWorktree || entry.AssumeUnchanged) && files.Exists(filepath.Join(root, path)):
-			edited, err := s.repo.Edited(ctx, dir, entry)
-			if err != nil {
+			if err := s.readSubmodule(ctx, root, prefix+entry.Path, c); err != nil {
 				return err
 			}
-			if edited {
-				c.status.Changed = append(c.status.Changed, path)
-			}
-			c.unseen = append(c.unseen, path)
+		//safety:false hidden edits hold it
+		case entry.SkipWorktree || entry.AssumeUnchanged:
+			unwatched = append(unwatched, entry)
 		}
 	}
-	return nil
+	edited, err := s.repo.Edited(ctx, dir, unwatched)
+	for _, name := range edited {
+		c.status.Changed = append(c.status.Changed, prefix+name)
+	}
+	return err
 }
 
-// submoduleHolds checks the repositories of a worktree's submodules, which live in its git folder.
-func (s *Sweeper) submoduleHolds(ctx context.Context, adminDir string) []Hold {
-	var holds []Hold
-	for _, dir := range git.SubmoduleRepos(adminDir) {
-		name := strings.TrimPrefix(filepath.ToSlash(dir), filepath.ToSlash(adminDir)+"/modules/")
-		if private, err := s.repo.HasPrivateCommits(ctx, dir); err != nil {
-			holds = append(holds, failedCheck("the submodule "+name, err))
-		} else if private {
-			holds = append(holds, Hold{CodeSubmodule, "the submodule " + name + " has stashes, or commits on none of its remotes", "push them, or drop them"})
-		}
+func (s *Sweeper) readSubmodule(ctx context.Context, root, name string, c *contents) error {
+	if files.Exists(filepath.Join(root, name, ".git")) {
+		c.submodules = append(c.submodules, name)
+		return s.readIndex(ctx, root, name+"/", c)
 	}
-	return holds
+	// Git does not look into the folder of a submodule that is not checked out.
+	if inside, _ := os.ReadDir(filepath.Join(root, name)); len(inside) > 0 {
+		c.status.Untracked = append(c.status.Untracked, name+"/")
+	}
+	return nil
 }

@@ -36,6 +36,12 @@ func Resume(ctx context.Context, request ResumeRequest) (*report.Entered, error)
 	if err != nil {
 		return nil, err
 	}
+	if s.Fleet.FolderIsMissing(s.Entry) {
+		s.Entry, err = s.Fleet.CheckOutAgain(ctx, s.Entry)
+		if err != nil {
+			return nil, err
+		}
+	}
 	if holder == 0 && s.HasAgent() {
 		return request.resumeAgent(ctx, s)
 	}

@@ -11,7 +11,7 @@ import (
 // UndoRequest says what to bring back.
 type UndoRequest struct {
 	Caller
-	// Run names a run of the trash. Empty means the latest.
+	// Run names a run of the trash, or a session or branch in it. Empty means the latest run.
 	Run string
 	// Only restores just this session or branch.
 	Only string
@@ -25,11 +25,12 @@ func Undo(ctx context.Context, request UndoRequest) (*report.Undo, error) {
 	if err != nil {
 		return nil, err
 	}
+	sweeper := manager.Sweeper.With(manager.Sweeper.Policy, updaterOf(manager, false).UndoRule())
 	var restoration sweep.Restoration
 	if request.Remote != "" {
-		restoration, err = manager.Sweeper.UndoRemote(ctx, request.Remote, request.Run, request.Only)
+		restoration, err = sweeper.UndoRemote(ctx, request.Remote, request.Run, request.Only)
 	} else {
-		restoration, err = manager.Sweeper.Undo(ctx, request.Run, request.Only)
+		restoration, err = sweeper.Undo(ctx, request.Run, request.Only)
 	}
 	if err != nil {
 		return nil, err
@@ -49,9 +50,14 @@ func undoOf(restoration sweep.Restoration) *report.Undo {
 	for _, restored := range restoration.Items {
 		for _, name := range restored.Absent {
 			undo.Warnings = append(undo.Warnings, fmt.Sprintf(
-				"%s of session %s did not come back: it was a copy, and the main checkout no longer has it",
+				"%s of session %s did not come back: it was a copy, and the main checkout no longer has it as it was",
 				name, restored.Session))
 		}
+		for _, name := range restored.Unchecked {
+			undo.Warnings = append(undo.Warnings, fmt.Sprintf(
+				"%s of session %s was a copy, and came back as the main checkout has it now", name, restored.Session))
+		}
+		undo.TookUpdateBack = restored.Moved != nil
 		item := report.Item{
 			Branch:   restored.Branch,
 			Tip:      restored.Tip,

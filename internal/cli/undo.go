@@ -12,11 +12,11 @@ import (
 
 func (p *program) undoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "undo", ArgsUsage: "[RUN]",
-		Usage: "bring back what a reap or a discard removed",
+		Name: "undo", ArgsUsage: "[RUN|NAME]",
+		Usage: "bring back what a sweep or a discard removed, or take an update back",
 		Description: "It restores branches, their config, leases, worktrees and files, and overwrites nothing. " +
-			"The default is the latest run.\n\n" +
-			"Example: git shepherd undo --only fix-login",
+			"The default is the latest run. With the name of a session or branch, it restores just that.\n\n" +
+			"Example: git shepherd undo fix-login",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "only", Usage: "restore just `ITEM`, a session or branch"},
 			remoteFlag(), fullFlag(), jsonFlag(),
@@ -61,7 +61,7 @@ func (p *program) printUndo(undo *report.Undo, full bool) {
 	p.out.Styled(display.Bold, "Restored %d of %d from the run %s.",
 		len(undo.Restored), len(undo.Restored)+len(undo.Failed), undo.Run)
 	p.warn(undo.Warnings)
-	if len(undo.Restored) > 0 {
+	if len(undo.Restored) > 0 && !undo.TookUpdateBack {
 		p.hint("Sweeps leave each one alone until it moves, or `git shepherd reap` names it.")
 	}
 }

@@ -54,4 +54,7 @@ func Same(a, b string) bool {
 }
 
 // looseName is the last part of a path, without regard to case or Unicode form.
-func looseName(path string) string { return strings.ToLower(norm.NFC.String(filepath.Base(path))) }
+func looseName(path string) string { return Loose(filepath.Base(path)) }
+
+// Loose returns a form of name that is the same in every case and Unicode form.
+func Loose(name string) string { return strings.ToLower(norm.NFC.String(name)) }

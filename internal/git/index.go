@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Modes of tree and index entries.
@@ -59,35 +61,64 @@ func parseIndexEntries(out []byte) ([]IndexEntry, error) {
 	return entries, nil
 }
 
-// PlainIndex reports, without starting git, that a worktree's index has no
-// submodule and no entry that hides edits from status. False means "ask git".
-func (r *Repo) PlainIndex(adminDir string) bool {
-	data, err := os.ReadFile(filepath.Join(adminDir, "index"))
-	return err == nil && plainIndex(data, len(r.EmptyTree())/2)
+// IndexSummary is what a worktree's index shows without starting git. The zero value means "ask git".
+type IndexSummary struct {
+	// Plain reports that there is no submodule, and no entry that hides edits from status.
+	Plain bool
+	// racy counts the files that were written in the same second as the index, or
+	// later. Their times prove nothing, so every status reads them in full.
+	racy    int
+	written time.Time
+	data    []byte
 }
 
-// plainIndex follows gitformat-index(5), versions 2 and 3.
-func plainIndex(data []byte, idSize int) bool {
+// SummarizeIndex reads the index in a worktree's git folder.
+func (r *Repo) SummarizeIndex(adminDir string) IndexSummary {
+	file, err := os.Open(filepath.Join(adminDir, "index"))
+	if err != nil {
+		return IndexSummary{}
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return IndexSummary{}
+	}
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return IndexSummary{}
+	}
+	return summarizeIndex(data, len(r.EmptyTree())/2, info.ModTime())
+}
+
+// summarizeIndex follows gitformat-index(5), versions 2 and 3.
+func summarizeIndex(data []byte, idSize int, written time.Time) IndexSummary {
 	const (
 		header                = 12
 		statSize              = 40
+		mtimeOffset           = 8
 		modeOffset            = 24
 		assumeValidOrExtended = 0xc000
 	)
 	if len(data) < header || string(data[:7]) != "DIRC\x00\x00\x00" || (data[7] != 2 && data[7] != 3) {
-		return false
+		return IndexSummary{}
 	}
+	summary := IndexSummary{Plain: true, written: written, data: data}
 	rest := data[header:]
 	fixed := statSize + idSize + 2 // the part of an entry before its name
 	for range binary.BigEndian.Uint32(data[8:]) {
-		if len(rest) < fixed || binary.BigEndian.Uint16(rest[fixed-2:])&assumeValidOrExtended != 0 ||
-			binary.BigEndian.Uint32(rest[modeOffset:]) == ModeSubmodule {
-			return false
+		if len(rest) < fixed || binary.BigEndian.Uint16(rest[fixed-2:])&assumeValidOrExtended != 0 {
+			return IndexSummary{}
+		}
+		if binary.BigEndian.Uint32(rest[modeOffset:]) == ModeSubmodule {
+			summary.Plain = false
+		}
+		if int64(binary.BigEndian.Uint32(rest[mtimeOffset:])) >= written.Unix() {
+			summary.racy++
 		}
 		name := bytes.IndexByte(rest[fixed:], 0)
 		size := (fixed + name + 8) &^ 7
 		if name < 0 || size > len(rest) {
-			return false
+			return IndexSummary{}
 		}
 		rest = rest[size:]
 	}
@@ -95,35 +126,12 @@ func plainIndex(data []byte, idSize int) bool {
 		// An extension in lower case, such as a split index, changes what the entries mean.
 		size := 8 + int(binary.BigEndian.Uint32(rest[4:]))
 		if rest[0] < 'A' || rest[0] > 'Z' || size > len(rest) || size < 8 {
-			return false
+			return IndexSummary{}
 		}
 		rest = rest[size:]
 	}
-	return len(rest) == idSize
-}
-
-// Edited reports whether the file of an index entry differs from it. A file
-// that is absent, as in a sparse checkout, holds no edit.
-func (r *Repo) Edited(ctx context.Context, dir string, entry IndexEntry) (bool, error) {
-	path := filepath.Join(dir, entry.Path)
-	info, err := os.Lstat(path)
-	if os.IsNotExist(err) {
-		return false, nil
+	if len(rest) != idSize {
+		return IndexSummary{}
 	}
-	if err != nil {
-		return false, err
-	}
-	hash := r.Git("hash-object", "--", entry.Path)
-	switch {
-	case entry.Mode == ModeSymlink && info.Mode()&os.ModeSymlink != 0:
-		target, err := os.Readlink(path)
-		if err != nil {
-			return false, err
-		}
-		hash = r.Git("hash-object", "--no-filters", "--stdin").Stdin([]byte(target))
-	case !info.Mode().IsRegular() || (info.Mode()&0o100 != 0) != (entry.Mode == ModeExecutable):
-		return true, nil
-	}
-	id, err := hash.In(dir).Line(ctx)
-	return id != entry.ID, err
+	return summary
 }

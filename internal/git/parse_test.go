@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
@@ -70,7 +71,7 @@ func FuzzOutput(f *testing.F) {
 		_, _ = parseIndexEntries(out)
 		parseConfig(out).Get("shepherd.history")
 		parsePush(string(out))
-		plainIndex(out, 20)
+		summarizeIndex(out, 20, time.Time{})
 	})
 }
 

@@ -119,20 +119,3 @@ func SubmoduleRepos(gitDir string) []string {
 	})
 	return repos
 }
-
-// HasPrivateCommits reports that the repository in gitDir has a stash, or commits on none of its remotes.
-func (r *Repo) HasPrivateCommits(ctx context.Context, gitDir string) (bool, error) {
-	// A clone packs the remote's tags, which need not be on its branches. A loose one may have been made here.
-	tips := []string{"HEAD", "--branches", "refs/stash"}
-	_ = filepath.WalkDir(filepath.Join(gitDir, "refs", "tags"), func(file string, entry fs.DirEntry, _ error) error {
-		if entry != nil && !entry.IsDir() {
-			tips = append(tips, filepath.ToSlash(file[len(gitDir)+1:]))
-		}
-		return nil
-	})
-	args := []string{"rev-list", "--max-count=1", "--ignore-missing"}
-	cmd := r.Git(slices.Concat(args, tips, []string{"--not", "--remotes", "--"})...).at(gitDir)
-	// Its own work tree may be gone, which git would die of.
-	out, err := cmd.Env("GIT_WORK_TREE=" + gitDir).Line(ctx)
-	return out != "", err
-}

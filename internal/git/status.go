@@ -19,11 +19,17 @@ type Status struct {
 
 // Status reads the worktree in dir, overriding each setting that would hide something.
 func (r *Repo) Status(ctx context.Context, dir string) (Status, error) {
+	return r.status(ctx, dir)
+}
+
+// strictStat makes git notice an edit that kept a file's size and time of modification.
+var strictStat = []string{"core.checkStat=default", "core.trustctime=true", "core.ignoreStat=false"}
+
+func (r *Repo) status(ctx context.Context, dir string, env ...string) (Status, error) {
 	cmd := r.Git("status", "--porcelain=v2", "-z",
 		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames")
-	cmd.Config("core.untrackedCache=false", "core.checkStat=default", "core.trustctime=true",
-		"status.showUntrackedFiles=all")
-	out, err := cmd.In(dir).Output(ctx)
+	cmd.Config(strictStat...).Config("core.untrackedCache=false", "status.showUntrackedFiles=all")
+	out, err := cmd.In(dir).Env(env...).Output(ctx)
 	if err != nil {
 		return Status{}, err
 	}

@@ -94,7 +94,7 @@ func (f Finder) identify(ctx context.Context, name string) (Subject, error) {
 	runs, err := f.Ledger.Runs(ctx, "")
 	for _, run := range slices.Backward(runs) {
 		for _, item := range run.Items {
-			if name == item.Session || name == item.Name || name == item.Branch {
+			if item.Named(name) && item.Moved == nil {
 				return f.reapedSubject(run, item), nil
 			}
 		}

@@ -91,36 +91,15 @@ type Reap struct {
 
 // Undo is the result of undo.
 type Undo struct {
+	// TookUpdateBack reports that the run had moved branches, and removed none.
+	TookUpdateBack bool `json:"-"`
+
 	Schema     string   `json:"schema"`
 	Run        string   `json:"run"`
 	RolledBack bool     `json:"rolled_back"`
 	Restored   []Item   `json:"restored"`
 	Failed     []Failed `json:"failed"`
 	Warnings   []string `json:"warnings"`
-}
-
-// Trash is the result of trash.
-type Trash struct {
-	Schema string     `json:"schema"`
-	Runs   []TrashRun `json:"runs"`
-}
-
-// TrashRun is a run that can still be undone.
-type TrashRun struct {
-	Run     string      `json:"run"`
-	Action  string      `json:"action"`
-	Time    string      `json:"time,omitempty"`
-	Expires string      `json:"expires,omitempty"`
-	Items   []TrashItem `json:"items"`
-	Error   string      `json:"error,omitempty"`
-}
-
-// TrashItem is one item of a run. One that is unproved outlasts the run's expiry.
-type TrashItem struct {
-	Branch   string `json:"branch"`
-	Tip      string `json:"tip"`
-	Session  string `json:"session"`
-	Unproved bool   `json:"unproved"`
 }
 
 // Sync is the result of sync.

@@ -19,7 +19,7 @@ func CheckWorktree(e sweep.Entry) error {
 	case e.Session.Foreign:
 		return fmt.Errorf("session %s belongs to %s; work on it there", e.Session.ID, e.Session.Owner())
 	case e.Worktree == "" || !files.Exists(e.Worktree):
-		return fmt.Errorf("the worktree of session %s is missing; bring it back, or see `git shepherd why %[1]s`",
+		return fmt.Errorf("the worktree of session %s is missing; `git shepherd resume %[1]s` checks it out again",
 			e.Session.ID)
 	}
 	return nil

@@ -36,12 +36,9 @@ func (e *exam) checkLocks() {
 
 // checkRecords looks at the sweeps, the trash and the sessions. To fix them it takes the sweep's lock.
 func (e *exam) checkRecords(ctx context.Context) {
-	interrupted := e.manager.Sweeper.Interrupted()
+	e.checkInterruptedRuns(ctx)
+	e.checkLeftovers(ctx)
 	check := func() error {
-		for _, run := range interrupted {
-			// Taking the lock has already finished the run, or rolled it back.
-			e.mendable("sweep", "the run "+run+" is under way, or was cut short", func() error { return nil })
-		}
 		return errors.Join(e.checkUpdates(ctx), e.checkLedger(ctx))
 	}
 	var err error
@@ -103,7 +100,6 @@ func (e *exam) checkSession(ctx context.Context, entry sweep.Entry) {
 		return
 	}
 	local, err := e.manager.Ledger.Local(s.ID)
-	worktreeMissing := local.Worktree != "" && (entry.Worktree == "" || !files.Exists(entry.Worktree))
 	switch {
 	case err != nil:
 		e.problem("sessions", err.Error(), "upgrade git-shepherd, or remove that file")
@@ -111,9 +107,8 @@ func (e *exam) checkSession(ctx context.Context, entry sweep.Entry) {
 		e.mendable("sessions", "the start of "+s.ID+" was cut short", func() error {
 			return e.manager.FinishStart(ctx, entry, local)
 		})
-	case local.Starting == nil && worktreeMissing:
-		e.note("sessions", "the worktree of "+s.ID+" is missing",
-			"nothing: a sweep removes the session once its commits are safe")
+	case local.Starting == nil && e.manager.FolderIsMissing(entry):
+		e.checkMissingFolder(ctx, entry)
 	}
 }
 
