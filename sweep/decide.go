@@ -56,11 +56,13 @@ func (f *facts) ownHolds(sub *subject, policy Policy, restored restoredSet) []Ho
 	}
 	switch {
 	case sub.isSession():
-		holds = slices.Concat(holds, f.leaseHolds(sub, policy), f.headHolds(sub, policy), emptyWorktreeHolds(sub, policy))
+		holds = slices.Concat(holds, f.leaseHolds(sub, policy), f.headHolds(sub, policy))
+		holds = append(holds, emptyWorktreeHolds(sub, policy)...)
 	case !protected && f.neverCommitted(sub, policy):
 		holds = f.newBranchHolds(sub, policy)
 	}
-	return slices.Concat(holds, sub.despiteProvedHead(sub.found), f.commitHolds(sub, policy), restoredHolds(restored, sub))
+	found := sub.despiteProvedHead(sub.found)
+	return slices.Concat(holds, found, f.commitHolds(sub, policy), restoredHolds(restored, sub))
 }
 
 // headHolds judges a detached HEAD like a branch. One that has no proof and is on no branch

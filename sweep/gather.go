@@ -21,11 +21,11 @@ func (s *Sweeper) gather(ctx context.Context, names []string, act action) (*fact
 	if err := s.examine(ctx, f, judged); err != nil {
 		return nil, err
 	}
-	s.askRules(ctx, judged)
 	f.now = s.Ledger.Now()
 	if err := s.markStale(ctx, f, judged); err != nil {
 		return nil, err
 	}
+	s.askRules(ctx, judged)
 	if s.Policy.Unattended {
 		// A sweep that runs after every pull looks only into the worktrees that could go.
 		candidates := f.going(f.decide(s.Policy, act))

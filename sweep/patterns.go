@@ -37,7 +37,7 @@ func (s *Sweeper) CheckProtection(ctx context.Context) (warnings []error, err er
 
 // readProtectSettings reads the user's settings, the policy, and the file that each of the bases has committed.
 func (s *Sweeper) readProtectSettings(ctx context.Context, bases []git.Base) (protectSettings, error) {
-	read := protectSettings{remotes: s.config.Remotes(), patterns: slices.Clone(alwaysProtected)}
+	read := protectSettings{remotes: s.config.Remotes(), patterns: slices.Clone(git.LongLivedBranches)}
 	// The user's settings count even for a policy that was not made from them.
 	if err := read.addConfig("git config", s.config, "shepherd."); err != nil {
 		return read, err

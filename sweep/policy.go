@@ -49,8 +49,6 @@ type Policy struct {
 	Adopt []string
 }
 
-var alwaysProtected = git.LongLivedBranches
-
 // Names such as build and dist are left out: people also keep their own files there.
 var alwaysDisposable = []string{
 	"node_modules", "target", ".venv", "venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox",

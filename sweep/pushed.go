@@ -125,9 +125,17 @@ func (f *facts) hasOwnRemoteCopy(sub *subject) bool {
 // deletes a branch when it merges it, so another push would bring a finished branch back.
 func (f *facts) deletedFromRemote(sub *subject) bool {
 	// A pushed mark records only an attempt, so it does not count here.
-	wasThere := f.upstreamIsGone(sub) || f.carried[sub.Landed.Tip].onceOnRemote
+	wasThere := (f.upstreamIsGone(sub) && f.tracksAllOfUpstream(sub)) || f.carried[sub.Landed.Tip].onceOnRemote
 	if sub.isSession() && sub.Session.Flags.Pull.State == ledger.PullMerged {
 		wasThere = true
 	}
 	return wasThere && !f.hasOwnRemoteCopy(sub)
+}
+
+// tracksAllOfUpstream is false in a clone of a single branch, where every other branch only looks gone.
+func (f *facts) tracksAllOfUpstream(sub *subject) bool {
+	remote, _ := f.config.Upstream(sub.Branch)
+	return slices.ContainsFunc(f.config.All("remote."+remote+".fetch"), func(refspec string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(refspec, "+"), git.Heads+"*:"+git.Remotes)
+	})
 }

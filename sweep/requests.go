@@ -2,13 +2,9 @@ package sweep
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
-	"net/url"
-	"os"
 	"slices"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
@@ -19,7 +15,8 @@ import (
 // A remote lists each request's head, but not what lies under it. So the search first fetches
 // the requests that something points to, such as a number in the subject of the commit that
 // is nearest to a branch. Only if a branch is still unexplained does it look through the rest,
-// without their files. However many branches there are, that is three fetches at most.
+// without their files. However many branches there are, that is three fetches at most,
+// and in a partial clone two more for files.
 type requestSearch struct {
 	*Sweeper
 	remote *git.Remote
@@ -39,25 +36,18 @@ func (r *requestSearch) run(ctx context.Context) error {
 		return err
 	}
 	r.facts = f
-	if err := r.dropUnusedCarriers(ctx); err != nil || len(r.heads) == 0 {
+	if err := r.dropUnusedCarriers(ctx); err != nil {
+		return err
+	}
+	if err := r.fetchFilesFor(ctx, f.localTips()); err != nil || len(r.heads) == 0 {
 		return err
 	}
 	r.progress("looking for pull requests")
-	if err := f.consider(nil); err != nil {
+	subjects, err := r.judgeEverything(ctx)
+	if err != nil {
 		return err
 	}
-	subjects := f.judged()
-	if err := r.findCarried(ctx, f); err != nil {
-		return err
-	}
-	if err := r.giveVerdicts(ctx, f, subjects, true); err != nil {
-		return err
-	}
-	if err := r.judgeHeads(ctx, f, subjects); err != nil {
-		return err
-	}
-	unproved := filter(subjects, func(sub *subject) bool { return sub.Landed.Verdict == landed.NotLanded })
-	likely, suspects, err := r.likelyRequests(ctx, unproved)
+	likely, suspects, err := r.likelyRequests(ctx, filter(subjects, (*subject).notLanded))
 	if err != nil {
 		return err
 	}
@@ -65,7 +55,52 @@ func (r *requestSearch) run(ctx context.Context) error {
 	if err := r.keepCarriers(ctx, likely, subjects); err != nil {
 		return err
 	}
-	return r.searchTheRest(ctx, filter(suspects, r.unexplained))
+	if err := r.searchTheRest(ctx, filter(suspects, r.unexplained)); err != nil {
+		return err
+	}
+	return r.fetchFilesFor(ctx, git.CarrierIDs(f.config, f.refs))
+}
+
+// judgeEverything gives every subject of this clone a verdict, which may come from the cache.
+func (r *requestSearch) judgeEverything(ctx context.Context) ([]*subject, error) {
+	f := r.facts
+	if err := f.consider(nil); err != nil {
+		return nil, err
+	}
+	subjects := f.judged()
+	if err := r.findCarried(ctx, f); err != nil {
+		return nil, err
+	}
+	if err := r.giveVerdicts(ctx, f, subjects, true); err != nil {
+		return nil, err
+	}
+	return subjects, r.judgeHeads(ctx, f, subjects)
+}
+
+func (sub *subject) notLanded() bool { return sub.Landed.Verdict == landed.NotLanded }
+
+// fetchFilesFor gets, in a partial clone, the files without which some of the commits cannot be judged.
+func (r *requestSearch) fetchFilesFor(ctx context.Context, commits []string) error {
+	if !r.remote.IsPartial() {
+		return nil
+	}
+	bases := r.facts.allBases()
+	results, err := r.judgeTips(ctx, r.facts, bases, commits, false)
+	if err != nil {
+		return err
+	}
+	var unknown, paths []string
+	for _, result := range results {
+		if result.Verdict == landed.Unknown && len(result.Paths) > 0 {
+			unknown = append(unknown, result.Tip)
+			paths = append(paths, result.Paths...)
+		}
+	}
+	if len(unknown) == 0 {
+		return nil
+	}
+	slices.Sort(paths)
+	return r.remote.FetchFiles(ctx, append(git.BaseIDs(bases), unknown...), slices.Compact(paths))
 }
 
 // proofsOfPushing lists the requests at tips that nothing else shows to have been pushed.
@@ -88,7 +123,8 @@ func (r *requestSearch) likelyRequests(ctx context.Context, unproved []*subject)
 	var candidates []*subject
 	for _, sub := range unproved {
 		numbers = append(numbers, r.facts.requestOf(sub))
-		if r.unexplained(sub) {
+		// A request that was closed may have been taken up in another.
+		if r.unexplained(sub) || !r.facts.hasOwnRemoteCopy(sub) {
 			candidates = append(candidates, sub)
 		}
 	}
@@ -110,6 +146,9 @@ func (r *requestSearch) likelyRequests(ctx context.Context, unproved []*subject)
 	for _, subject := range subjects {
 		numbers = append(numbers, git.RequestsIn(subject)...)
 	}
+	// A request whose head is an unproved tip can prove nothing.
+	tips := judgedTips(unproved)
+	numbers = filter(numbers, func(number int) bool { return !slices.Contains(tips, r.heads[number]) })
 	return numbers, suspects, err
 }
 
@@ -193,44 +232,6 @@ func (r *requestSearch) searchTheRest(ctx context.Context, subjects []*subject) 
 	return nil
 }
 
-// searched remembers that none of some heads has any of some tips in its history.
-// History never changes, so losing this changes only speed.
-type searched struct {
-	Heads []string `json:"heads"`
-	Tips  []string `json:"tips"`
-}
-
-// covers reports that the head has been tried for all of the tips.
-func (s searched) covers(head string, tips []string) bool {
-	has := func(sorted []string, id string) bool {
-		_, found := slices.BinarySearch(sorted, id)
-		return found
-	}
-	return has(s.Heads, head) && !slices.ContainsFunc(tips, func(tip string) bool { return !has(s.Tips, tip) })
-}
-
-func (r *requestSearch) searchedPath() string {
-	return r.repo.StateDir("cache", "requests-"+url.PathEscape(r.remote.Name)+".json")
-}
-
-// readSearched returns nothing for a file that is missing or damaged.
-func (r *requestSearch) readSearched() searched {
-	var memory searched
-	data, err := os.ReadFile(r.searchedPath())
-	if err != nil || json.Unmarshal(data, &memory) != nil {
-		return searched{}
-	}
-	return memory
-}
-
-func (r *requestSearch) writeSearched(memory searched) {
-	slices.Sort(memory.Heads)
-	slices.Sort(memory.Tips)
-	if data, err := json.Marshal(memory); err == nil {
-		_ = files.Write(r.searchedPath(), data, 0o644) // At worst the next search is as long as this one.
-	}
-}
-
 // dropUnusedCarriers deletes the carriers of branches that are gone for good.
 // A branch in the trash keeps its carriers, since undo may bring it back.
 func (r *requestSearch) dropUnusedCarriers(ctx context.Context) error {
@@ -239,16 +240,11 @@ func (r *requestSearch) dropUnusedCarriers(ctx context.Context) error {
 	if len(kept) == 0 {
 		return nil
 	}
-	var carriers, tips []string
+	var carriers []string
 	for _, ref := range kept {
 		carriers = append(carriers, ref.ID)
 	}
-	for _, ref := range f.refs.Under(git.Heads) {
-		tips = append(tips, ref.ID)
-	}
-	for _, tree := range f.worktrees {
-		tips = append(tips, tree.Head)
-	}
+	tips := f.localTips()
 	for _, run := range f.runs {
 		for _, item := range run.Items {
 			tips = slices.Concat(tips, []string{item.Tip}, item.Commits)
@@ -277,6 +273,20 @@ func judgedTips(subjects []*subject) []string {
 	tips := make([]string, len(subjects))
 	for i, sub := range subjects {
 		tips[i] = sub.Landed.Tip
+	}
+	return tips
+}
+
+// localTips lists the commits of the local branches, and of the worktrees' detached HEADs.
+func (f *facts) localTips() []string {
+	var tips []string
+	for _, ref := range f.refs.Under(git.Heads) {
+		tips = append(tips, ref.ID)
+	}
+	for _, tree := range f.worktrees {
+		if tree.Branch == "" && tree.Head != "" {
+			tips = append(tips, tree.Head)
+		}
 	}
 	return tips
 }

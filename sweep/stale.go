@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -45,7 +44,7 @@ func (sub *subject) couldBeAbandoned() bool {
 		return len(status.Changed)+len(status.Untracked) > 0
 	}
 	//safety:true reverted and unknown are never stale
-	return sub.Landed.Verdict == landed.NotLanded
+	return sub.notLanded()
 }
 
 // lastEdit returns when an uncommitted file of the worktree last changed, or now if that cannot be told.

@@ -115,7 +115,7 @@ func (r CleanRequest) age() (time.Duration, error) {
 }
 
 func (c *cleaning) offer(ctx context.Context) (*report.Reap, error) {
-	plan, err := c.manager.Sweeper.With(c.policy).Plan(ctx, c.Names...)
+	plan, err := c.manager.Sweeper.With(c.policy, inReview{job: c}).Plan(ctx, c.Names...)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (c *cleaning) offer(ctx context.Context) (*report.Reap, error) {
 }
 
 func (c *cleaning) remove(ctx context.Context, rules ...sweep.Rule) (*report.Reap, error) {
-	rules = append(rules, observer{job: c})
+	rules = append(rules, observer{job: c}, inReview{job: c})
 	outcome, err := c.manager.Sweeper.With(c.policy, rules...).Reap(ctx, c.Names...)
 	if err != nil {
 		return nil, err
@@ -145,68 +145,6 @@ func (c *cleaning) measure(ctx context.Context, entries []sweep.Entry) {
 		return c.sizes.of(entry.Worktree) != nil
 	})
 	maps.Copy(c.sizes, measureWorktrees(ctx, c.manager, unmeasured))
-}
-
-// observer is the rule that notes what the report needs, before the sweep changes it.
-type observer struct {
-	sweep.BaseRule
-	job *cleaning
-}
-
-func (o observer) Holds(_ context.Context, entries []sweep.Entry) ([][]sweep.Hold, error) {
-	for _, entry := range entries {
-		if entry.Unleased() {
-			o.job.wasUnleased[entry.Worktree] = true
-		}
-	}
-	return nil, nil
-}
-
-func (o observer) BeforeRemove(ctx context.Context, entries []sweep.Entry) []error {
-	o.job.measure(ctx, entries)
-	return nil
-}
-
-// choice is the rule that keeps all but what a person accepted.
-type choice struct {
-	sweep.BaseRule
-	accepted map[acceptance]bool
-}
-
-// acceptance is an item as the person saw it.
-type acceptance struct {
-	branch   string
-	tip      string
-	worktree string
-	// stale is true if they were told that its work has not landed.
-	stale bool
-}
-
-func acceptanceOf(item report.Removed) acceptance {
-	return acceptance{branch: item.Branch, tip: item.Tip, worktree: item.Worktree, stale: item.Group == report.GroupStale}
-}
-
-func newChoice(items []report.Removed) choice {
-	accepted := map[acceptance]bool{}
-	for _, item := range items {
-		accepted[acceptanceOf(item)] = true
-	}
-	return choice{accepted: accepted}
-}
-
-func (c choice) Holds(_ context.Context, entries []sweep.Entry) ([][]sweep.Hold, error) {
-	return convert(entries, func(entry sweep.Entry) []sweep.Hold {
-		seen := acceptance{branch: entry.Branch, tip: entry.Tip, worktree: entry.Worktree, stale: entry.Stale}
-		//safety:true clean removes only what was accepted
-		if c.accepted[seen] {
-			return nil
-		}
-		return []sweep.Hold{{
-			Code:   sweep.CodeNotAccepted,
-			Detail: "it is not among what you accepted",
-			Remedy: "run `git shepherd clean` again",
-		}}
-	}), nil
 }
 
 func (c *cleaning) afterPullIsOpen(ctx context.Context) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/matryer/is"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
 func TestCleanAsksOnceAndThenOffersTheHook(t *testing.T) {
@@ -55,6 +56,19 @@ func TestCleanTakesNoMoreThanItShowed(t *testing.T) {
 	is.Equal(r.Tip("done"), "")
 	is.True(r.Tip("later") != "")
 	is.True(r.Tip("older") != "")
+}
+
+func TestCleanSetsUnlandedWorkApart(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	r := testrepo.New(t)
+	r.Git("config", "shepherd.cleanAfterPull", "false")
+	r.Branch("idea", "idea", "one\n")
+
+	c := openConsole(t, r, 120, 30, "git", "shepherd", "clean", "--older-than", "0")
+	c.shows("NOT landed", "idea", "Remove them?").press("y\r").shows("Removed 1 branch")
+	is.Equal(c.exitCode(), 0)
+	is.Equal(r.Tip("idea"), "")
 }
 
 func TestTheDashboardCleansAfterAsking(t *testing.T) {
