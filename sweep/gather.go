@@ -8,12 +8,17 @@ import (
 
 // gather collects the facts about the named entries, or about all.
 func (s *Sweeper) gather(ctx context.Context, names []string, act action) (*facts, error) {
+	return s.gatherChosen(ctx, act, func(f *facts) error { return f.consider(names) })
+}
+
+// gatherChosen collects the facts about the subjects that choose marks as considered.
+func (s *Sweeper) gatherChosen(ctx context.Context, act action, choose func(*facts) error) (*facts, error) {
 	s.progress("reading the repository")
 	f, err := s.readRepository(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := f.consider(names); err != nil {
+	if err := choose(f); err != nil {
 		return nil, err
 	}
 	judged := f.judged()

@@ -19,21 +19,6 @@ func (s *Sweeper) Plan(ctx context.Context, names ...string) (Plan, error) {
 	return s.describe(f, holds, reaping), nil
 }
 
-// Explain returns one entry of the whole plan, with its worktree searched in full.
-func (s *Sweeper) Explain(ctx context.Context, name string) (Entry, error) {
-	f, err := s.gather(ctx, nil, reaping)
-	if err != nil {
-		return Entry{}, err
-	}
-	i, err := indexOf(entriesOf(f.subjects), name)
-	if err != nil {
-		return Entry{}, err
-	}
-	going := f.going(f.decide(s.Policy, reaping))
-	s.searchAll(ctx, append(going, f.subjects[i]))
-	return f.entries(f.decide(s.Policy, reaping))[i], nil
-}
-
 // plan gathers the facts, and decides. Every command that lists or removes comes through here.
 func (s *Sweeper) plan(ctx context.Context, names []string, act action) (*facts, decision, error) {
 	f, err := s.gather(ctx, names, act)

@@ -41,6 +41,8 @@ type Sweeper struct {
 	repo *git.Repo
 	// config is the settings as Open read them.
 	config *git.Config
+	// cached is set only on the copy that PlanCached makes, which removes nothing.
+	cached bool
 }
 
 // Open prepares a sweep of the repository that contains dir. It writes nothing.

@@ -16,7 +16,10 @@ func (s *Sweeper) judgeCommits(ctx context.Context, f *facts, subjects []*subjec
 		return err
 	}
 	judge := s.judgeAll
-	if s.Policy.Unattended {
+	switch {
+	case s.cached:
+		judge = s.judgeCached
+	case s.Policy.Unattended:
 		judge = s.judgeQuickly
 	}
 	if err := judge(ctx, f, subjects); err != nil {

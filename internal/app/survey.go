@@ -22,7 +22,7 @@ type survey struct {
 
 // takeSurvey plans a sweep, and shows derived names as they will be. It changes no ref.
 func takeSurvey(ctx context.Context, manager *session.Manager) (survey, error) {
-	plan, err := manager.Sweeper.Plan(ctx)
+	plan, err := manager.Sweeper.PlanCached(ctx)
 	if err != nil {
 		return survey{}, err
 	}
