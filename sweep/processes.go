@@ -99,6 +99,7 @@ func (s *Sweeper) busyProcesses(ctx context.Context, folders []string) ([]proc.P
 		}
 	}
 	idle := s.idleAmong(ctx, others)
+	processes = s.withoutLeaving(processes)
 	return filter(processes, func(p proc.Process) bool { return p.Own || !slices.Contains(idle, p.PID) }), err
 }
 

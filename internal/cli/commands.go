@@ -23,6 +23,7 @@ func (p *program) commands() (all []*cli.Command) {
 		p.renameCommand(),
 		p.diffCommand(),
 		p.conflictsCommand(),
+		p.mergeCommand(),
 		p.readyCommand(),
 		p.uiCommand(),
 		p.switchCommand(),

@@ -123,9 +123,7 @@ func (d *WorkDiff) Show(ctx context.Context, out *os.File, stat bool) error {
 	if stat {
 		flags = []string{"--stat"}
 	}
-	show := d.command(d.repo.Porcelain, flags...)
-	// The pager needs the user's own locale.
-	show.env = slices.DeleteFunc(show.env, func(variable string) bool { return variable == "LC_ALL=C" })
+	show := d.command(d.repo.Porcelain, flags...).inUsersLocale()
 
 	// An interrupt reaches the pager from the terminal, and the pager decides what it means.
 	cmd := show.build(context.WithoutCancel(ctx), os.Stderr)

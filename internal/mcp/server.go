@@ -25,7 +25,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 		&sdk.ServerOptions{Instructions: instructions},
 	)
 	for _, t := range []interface{ addTo(*sdk.Server) }{
-		sessionTool(), landedTool(), reapTool(), cleanTool(), diffTool(), conflictsTool(),
+		sessionTool(), landedTool(), reapTool(), cleanTool(), diffTool(), conflictsTool(), mergeTool(),
 		agentTool(), paneTool(), tabTool(), workspaceTool(), worktreeTool(), sessionListTool(), hostTool(),
 		digestTool(), searchAllTool(), findSpacesTool(), resolveTool(), listSessionsTool(),
 		anchorsTool(), outlineTool(), searchTool(), readTool(),

@@ -74,3 +74,46 @@ func findConflicts(ctx context.Context, in conflictsArgs) (any, error) {
 	hint := "shepherd_diff shows what another session has changed"
 	return reply{document: found, partial: len(found.Unchecked) > 0, Hint: hint}, nil
 }
+
+type mergeArgs struct {
+	inRepo
+	Sessions []string `json:"sessions" jsonschema:"sessions or branches, in the order to merge them"`
+	Message  string   `json:"message,omitempty" jsonschema:"the commit's message; from the commits unless given"`
+	Rebase   bool     `json:"rebase,omitempty" jsonschema:"keep the commits apart, in place of squashing them"`
+	Push     bool     `json:"push,omitempty" jsonschema:"also push the base"`
+	Keep     bool     `json:"keep,omitempty" jsonschema:"leave the sessions in place"`
+	Fetch    bool     `json:"fetch,omitempty" jsonschema:"first fetch the base's remote"`
+}
+
+func mergeTool() tool[mergeArgs] {
+	return tool[mergeArgs]{
+		name:       "shepherd_merge",
+		title:      "Merge sessions",
+		effect:     destroys,
+		reachesOut: true,
+		description: "Squash each session into the local base, if the repository's check passes on the result, " +
+			"and remove it, with an undo. Commit first. Calls queue up, so many agents may merge at once. " +
+			"A session in stopped is unchanged, and has a remedy. The session that you work in is merged, and kept.",
+		run: mergeWork,
+	}
+}
+
+func mergeWork(ctx context.Context, in mergeArgs) (any, error) {
+	merge, err := app.Merge(ctx, app.MergeRequest{
+		Caller:      in.asCaller(ctx),
+		PlanOptions: app.PlanOptions{Bases: in.bases(), Fetch: in.Fetch},
+		Names:       in.Sessions,
+		Message:     in.Message,
+		Rebase:      in.Rebase,
+		Push:        in.Push,
+		Keep:        in.Keep,
+	})
+	if err != nil {
+		return nil, err
+	}
+	hint := `shepherd_session{action:"list"} shows what is left`
+	if len(merge.Stopped) > 0 {
+		hint = "follow the remedy of each stopped session, and call this again"
+	}
+	return reply{document: merge, partial: len(merge.Stopped)+len(merge.Failed) > 0, Hint: hint}, nil
+}

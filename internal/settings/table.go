@@ -101,6 +101,10 @@ var (
 		Meaning: "The most branches that one sweep of a remote may delete",
 	})
 
+	MergeCheck = define(commands, Row{
+		Key:     "shepherd.check",
+		Meaning: "What must pass on [the result of a merge](merging.md#the-check) before it lands",
+	})
 	Setup = define(commands, Row{
 		Key:     "shepherd.setup",
 		Meaning: "What [sets a new worktree up](worktrees.md#set-up-and-teardown)",

@@ -47,6 +47,7 @@ func (b *board) bindings() []binding {
 		{key: "H", help: "halt the agent's turn", do: func() tea.Cmd { return b.runOn("halt", b.agentTargets()) }},
 		{key: "c", help: "resume an agent that has ended", do: func() tea.Cmd { return b.onAgent("resume") }},
 		{key: "x", help: "show its conflicts", do: b.showConflicts},
+		{key: "M", help: "merge, after asking", do: b.merge},
 		{key: "U", help: "update: fetch and rebase", do: onSessions("update")},
 		{key: "e", help: "release: the work has ended", do: onSessions("release")},
 		{key: "r", help: "reap, after showing the plan", do: func() tea.Cmd { return b.reap(b.targets(), "") }},

@@ -1,0 +1,217 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// land pushes the result, and then moves the local base to it. In that order, a refusal leaves all as it was.
+func (m *merge) land(ctx context.Context) error {
+	if m.Push && m.result != m.base.remote.ID {
+		if err := m.push(ctx); err != nil {
+			return err
+		}
+	}
+	if m.result == m.base.tip {
+		return nil
+	}
+	if err := context.Cause(ctx); err != nil && !m.pushed {
+		return err
+	}
+	err := m.moveBase(context.WithoutCancel(ctx))
+	if err != nil && m.pushed {
+		// Beginning again would make a second commit for the same work.
+		return &Stop{
+			Reason: BaseBusy,
+			Detail: fmt.Sprintf("%s has its work now, but %s could not follow: %v",
+				m.base.remote.Name(), m.base.branch, err),
+			Remedy: "run `git pull --rebase` on " + display.Quote(m.base.branch) +
+				", and merge again to remove the session",
+		}
+	}
+	return err
+}
+
+func (m *merge) push(ctx context.Context) error {
+	// What is pushed cannot be taken back, so all that would stop the local base is looked for first.
+	if err := m.refuseFilesInTheWay(ctx); err != nil {
+		return err
+	}
+	if err := m.confirmBaseUnmoved(ctx); err != nil {
+		return err
+	}
+	remote := m.base.remote
+	m.Progress("pushing to " + remote.Remote)
+	err := m.repo.PushCommit(ctx, m.someCheckout(), remote.Remote, m.result, remote.Branch)
+	//safety:false a refused push stops a merge
+	if _, refused := errors.AsType[*git.Error](err); refused {
+		return &Stop{
+			Reason: PushRefused,
+			Detail: "the push to " + remote.Name() + " failed",
+			Remedy: "if the remote has moved, fetch and merge again; if it takes only pull requests, open one",
+			Output: lastLines(git.Stderr(err)),
+		}
+	}
+	m.pushed = err == nil
+	return err
+}
+
+// confirmBaseUnmoved returns errBaseMoved unless the base is at the same commit, and checked out in the same place.
+func (m *merge) confirmBaseUnmoved(ctx context.Context) error {
+	worktrees, err := m.repo.Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	before := m.base.checkout
+	m.base.checkout = nil
+	if err := m.findBaseCheckout(ctx, worktrees); err != nil {
+		return err
+	}
+	now := m.base.checkout
+	if now == nil {
+		tip, err := m.repo.Resolve(ctx, git.Heads+m.base.branch)
+		if err == nil && (before != nil || tip != m.base.tip) {
+			return errBaseMoved
+		}
+		return err
+	}
+	//safety:false a base that has moved is merged into afresh
+	if before == nil || now.Path != before.Path || now.Head != m.base.tip {
+		return errBaseMoved
+	}
+	return nil
+}
+
+func (m *merge) moveBase(ctx context.Context) error {
+	if err := m.confirmBaseUnmoved(ctx); err != nil {
+		return err
+	}
+	ref := git.Heads + m.base.branch
+	reason := reflogMessage(m.entry.Tip, m.base.onto)
+	var err error
+	if m.base.checkout == nil {
+		err = m.repo.MoveBranch(ctx, reason, git.RefUpdate{Name: ref, Old: m.base.tip, New: m.result})
+	} else {
+		err = m.repo.FastForwardIn(ctx, m.base.checkout.Path, m.result, reason)
+	}
+	if err != nil {
+		return m.explainFailedMove(ctx, err)
+	}
+	if m.base.tip == "" {
+		_ = m.repo.TrackUpstream(ctx, m.base.branch, m.base.remote.Ref) // The merge stands without it.
+	}
+	return nil
+}
+
+// explainFailedMove looks at what git left. It returns nil if the base did move, and only the answer was lost.
+func (m *merge) explainFailedMove(ctx context.Context, failure error) error {
+	tip, err := m.repo.Resolve(ctx, git.Heads+m.base.branch)
+	switch {
+	case err != nil:
+		return errors.Join(failure, err)
+	case tip == m.result:
+		return nil
+	case tip != m.base.tip:
+		return errBaseMoved
+	case m.base.checkout == nil:
+		return failure
+	}
+	if err := m.repo.TakeBackCheckout(ctx, *m.base.checkout, m.result); err != nil {
+		return errors.Join(failure, err)
+	}
+	if stop, ok := errors.AsType[*Stop](m.refuseFilesInTheWay(ctx)); ok {
+		return stop
+	}
+	return failure
+}
+
+// refuseFilesInTheWay stops a merge that would overwrite a change, or a file that
+// is not tracked, in the base's checkout.
+func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
+	if m.base.checkout == nil || m.base.tip == "" {
+		return nil
+	}
+	dir := m.base.checkout.Path
+	written, err := m.repo.ChangedPaths(ctx, m.base.tip, m.result)
+	if err != nil {
+		return err
+	}
+	status, err := m.repo.Status(ctx, dir)
+	if err != nil {
+		return err
+	}
+	paths := filesInTheWay(dir, written, status)
+	if len(paths) == 0 {
+		return nil
+	}
+	return &Stop{
+		Reason: InTheWay,
+		Detail: "it would overwrite work that is not committed, in " + dir,
+		Remedy: "commit, stash or move that, and merge again",
+		Paths:  paths,
+	}
+}
+
+// filesInTheWay returns the files that are not as git has them, and that lie at, above or below a written path.
+func filesInTheWay(dir string, written []string, status git.Status) []string {
+	// Git moves a submodule's pointer whatever has changed inside it.
+	changed := slices.DeleteFunc(slices.Clone(status.Changed), func(name string) bool {
+		return slices.Contains(status.ChangedSubmodules, name)
+	})
+	loose := map[string]bool{}
+	for _, name := range slices.Concat(changed, status.Untracked, status.Ignored) {
+		loose[name] = true
+	}
+	isWritten := map[string]bool{}
+	var inTheWay []string
+	for _, name := range written {
+		isWritten[name] = true
+		for above := name; above != "."; above = path.Dir(above) {
+			// A folder that is ignored as a whole is listed with a slash, and may or may not have the file.
+			if loose[above] || (loose[above+"/"] && isPresent(dir, name)) {
+				inTheWay = append(inTheWay, name)
+			}
+		}
+	}
+	for name := range loose {
+		for above := path.Dir(strings.TrimSuffix(name, "/")); above != "."; above = path.Dir(above) {
+			if isWritten[above] {
+				inTheWay = append(inTheWay, name)
+			}
+		}
+	}
+	slices.Sort(inTheWay)
+	return slices.Compact(inTheWay)
+}
+
+func isPresent(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+func (m *merge) merged() Merged {
+	home := m.repo.Root
+	if m.base.checkout != nil {
+		home = m.base.checkout.Path
+	}
+	return Merged{
+		Entry:   m.entry,
+		Into:    m.base.branch,
+		IntoTip: m.result,
+		Commit:  cmp.Or(m.witness, m.result),
+		Already: m.witness != "",
+		Remote:  m.base.remote.Remote,
+		Pushed:  m.pushed || m.result == m.base.remote.ID,
+		Home:    home,
+	}
+}
