@@ -35,7 +35,9 @@ func Undo(ctx context.Context, request UndoRequest) (*report.Undo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return undoOf(restoration), nil
+	undo := undoOf(restoration)
+	undo.Advice = adviceAfterUndo(ctx, manager.Repo, undo.Restored)
+	return undo, nil
 }
 
 func undoOf(restoration sweep.Restoration) *report.Undo {

@@ -60,6 +60,9 @@ func (p *program) printUndo(undo *report.Undo, full bool) {
 	p.printGroups(true, failed)
 	p.out.Styled(display.Bold, "Restored %d of %d from the run %s.",
 		len(undo.Restored), len(undo.Restored)+len(undo.Failed), undo.Run)
+	for _, advice := range undo.Advice {
+		p.out.Line("%s", advice)
+	}
 	p.warn(undo.Warnings)
 	if len(undo.Restored) > 0 && !undo.TookUpdateBack {
 		p.hint("Sweeps leave each one alone until it moves, or `git shepherd reap` names it.")

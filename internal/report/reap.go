@@ -100,6 +100,8 @@ type Undo struct {
 	Restored   []Item   `json:"restored"`
 	Failed     []Failed `json:"failed"`
 	Warnings   []string `json:"warnings"`
+	// Advice says how to take the restored work out of a base that merge put it in.
+	Advice []string `json:"advice,omitempty"`
 }
 
 // Sync is the result of sync.
