@@ -78,6 +78,14 @@ func (r *Repo) MayHaveCommitHooks(config *Config) bool {
 
 func isCommitHook(event string) bool { return slices.Contains(commitHooks, event) }
 
+// HasLossyFilter reports that a clean filter is set up which may leave content out of git. Git LFS leaves none out.
+func (c *Config) HasLossyFilter() bool {
+	return slices.ContainsFunc(c.Keys(), func(key string) bool {
+		cleans := strings.HasSuffix(key, ".clean") || strings.HasSuffix(key, ".process")
+		return cleans && strings.HasPrefix(key, "filter.") && !strings.HasPrefix(key, "filter.lfs.")
+	})
+}
+
 // AddLockedWorktree registers an empty worktree whose HEAD is detached at a commit.
 func (r *Repo) AddLockedWorktree(ctx context.Context, dir, commit, reason string) error {
 	add := r.Git("worktree", "add", "--quiet", "--no-checkout", "--detach", "--lock", "--reason", reason,
@@ -114,6 +122,8 @@ func (r *Repo) FastForwardIn(ctx context.Context, dir, commit, reason string) er
 			"--no-overwrite-ignore", commit)
 		cmd.In(dir).Env("GIT_REFLOG_ACTION=" + reason)
 		cmd.Config("core.logAllRefUpdates=true", "gc.auto=0", "maintenance.auto=false")
+		// Each of these settings could hide an edit from git, which would then overwrite it.
+		cmd.Config("core.fsmonitor=false", "core.checkStat=default", "core.trustctime=true")
 		// Half a checkout is worse than a late one, so neither an interrupt nor our own end stops it.
 		cmd.detached = true
 		err = cmd.Run(context.WithoutCancel(ctx))

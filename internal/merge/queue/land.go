@@ -5,11 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -30,6 +25,9 @@ func (m *merge) land(ctx context.Context) error {
 	}
 	err := m.moveBase(context.WithoutCancel(ctx))
 	if err != nil && m.pushed {
+		if tip, _ := m.repo.Resolve(ctx, git.Heads+m.base.branch); tip == m.result {
+			return nil // In a mirror, the push itself moves the local branch.
+		}
 		// Beginning again would make a second commit for the same work.
 		return &Stop{
 			Reason: BaseBusy,
@@ -93,6 +91,12 @@ func (m *merge) confirmBaseUnmoved(ctx context.Context) error {
 }
 
 func (m *merge) moveBase(ctx context.Context) error {
+	// Git itself refuses to overwrite any other file, which saves looking for those first.
+	if m.config.HasLossyFilter() {
+		if err := m.refuseFilesInTheWay(ctx); err != nil {
+			return err
+		}
+	}
 	if err := m.confirmBaseUnmoved(ctx); err != nil {
 		return err
 	}
@@ -135,70 +139,6 @@ func (m *merge) explainFailedMove(ctx context.Context, failure error) error {
 	return failure
 }
 
-// refuseFilesInTheWay stops a merge that would overwrite a change, or a file that
-// is not tracked, in the base's checkout.
-func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
-	if m.base.checkout == nil || m.base.tip == "" {
-		return nil
-	}
-	dir := m.base.checkout.Path
-	written, err := m.repo.ChangedPaths(ctx, m.base.tip, m.result)
-	if err != nil {
-		return err
-	}
-	status, err := m.repo.Status(ctx, dir)
-	if err != nil {
-		return err
-	}
-	paths := filesInTheWay(dir, written, status)
-	if len(paths) == 0 {
-		return nil
-	}
-	return &Stop{
-		Reason: InTheWay,
-		Detail: "it would overwrite work that is not committed, in " + dir,
-		Remedy: "commit, stash or move that, and merge again",
-		Paths:  paths,
-	}
-}
-
-// filesInTheWay returns the files that are not as git has them, and that lie at, above or below a written path.
-func filesInTheWay(dir string, written []string, status git.Status) []string {
-	// Git moves a submodule's pointer whatever has changed inside it.
-	changed := slices.DeleteFunc(slices.Clone(status.Changed), func(name string) bool {
-		return slices.Contains(status.ChangedSubmodules, name)
-	})
-	loose := map[string]bool{}
-	for _, name := range slices.Concat(changed, status.Untracked, status.Ignored) {
-		loose[name] = true
-	}
-	isWritten := map[string]bool{}
-	var inTheWay []string
-	for _, name := range written {
-		isWritten[name] = true
-		for above := name; above != "."; above = path.Dir(above) {
-			// A folder that is ignored as a whole is listed with a slash, and may or may not have the file.
-			if loose[above] || (loose[above+"/"] && isPresent(dir, name)) {
-				inTheWay = append(inTheWay, name)
-			}
-		}
-	}
-	for name := range loose {
-		for above := path.Dir(strings.TrimSuffix(name, "/")); above != "."; above = path.Dir(above) {
-			if isWritten[above] {
-				inTheWay = append(inTheWay, name)
-			}
-		}
-	}
-	slices.Sort(inTheWay)
-	return slices.Compact(inTheWay)
-}
-
-func isPresent(dir, name string) bool {
-	_, err := os.Lstat(filepath.Join(dir, name))
-	return err == nil
-}
-
 func (m *merge) merged() Merged {
 	home := m.repo.Root
 	if m.base.checkout != nil {
@@ -207,7 +147,6 @@ func (m *merge) merged() Merged {
 	return Merged{
 		Entry:   m.entry,
 		Into:    m.base.branch,
-		IntoTip: m.result,
 		Commit:  cmp.Or(m.witness, m.result),
 		Already: m.witness != "",
 		Remote:  m.base.remote.Remote,

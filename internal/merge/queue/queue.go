@@ -46,8 +46,8 @@ type Queue struct {
 type Merged struct {
 	// Entry has the Tip that was merged.
 	sweep.Entry
-	// Into is the local branch, and IntoTip where this merge left it.
-	Into, IntoTip string
+	// Into is the local branch.
+	Into string
 	// Commit is the last commit of the base that has the work.
 	Commit string
 	// Already marks work that the base had before this merge.

@@ -12,9 +12,8 @@ import (
 // for the grace. The processes in leaving may stand in a worktree, since they are on their way out.
 func Reap(ctx context.Context, sweeper *sweep.Sweeper, merged []Merged, leaving []int) (sweep.Outcome, error) {
 	policy := sweeper.Policy
-	// A proof against a commit, unlike one against a branch, does not let the trash expire. So
-	// the trash keeps the work until the repository's own base, the remote's, has it too.
-	policy.Base = merged[len(merged)-1].IntoTip
+	// The trash asks the repository's own base before it lets go, so it keeps the work until the remote has it.
+	policy.Base = git.Heads + merged[0].Into
 	policy.Bases = nil
 	policy.Grace = 0
 	policy.IncludeUnpushed = true

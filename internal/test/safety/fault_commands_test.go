@@ -35,6 +35,11 @@ var faultables = map[string]faultable{
 		prepare: func(s *site) { s.Shepherd("discard", "spent", "plain", "attempt") },
 		finally: (*site).undoAll,
 	},
+	"merge": {
+		args:    []string{"merge", "finished"},
+		prepare: (*site).addFinishedSession,
+		finally: (*site).mergeAgain,
+	},
 	"start": {args: []string{"start", "new"}, finally: (*site).startAgain},
 	"sync":  {args: []string{"sync"}, finally: (*site).syncAgain},
 }

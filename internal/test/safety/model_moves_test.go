@@ -21,6 +21,7 @@ var commands = []move{
 	{name: "reap", weight: 4, play: (*model).reap},
 	{name: "discard", weight: 2, play: (*model).discard},
 	{name: "pull", weight: 2, play: (*model).pull},
+	{name: "merge", weight: 2, play: (*model).merge},
 	{name: "undo", weight: 2, play: (*model).undo},
 }
 
@@ -160,6 +161,13 @@ func (m *model) pull() {
 	m.Shepherd("hooks", "install")
 	m.news()
 	m.watched("git", "pull", "-q", "--ff-only", "--prune", "origin", "main")
+}
+
+// merge often meets an edit in the main checkout, which is where it writes.
+func (m *model) merge() {
+	session := m.anySession()
+	m.attempt(m.Repo, oneOf(m, `:`, `echo $word >>shared`, `echo "output: $word" >>notebook.ipynb`, sameSizeAndTime))
+	m.shepherd(append([]string{"merge", session, "--fetch"}, m.someOf("--rebase", "--push")...)...)
 }
 
 func (m *model) undo() {
