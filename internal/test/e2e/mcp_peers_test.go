@@ -36,7 +36,8 @@ func TestTypeScriptClientCallsEveryTool(t *testing.T) {
 	is.NoErr(err)
 	calls := strings.NewReplacer("DIR", tt.Quote(r.Dir), "UUID", tt.Quote(tt.ID(1))).Replace(`{
 		"shepherd_session": {"action": "start"}, "shepherd_landed": {}, "shepherd_reap": {},
-"shepherd_clean": {},
+		"shepherd_clean": {}, "shepherd_diff": {}, "shepherd_conflicts": {},
+		"shepherd_merge": {"sessions": ["main"]},
 		"herdr_workspace": {"action": "create", "cwd": DIR},
 		"herdr_tab": {"action": "list"}, "herdr_pane": {"action": "list"},
 		"herdr_agent": {"action": "list"}, "herdr_worktree": {"action": "list", "cwd": DIR}, "herdr_session_list": {},

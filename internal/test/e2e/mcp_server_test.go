@@ -47,9 +47,10 @@ func mcpToolsAndTheirAnnotations(t *testing.T) {
 	}
 	is.Equal(strings.Join(readOnly, " "), "herdr_session_list necromancy_anchors necromancy_digest "+
 		"necromancy_find_spaces necromancy_list_sessions necromancy_outline necromancy_read "+
-		"necromancy_resolve necromancy_search necromancy_search_all shepherd_landed")
+		"necromancy_resolve necromancy_search necromancy_search_all shepherd_conflicts shepherd_diff shepherd_landed")
 	is.Equal(strings.Join(destructive, " "),
-		"herdr_agent herdr_host herdr_pane herdr_tab herdr_workspace herdr_worktree shepherd_clean shepherd_reap shepherd_session")
+		"herdr_agent herdr_host herdr_pane herdr_tab herdr_workspace herdr_worktree "+
+			"shepherd_clean shepherd_merge shepherd_reap shepherd_session")
 }
 
 func mcpSaysWhatIsMissingOnlyWhenNeeded(t *testing.T) {

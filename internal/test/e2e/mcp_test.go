@@ -25,6 +25,7 @@ func TestMCP(t *testing.T) {
 		"OutlivesALineThatIsNoJSON":             mcpOutlivesALineThatIsNoJSON,
 		"SessionFromStartToReap":                mcpSessionFromStartToReap,
 		"CleanIsADryRunUnlessTold":              mcpCleanIsADryRunUnlessTold,
+		"SeesAndMergesWork":                     mcpSeesAndMergesWork,
 		"SessionsWithAgents":                    mcpSessionsWithAgents,
 		"RepositoryIsNamedOrFound":              mcpRepositoryIsNamedOrFound,
 		"SetupStaysOffTheProtocol":              mcpSetupStaysOffTheProtocol,

@@ -37,6 +37,13 @@ var sameRequests = []sameRequest{
 	{command: "why task", tool: "shepherd_session", arguments: `{"action":"why","session":"task"}`},
 	{command: "landed --all", tool: "shepherd_landed", arguments: `{"all":true}`},
 	{command: "landed open --base open", tool: "shepherd_landed", arguments: `{"branches":["open"],"base":"open"}`},
+	{command: "diff open", tool: "shepherd_diff", arguments: `{"session":"open"}`},
+	{
+		command:   "conflicts task -- README",
+		tool:      "shepherd_conflicts",
+		arguments: `{"sessions":["task"],"paths":["README"]}`,
+	},
+	{command: "merge task", tool: "shepherd_merge", arguments: `{"sessions":["task"]}`},
 	{command: "clean --dry-run", tool: "shepherd_clean", arguments: `{}`},
 	{command: "reap --dry-run", tool: "shepherd_reap", arguments: `{}`},
 	{

@@ -27,6 +27,20 @@ var guards = map[string]guard{
 	"a provisional verdict is not cached":        test("landed", "Cache"),
 	"a damaged or foreign cache is ignored":      test("landed", "Cache"),
 
+	// Merging
+	"one merge runs at a time":                            test("internal/merge/queue", "SixteenMerges"),
+	"a base that lags follows the remote first":           script("merge_never_squashes_.*"),
+	"a base in the middle of an operation is not moved":   script("merge_refuses_.*"),
+	"uncommitted work stops a merge":                      script("merge_stops_.*"),
+	"a conflict stops a merge":                            script("merge_stops_.*"),
+	"a rebase drops no merge that has changes of its own": script("merge_rebase_.*"),
+	"a merge removes only its own checkouts":              script("merge_stops_.*"),
+	"a failed check stops a merge":                        script("merge_checks_.*"),
+	"a refused push stops a merge":                        script("merge_push_.*"),
+	"a base that has moved is merged into afresh":         script("merge_keeps_what_happens_.*"),
+	"a merge keeps what a filter hides":                   script("merge_keeps_edits_.*"),
+	"a session that moved during its merge is kept":       script("merge_keeps_what_happens_.*"),
+
 	// The plan
 	"unknown is held, pushed or not":                        script("unknown_orphan_branch"),
 	"reverted is held, pushed or not":                       script("landed_then_reverted_is_held_though_pushed"),
