@@ -64,11 +64,11 @@ func (l *Ledger) fetchRecords(ctx context.Context, remote *git.Remote, refspecs 
 	if err != nil {
 		return err
 	}
-	var trees []string
+	var commits []string
 	for _, ref := range refs {
-		trees = append(trees, ref.ID+"^{tree}")
+		commits = append(commits, ref.ID)
 	}
-	if err := remote.FetchFiles(ctx, trees, nil); err != nil {
+	if err := remote.FetchTrees(ctx, commits); err != nil {
 		return fmt.Errorf("complete the ledger in this partial clone: %w", err)
 	}
 	return nil

@@ -58,7 +58,7 @@ func (s *Sweeper) deleteOnRemote(ctx context.Context, f *remoteFacts, outcome *O
 		} else {
 			outcome.Failed = append(outcome.Failed, Failure{Entry: going[i], Err: withRemedy(err)})
 		}
-		//safety:true an unanswered deletion stays in the trash
+		//safety:false an unanswered deletion stays in the trash
 		if !certainlyStayed(err) {
 			inTrash = append(inTrash, item)
 			outcome.Run = record.ID

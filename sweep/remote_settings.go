@@ -72,7 +72,7 @@ func (s *Sweeper) readLimits(ctx context.Context, f *remoteFacts, bases []git.Ba
 		}
 		// A team that misspelt a limit, or asked for a source here, believes in a guard that is not there.
 		for _, fault := range settings.CheckTeamFile(config) {
-			//safety:false a mistake in the team's file stops a sweep of the remote
+			//safety:false a mistake in the team's file stops a remote sweep
 			if f.meansGuard(fault.Key) {
 				return fmt.Errorf("%s:%s: %s", base.Name(), teamConfig, fault.Detail)
 			}

@@ -115,11 +115,8 @@ func (r *Repo) missingObjects(ctx context.Context, ids []string) ([]string, erro
 }
 
 // FetchFiles gets, in one call, every version that the history of the commits
-// has of the paths, and that a partial clone left out. No paths means all files.
+// has of the paths, and that a partial clone left out.
 func (rm *Remote) FetchFiles(ctx context.Context, commits, paths []string) error {
-	if len(commits) == 0 {
-		return nil
-	}
 	input := append(slices.Clone(commits), "--")
 	for _, path := range paths {
 		// Git reads one path a line.
@@ -127,7 +124,20 @@ func (rm *Remote) FetchFiles(ctx context.Context, commits, paths []string) error
 			input = append(input, path)
 		}
 	}
-	list := rm.repo.Git("rev-list", "--objects", "--quiet", "--full-history", "--missing=print", "--stdin")
+	return rm.fetchLeftOut(ctx, "--full-history", input)
+}
+
+// FetchTrees gets, in one call, what a partial clone left out of the commits themselves, but not of their history.
+func (rm *Remote) FetchTrees(ctx context.Context, commits []string) error {
+	if len(commits) == 0 {
+		return nil
+	}
+	return rm.fetchLeftOut(ctx, "--no-walk", commits)
+}
+
+// fetchLeftOut gets the objects that a rev-list finds missing.
+func (rm *Remote) fetchLeftOut(ctx context.Context, walk string, input []string) error {
+	list := rm.repo.Git("rev-list", "--objects", "--quiet", walk, "--missing=print", "--stdin")
 	out, err := list.Env("GIT_LITERAL_PATHSPECS=1").StdinLines(input).Line(ctx)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -71,23 +72,35 @@ func TestOverSmartHTTP(t *testing.T) {
 	wantRefusal(t, r.Try("reap", "--remote", "origin"), "network")
 }
 
-func TestRemoteSweepUsesFewPushes(t *testing.T) {
+func TestRemoteSweepMakesFewCalls(t *testing.T) {
 	t.Parallel()
 	is := is.New(t)
 	r := testrepo.New(t)
 	var history testrepo.History
 	base := history.Commit("main", r.Tip("main"))
-	for i := range 1000 {
+	for i := 1; i <= 1000; i++ {
 		file := fmt.Sprintf("%d/%d", i%30, i)
 		history.Commit(fmt.Sprint("pr/", i), base, file, "content")
 		base = history.Commit("main", "", file, "content")
 	}
 	history.Import(r.Origin)
+	const requestRefs = "--format=create refs/pull/%(refname:lstrip=3)/head %(objectname)"
+	r.Origin.GitWith(r.Origin.Git("for-each-ref", requestRefs, "refs/heads/pr")+"\n", "update-ref", "--stdin")
 	r.Origin.Git("pack-refs", "--all")
 
-	counting := r.With("log=" + r.Path("../pushes")).WithGitShim(`case "$*" in *" push "*) echo >>"$log";; esac`)
-	is.Equal(len(testrepo.JSON[report.Reap](counting, "reap", "--remote", "origin").Reaped), 1000)
-	is.Equal(len(r.Read("../pushes")), 5) // the record, three batches, and the record again
+	counting := r.With("log=" + r.Path("../calls")).WithGitShim(
+		`for word; do case $word in fetch|ls-remote|push) echo $word >>"$log";; esac; done`)
+	callsOf := func(args ...string) []string {
+		r.Write("../calls", "")
+		reap := testrepo.JSON[report.Reap](counting, append([]string{"reap", "--remote", "origin"}, args...)...)
+		is.Equal(len(reap.Reaped), 1000)
+		return strings.Fields(r.Read("../calls"))
+	}
+	is.Equal(callsOf("--dry-run"), []string{"fetch", "fetch", "ls-remote"})
+
+	r.Git("config", "shepherd.forge", `!echo source >>"$log"; echo []`)
+	// The pushes are the record, three batches, and the record again.
+	is.Equal(callsOf(), []string{"fetch", "fetch", "ls-remote", "source", "push", "push", "push", "push", "push"})
 }
 
 func TestPortsAreStableDistinctAndFree(t *testing.T) {

@@ -156,6 +156,18 @@ var guards = map[string]guard{
 	"forget asks before the last copy":                      test("internal/app", "ForgetAsks"),
 
 	// Remotes
+	"a sweep never does without the source that is set": test("sweep", "RemoteNeedsTheSource"),
+	"nothing goes if the source fails":                  script("remote_source_that_fails_stops_the_sweep"),
+	"the head of an open request stays":                 script("remote_source_keeps_open_requests_open"),
+	"the base of an open request stays":                 script("remote_source_keeps_open_requests_open"),
+	"a tip that heads an unproved request stays":        script("remote_tip_of_two_requests_.*"),
+	"a branch that is merged again and again stays":     script("remote_branch_merged_again_and_again_stays"),
+	"a branch that was put back stays":                  script("remote_branch_that_was_put_back_stays"),
+	"only the allowed patterns go":                      script("remote_only_and_max_narrow_a_sweep"),
+	"no more go than the limit":                         script("remote_only_and_max_narrow_a_sweep"),
+	"a mistake in the team's file stops a remote sweep": script("remote_mistaken_limits_delete_nothing"),
+	"an unanswered deletion stays in the trash":         script("remote_unanswered_deletion_stays_undoable"),
+
 	"a remote's unlanded branch stays":      script("remote_sweep_from_ci_and_its_undo"),
 	"a remote's marker stays":               script("remote_sweep_from_ci_and_its_undo"),
 	"a remote's leased branch stays":        script("remote_sweep_from_ci_and_its_undo"),
