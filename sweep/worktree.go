@@ -41,44 +41,24 @@ type contents struct {
 	copies []string
 }
 
-// Inspection is a fresh look at one session's worktree.
-type Inspection struct {
-	// Holds are those that the worktree and its processes give.
-	Holds []Hold
-	// Hidden lists the tracked files that differ from git's copy byte for byte, though git
-	// status shows no change. A filter may strip content, for example. A checkout would lose it.
-	Hidden []string
-}
-
 // Inspect looks at a session's worktree as a sweep would just before it removed
-// it, and judges no commit. It is for callers that change files there.
-func (s *Sweeper) Inspect(ctx context.Context, name string) (Inspection, error) {
+// it, and returns the holds that the worktree and its processes give. It judges no
+// commit, and is for callers that change files there.
+func (s *Sweeper) Inspect(ctx context.Context, name string) ([]Hold, error) {
 	f, err := s.snapshot(ctx)
 	if err != nil {
-		return Inspection{}, err
+		return nil, err
 	}
 	i, err := indexOf(entriesOf(f.subjects), name)
 	if err != nil {
-		return Inspection{}, err
+		return nil, err
 	}
 	sub := f.subjects[i]
 	if !sub.linked() {
-		return Inspection{}, fmt.Errorf("%s has no worktree of its own", name)
+		return nil, fmt.Errorf("%s has no worktree of its own", name)
 	}
 	holds := slices.Concat(sub.found, s.readLiveness(ctx, []*subject{sub}, nil)[0], s.inspect(ctx, sub))
-	if !sub.contents.readable {
-		return Inspection{Holds: holds}, context.Cause(ctx)
-	}
-	entries, err := s.repo.IndexEntries(ctx, sub.Worktree)
-	if err != nil {
-		return Inspection{}, err
-	}
-	unchanged := filter(entries, func(entry git.IndexEntry) bool {
-		isFile := entry.Mode != git.ModeSubmodule && files.Exists(filepath.Join(sub.Worktree, entry.Path))
-		return isFile && !slices.Contains(sub.contents.status.Changed, entry.Path)
-	})
-	hidden, _, err := s.verify(ctx, sub.Worktree, unchanged)
-	return Inspection{Holds: holds, Hidden: hidden}, err
+	return holds, context.Cause(ctx)
 }
 
 func inParallel(n int, do func(i int)) {

@@ -39,8 +39,8 @@ func (m *Manager) CheckDeleted(ctx context.Context, entry sweep.Entry) error {
 		}
 		return nil
 	}
-	inspection, err := m.Sweeper.Inspect(ctx, entry.Session.FullID())
-	for _, hold := range inspection.Holds {
+	holds, err := m.Sweeper.Inspect(ctx, entry.Session.FullID())
+	for _, hold := range holds {
 		if hold.Code == sweep.CodeMissing {
 			return fmt.Errorf("%s; %s", hold.Detail, hold.Remedy)
 		}

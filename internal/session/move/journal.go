@@ -54,6 +54,8 @@ type file struct {
 	// Deleted reports that the new commit has no file here, and Submodule that it has a submodule.
 	Deleted   bool `json:"deleted,omitempty"`
 	Submodule bool `json:"submodule,omitempty"`
+
+	oldBlob string
 }
 
 // stamp is what a write changes about a file, and a rename does not. The zero stamp is no file.

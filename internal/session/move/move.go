@@ -111,6 +111,9 @@ func (m *mover) attempt(ctx context.Context, check func() error) error {
 		return err
 	}
 	for _, p := range m.Parts {
+		if err := m.checkNothingHidden(ctx, p); err != nil {
+			return err
+		}
 		if err := m.stage(ctx, p); err != nil {
 			return err
 		}

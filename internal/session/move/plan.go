@@ -1,14 +1,11 @@
 package move
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
@@ -28,6 +25,7 @@ func (m *mover) plan(ctx context.Context, dir, from, to string, fetch bool) erro
 	for _, change := range changes {
 		f := file{
 			Path:      []byte(change.Path),
+			oldBlob:   change.OldID,
 			Deleted:   change.NewMode == 0,
 			Submodule: change.NewMode == git.ModeSubmodule,
 		}
@@ -55,7 +53,7 @@ func (m *mover) plan(ctx context.Context, dir, from, to string, fetch bool) erro
 			}
 		}
 	}
-	return m.checkFilteredFiles(ctx, p, changes)
+	return nil
 }
 
 // planSubmodule moves a submodule too, if it is checked out. Left behind, the next `git add -A` would undo its bump.
@@ -120,39 +118,4 @@ func isReplacedInAnotherCase(root, name string, replaced map[string]bool) bool {
 		}
 	}
 	return false
-}
-
-// checkFilteredFiles refuses to replace a file that holds more than git has, as a
-// notebook does whose outputs a clean filter strips. Git calls such a file unchanged.
-func (m *mover) checkFilteredFiles(ctx context.Context, p *part, changes []git.TreeChange) error {
-	dir := m.inWorktree(p, "")
-	names, err := m.repo.FilteredFiles(ctx, dir)
-	if err != nil {
-		return err
-	}
-	slices.Sort(names)
-	for _, change := range changes {
-		_, filtered := slices.BinarySearch(names, change.Path)
-		onDisk := m.inWorktree(p, change.Path)
-		if old := stampOf(onDisk); !filtered || old.absent() || !old.Mode.IsRegular() {
-			continue
-		}
-		content, err := os.ReadFile(onDisk)
-		if err != nil {
-			return err
-		}
-		known, err := m.repo.CheckedOutForm(ctx, dir, change.Path, change.OldID)
-		if err != nil {
-			return err
-		}
-		//safety:false an update keeps what a filter hides
-		if !bytes.Equal(content, known) {
-			name := path.Join(string(p.Dir), change.Path)
-			return &Refusal{
-				Reason: "the rebase would replace " + name + ", which holds more than its clean filter shows to git",
-				Remedy: "move that file out of the worktree, and run `git restore -- " + display.Quote(name) + "`",
-			}
-		}
-	}
-	return nil
 }

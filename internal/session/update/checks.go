@@ -75,7 +75,7 @@ func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry) error {
 		return skip("its holder, pid %d, may be working", holder.PID)
 	}
 	sweeper := u.Manager.Sweeper
-	holds, err := inspect(ctx, sweeper.With(sweeper.Policy, idleShells{}), e)
+	holds, err := sweeper.With(sweeper.Policy, idleShells{}).Inspect(ctx, e.Session.FullID())
 	if err != nil {
 		return err
 	}
@@ -91,16 +91,6 @@ func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry) error {
 		}
 	}
 	return nil
-}
-
-func inspect(ctx context.Context, sweeper *sweep.Sweeper, e sweep.Entry) ([]sweep.Hold, error) {
-	found, err := sweeper.Explain(ctx, e.Session.FullID())
-	return slices.DeleteFunc(found.Holds, func(hold sweep.Hold) bool {
-		return !slices.Contains([]sweep.Code{
-			sweep.CodeProcess, sweep.CodeLocked, sweep.CodeOperation, sweep.CodeBrokenLink, sweep.CodeChanges,
-			sweep.CodeUntracked, sweep.CodeFailed, sweep.CodeHalfMade,
-		}, hold.Code)
-	}), err
 }
 
 // askAgent reports that the session's agent is running this command itself, or has ended its turn.

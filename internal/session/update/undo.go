@@ -57,6 +57,8 @@ func (b *batch) dropLastFromTrash(ctx context.Context) error {
 // UndoRule returns the rule through which the sweep's Undo takes an update back.
 func (u Updater) UndoRule() sweep.Rule { return undoRule{updater: u} }
 
+var _ sweep.MoveRule = undoRule{}
+
 type undoRule struct {
 	sweep.BaseRule
 	updater Updater
