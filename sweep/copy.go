@@ -105,7 +105,7 @@ func sameFile(a, b string) bool {
 	if firstErr != nil || secondErr != nil || first.Mode() != second.Mode() || first.Size() != second.Size() {
 		return false
 	}
-	content := checksum
+	content := files.Checksum
 	if first.Mode()&fs.ModeSymlink != 0 {
 		content = os.Readlink
 	} else if !first.Mode().IsRegular() {
@@ -115,18 +115,4 @@ func sameFile(a, b string) bool {
 	secondContent, secondErr := content(b)
 	//safety:true an edited copy is saved
 	return firstErr == nil && secondErr == nil && firstContent == secondContent
-}
-
-// checksum returns a file's SHA-256.
-func checksum(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, file); err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(sum.Sum(nil)), nil
 }

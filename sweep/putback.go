@@ -144,7 +144,7 @@ func (s *Sweeper) restoreCopy(b bin, m *manifest, i int, item *RestoredItem) err
 	if hasSum && files.Exists(b.copyOf(m.Sums[i])) {
 		return copyInto(b.copyOf(m.Sums[i]), to)
 	}
-	sum, err := checksum(original)
+	sum, err := files.Checksum(original)
 	//safety:false undo brings back no other content
 	if err != nil || (hasSum && sum != m.Sums[i]) {
 		item.Absent = append(item.Absent, name)

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // asidePrefix starts the name of a worktree's folder while it waits for its refs to go.
@@ -63,7 +65,7 @@ func (s *Sweeper) takeApart(sub *subject, run string, before uint64) error {
 // noteCopies lists included files in the manifest, with the checksums by which undo knows their content.
 func (b bin) noteCopies(m *manifest, names []string) error {
 	for _, name := range names {
-		sum, err := checksum(filepath.Join(string(m.Path), name))
+		sum, err := files.Checksum(filepath.Join(string(m.Path), name))
 		if err != nil {
 			return err
 		}

@@ -66,6 +66,6 @@ func (s *Sweeper) lfsHas(pointer git.LFSPointer, path string, mode uint32) bool 
 	if err != nil || git.ModeOf(info) != mode {
 		return false
 	}
-	sum, err := checksum(path)
+	sum, err := files.Checksum(path)
 	return err == nil && sum == pointer.OID
 }

@@ -1,9 +1,6 @@
 package files
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,24 +58,3 @@ func looseName(path string) string { return Loose(filepath.Base(path)) }
 
 // Loose returns a form of name that is the same in every case and Unicode form.
 func Loose(name string) string { return strings.ToLower(norm.NFC.String(name)) }
-
-// SameContent reports whether two files hold the same bytes.
-func SameContent(a, b string) (bool, error) {
-	first, err := checksum(a)
-	if err != nil {
-		return false, err
-	}
-	second, err := checksum(b)
-	return err == nil && bytes.Equal(first, second), err
-}
-
-func checksum(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return sum.Sum(nil), err
-}

@@ -27,7 +27,7 @@ func (r *Repo) FirstParents(ctx context.Context, tip, other string) ([]string, e
 // MergesWithChanges reports that one of the merges that revisions select holds
 // more than git would have made of it. A rebase drops merges, and that with them.
 func (r *Repo) MergesWithChanges(ctx context.Context, revisions ...string) (bool, error) {
-	out, err := r.Git("log", "--merges", "--remerge-diff", "--format=", "--name-only", "--no-show-signature", "--stdin").
-		StdinLines(revisions).Line(ctx)
+	out, err := r.Git("log", "--merges", "--remerge-diff", "--format=", "--name-only",
+		"--no-show-signature", "--stdin").StdinLines(revisions).Line(ctx)
 	return out != "", err
 }

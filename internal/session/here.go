@@ -38,7 +38,8 @@ func (m *Manager) AbandonHere(ctx context.Context, entry sweep.Entry) error {
 	if err != nil {
 		return err
 	}
-	if err := m.Repo.UpdateRefs(ctx, "abandon start", git.RefUpdate{Name: current.Ref, Old: current.Commit}); err != nil {
+	deletion := git.RefUpdate{Name: current.Ref, Old: current.Commit}
+	if err := m.Repo.UpdateRefs(ctx, "abandon start", deletion); err != nil {
 		return err
 	}
 	return os.RemoveAll(m.Ledger.LocalDir(current.ID))

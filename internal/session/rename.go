@@ -24,7 +24,8 @@ func (m *Manager) Rename(ctx context.Context, entry sweep.Entry, name string, mo
 		}
 		name = unusedName(name, id, entries)
 		if moveBranch {
-			if entry.Branch, err = m.moveBranch(ctx, entry, name); err != nil {
+			entry.Branch, err = m.moveBranch(ctx, entry, name)
+			if err != nil {
 				return err
 			}
 		}
