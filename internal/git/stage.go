@@ -57,6 +57,11 @@ func (r *Repo) CheckOutChanges(ctx context.Context, gitDir, index, into, from, t
 	return err
 }
 
+// CheckedOutForm returns a blob as a checkout in dir would write it at path.
+func (r *Repo) CheckedOutForm(ctx context.Context, dir, path, blob string) ([]byte, error) {
+	return r.Porcelain("cat-file", "--filters", "--path="+path, blob).In(dir).Output(ctx)
+}
+
 // CheckOutCopies writes files of the index in dir into another folder, as a checkout would write them.
 func (r *Repo) CheckOutCopies(ctx context.Context, dir, into string, paths []string) error {
 	cmd := r.Porcelain("checkout-index", "--ignore-skip-worktree-bits", "--prefix="+into+"/", "-z", "--stdin")
