@@ -40,6 +40,12 @@ var faultables = map[string]faultable{
 		prepare: (*site).addFinishedSession,
 		finally: (*site).mergeAgain,
 	},
+	"update": {
+		args:    []string{"update", "behind"},
+		prepare: (*site).fallBehind,
+		again:   (*site).updateAgain,
+		finally: (*site).undoAll,
+	},
 	"start": {args: []string{"start", "new"}, finally: (*site).startAgain},
 	"sync":  {args: []string{"sync"}, finally: (*site).syncAgain},
 }
@@ -66,6 +72,27 @@ func removeAgain(want int, args ...string) func(*site, string) {
 		if strings.Count(left, "\n")+1 != want {
 			s.t.Fatalf("%s: running it again left:\n%s", when, left)
 		}
+	}
+}
+
+// fallBehind adds a session that update must move by adding, changing and deleting files.
+func (s *site) fallBehind() {
+	behind := s.start("behind")
+	s.commits = append(s.commits, behind.Commit("work", "d", "d", ".env", "precious-4"))
+	s.precious = append(s.precious, "precious-4")
+	s.Git("rm", "-q", "b")
+	s.OnMain("news", "a", "changed", "folder/new", "new")
+	// An update and its undo each add to the lease's history.
+	s.refs = []string{"refs/heads"}
+	s.rememberState()
+}
+
+func (s *site) updateAgain(when string) {
+	result := s.Try("update", "behind")
+	behind := s.At(s.Shepherd("path", "behind"))
+	got := behind.Sh(`git status --porcelain; git log --format=%s -2; cat a`)
+	if result.Code != 0 || got != "work\nnews\nchanged" {
+		s.t.Fatalf("%s: running it again gave %s\nand left:\n%s", when, result, got)
 	}
 }
 

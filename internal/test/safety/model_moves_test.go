@@ -2,6 +2,9 @@ package safety
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
@@ -13,13 +16,16 @@ var moves = []move{
 	{name: "land", weight: 5, play: (*model).land},
 	{name: "news", weight: 2, play: (*model).news},
 	{name: "setting", weight: 2, play: (*model).changeSetting},
+	{name: "move", weight: 1, play: (*model).moveProject},
 	{name: "command", weight: 5, play: func(m *model) { m.playOneOf(commands) }},
 }
 
 // commands are the product's. Each command that removes or overwrites anything belongs here.
 var commands = []move{
 	{name: "reap", weight: 4, play: (*model).reap},
+	{name: "clean", weight: 2, play: (*model).clean},
 	{name: "discard", weight: 2, play: (*model).discard},
+	{name: "update", weight: 3, play: (*model).update},
 	{name: "pull", weight: 2, play: (*model).pull},
 	{name: "merge", weight: 2, play: (*model).merge},
 	{name: "undo", weight: 2, play: (*model).undo},
@@ -28,8 +34,11 @@ var commands = []move{
 // mustHappen is what the default sequences have to bring about between them.
 var mustHappen = []string{
 	"a worktree went by reap",
+	"a worktree went by clean",
 	"a worktree went by discard",
+	"a session was updated",
 	"something was restored",
+	"the project moved",
 }
 
 // edits are what an agent leaves in a worktree. $word is new each time.
@@ -78,7 +87,7 @@ const sameSizeAndTime = `
 // hostileSettings each make some git command show less, or do more, than it does by default.
 var hostileSettings = []string{
 	"status.showUntrackedFiles no",
-	"core.quotePath false",
+	"core.ignoreCase true",
 	"core.ignoreStat true",
 	"core.trustCtime false",
 	"core.checkStat minimal",
@@ -148,12 +157,46 @@ func (m *model) news() {
 
 func (m *model) changeSetting() { m.attempt(m.Repo, "git config "+oneOf(m, hostileSettings...)) }
 
+// moveProject runs commands while the project has another name, or its worktrees' drive is away.
+func (m *model) moveProject() {
+	home := m.project
+	from := oneOf(m, filepath.Dir(m.Dir), m.trees)
+	to := from + "-moved"
+	if !exists(from) {
+		return
+	}
+	m.t.Logf("  %s is moved", from)
+	m.oracle.check(os.Rename(from, to))
+	m.Repo = m.At(strings.Replace(m.Dir, from, to, 1))
+	m.pull()
+	m.playOneOf([]move{
+		{name: "reap", weight: 1, play: (*model).reap},
+		{name: "clean", weight: 1, play: (*model).clean},
+		{name: "update", weight: 1, play: func(m *model) { m.shepherd("update", "--all") }},
+	})
+	m.oracle.check(os.Rename(to, from))
+	m.project = home
+	m.seen.add("the project moved")
+}
+
 func (m *model) reap() {
 	flags := m.someOf("--history", "--include-pushed", "--include-unpushed", "--grace=0", "--fetch")
 	m.shepherd(append([]string{"reap"}, flags...)...)
 }
 
+func (m *model) clean() {
+	m.shepherd(append([]string{"clean", "--yes"}, m.someOf("--no-fetch", "--older-than=1ms")...)...)
+}
+
 func (m *model) discard() { m.shepherd("discard", m.anySession()) }
+
+func (m *model) update() {
+	m.news()
+	result := m.shepherd("update", oneOf(m, "--all", m.anySession()), "--json")
+	if strings.Contains(result.Stdout, `"outcome":"updated"`) {
+		m.seen.add("a session was updated")
+	}
+}
 
 // pull has the hook sweep. Git's own part of it changes only files that are in git.
 func (m *model) pull() {

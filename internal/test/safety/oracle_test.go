@@ -60,6 +60,13 @@ type inventory struct {
 	objects set[string]
 }
 
+// hasBack also accepts the line endings that core.autocrlf, if it was set meanwhile, gives a fresh checkout.
+func (i inventory) hasBack(f file) bool {
+	converted := f
+	converted.content = strings.ReplaceAll(f.content, "\n", "\r\n")
+	return i.files[f] || i.files[converted]
+}
+
 func isRebuildable(path string) bool { return strings.Contains(path, "/node_modules/") }
 
 func (o *oracle) inventory() inventory {
@@ -202,7 +209,7 @@ func (o *oracle) undoUntilBack(files set[file], objects set[string]) {
 		}
 		answers = append(answers, o.project.Try("undo", run.Run).String())
 		now := o.inventory()
-		maps.DeleteFunc(files, func(f file, _ bool) bool { return now.files[f] })
+		maps.DeleteFunc(files, func(f file, _ bool) bool { return now.hasBack(f) })
 		maps.DeleteFunc(objects, func(id string, _ bool) bool { return now.objects[id] })
 	}
 	if len(files)+len(objects) > 0 {
@@ -226,7 +233,7 @@ func (o *oracle) describe(files set[file], objects set[string]) string {
 // forgetWhatIsBack forgets what the user has got back, since it is theirs to change again.
 func (o *oracle) forgetWhatIsBack() {
 	now := o.inventory()
-	maps.DeleteFunc(o.owed, func(f file, _ string) bool { return now.files[f] })
+	maps.DeleteFunc(o.owed, func(f file, _ string) bool { return now.hasBack(f) })
 	maps.DeleteFunc(o.owedObjects, func(id, _ string) bool { return now.objects[id] })
 }
 
