@@ -54,7 +54,8 @@ type Item struct {
 	Head     string `json:"head,omitempty"`
 	// Discarded marks an item that went whatever its verdict. So did each item of a run whose action is "discard".
 	Discarded bool `json:"discarded,omitempty"`
-	// Witness is the commit of the base that proved Tip. The item does not expire if the base loses that proof.
+	// Witness is the commit of the base that proved Tip or, with no branch, Head.
+	// The item does not expire if the base loses that proof.
 	Witness string `json:"witness,omitempty"`
 	// Base is the full name of the branch that had Witness.
 	Base string `json:"base,omitempty"`

@@ -31,12 +31,12 @@
 // so its worktree is searched in full: .env must be saved, and node_modules can
 // be rebuilt.
 //
-// Reap now writes refs/shepherd/trash/RUN, whose commit keeps the branch's tip
-// and the lease reachable. It renames the worktree to .reaping-RUN-bk79, and moves
-// .env and the worktree's git folder into .git/shepherd/trash/RUN/bk79. Up to
-// here, every step can be reversed by a rename. One transaction then deletes the
-// branch and the lease. Only after that is .reaping-RUN-bk79 deleted, with the
-// tracked files and node_modules.
+// Reap now writes the record refs/shepherd/trash/RUN, and refs that keep the
+// branch's tip and the lease reachable. It checks that git has the bytes of every
+// tracked file, renames the worktree to .reaping-RUN-bk79, and moves .env and the
+// worktree's git folder into .git/shepherd/trash/RUN/bk79. Up to here, every step
+// can be reversed by a rename. One transaction then deletes the branch and the lease.
+// Only after that is .reaping-RUN-bk79 deleted, with the tracked files and node_modules.
 //
 // Undo creates the two refs again, moves the git folder and .env back, and checks
 // the tracked files out. The session then has the hold [CodeRestored], so that the

@@ -41,11 +41,7 @@ func (s *Sweeper) expire(ctx context.Context, f *facts) error {
 	dropped := false
 	for _, run := range old {
 		before := len(run.Items)
-		errs = append(errs, s.trim(ctx, &run, func(item ledger.Item) bool {
-			//safety:false an unproved tip does not expire
-			lacksProof := restsOnProof(run, item) && (unproved[item.Tip] || unproved[item.Head])
-			return lacksProof || f.stillRestored(item)
-		}))
+		errs = append(errs, s.expireRun(ctx, f, &run, unproved))
 		dropped = dropped || len(run.Items) < before
 	}
 
@@ -55,6 +51,28 @@ func (s *Sweeper) expire(ctx context.Context, f *facts) error {
 		errs = append(errs, s.Ledger.PruneMarks(ctx), s.Ledger.PruneKept(ctx))
 	}
 	return errors.Join(errs...)
+}
+
+// expireRun drops the items of a run whose time is up, but for those whose commits are unproved.
+func (s *Sweeper) expireRun(ctx context.Context, f *facts, run *ledger.Run, unproved map[string]bool) error {
+	lacksProof := func(item ledger.Item) bool {
+		//safety:false an unproved tip does not expire
+		return restsOnProof(*run, item) && (unproved[item.Tip] || unproved[item.Head])
+	}
+	// The mark tells a person why the item stays, and has the first release keep it too.
+	marked := false
+	for i, item := range run.Items {
+		if lacksProof(item) && !item.Unproved {
+			run.Items[i].Unproved = true
+			marked = true
+		}
+	}
+	if marked {
+		if err := s.Ledger.SaveRun(ctx, run); err != nil {
+			return err
+		}
+	}
+	return s.trim(ctx, run, func(item ledger.Item) bool { return lacksProof(item) || f.stillRestored(item) })
 }
 
 // silentLeases returns the deletions of other clones' leases that have been silent for too long.

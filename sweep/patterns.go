@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,8 @@ type protectSettings struct {
 	faults   []error
 }
 
-// CheckProtection returns the Warnings that a plan would have, without making the plan.
+// CheckProtection returns the mistakes in protection that a plan would warn of, without
+// making the plan. It adds the other lines of the team's file that have no effect.
 func (s *Sweeper) CheckProtection(ctx context.Context) (warnings []error, err error) {
 	f := &facts{}
 	f.config, f.refs, f.base, err = s.repo.Survey(ctx, s.Policy.Base)
@@ -32,7 +34,11 @@ func (s *Sweeper) CheckProtection(ctx context.Context) (warnings []error, err er
 		return nil, err
 	}
 	read, err := s.readProtectSettings(ctx, s.protectedBases(ctx, f))
-	return read.faults, err
+	if err != nil {
+		return read.faults, err
+	}
+	more, err := s.teamFileFaults(ctx, f.base, read.patterns)
+	return append(read.faults, more...), err
 }
 
 // readProtectSettings reads the user's settings, the policy, and the file that each of the bases has committed.
@@ -78,11 +84,11 @@ func (p *protectSettings) addConfig(source string, config *git.Config, prefix st
 	return nil
 }
 
-// meansProtect accepts keys such as shepherd.protected, shepard.protect and shepherd.protectBranches.
+// meansProtect accepts keys such as shepherd.protected, shepard.protect and protect.branch.
 func meansProtect(key string) bool {
 	const word, mostSlips = "protect", 2
 	name := key[strings.LastIndex(key, ".")+1:]
-	return strings.Contains(name, word) || smetrics.WagnerFischer(name, word, 1, 1, 1) <= mostSlips
+	return strings.Contains(key, word) || smetrics.WagnerFischer(name, word, 1, 1, 1) <= mostSlips
 }
 
 func (p *protectSettings) add(source string, patterns []string) error {
@@ -106,10 +112,17 @@ func (p *protectSettings) add(source string, patterns []string) error {
 	return nil
 }
 
+var listed = regexp.MustCompile(`^\[[^][]{2,}\]$`)
+
 // meaningOf takes from a pattern what people bring from other tools: quotes,
 // a remote's name, or a slash that stands for all that is under it.
 func (p *protectSettings) meaningOf(pattern string) string {
-	meant := strings.Trim(pattern, "'\"`‘’“”")
+	// Brackets at the ends would match one letter, so they are those of a list, as in YAML.
+	meant := pattern
+	if listed.MatchString(meant) {
+		meant = strings.Trim(meant, "[]")
+	}
+	meant = strings.Trim(meant, "'\"`‘’“”")
 	meant = strings.TrimPrefix(meant, git.Heads)
 	onRemote := strings.TrimPrefix(strings.TrimPrefix(meant, "refs/"), "remotes/")
 	// A team's file may name the remote as its writer's clone does.

@@ -83,9 +83,9 @@ func (x *execution) itemOf(r *removal) ledger.Item {
 		item.Base = base.Ref
 	}
 	//safety:false an unproved HEAD does not expire
-	if r.detachedFromBranch() {
-		item.Head = r.tree.Head
-		item.Unproved = item.Unproved || r.unprovedHead
+	if r.head.Tip != "" {
+		item.Head = r.head.Tip
+		item.Unproved = !proved || r.unprovedHead
 	}
 	return item
 }

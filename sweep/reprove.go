@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -39,12 +40,12 @@ func (s *Sweeper) unprovedCommits(ctx context.Context, f *facts, runs []ledger.R
 	unproved := map[string]bool{}
 	var doubted []string
 	for _, item := range items {
-		commits := []string{item.Head}
-		//safety:false a tip whose witness has left the base does not expire
-		if !standing[item.Witness] {
-			commits = append(commits, item.Tip)
-		}
-		for _, commit := range commits {
+		witnessed := cmp.Or(item.Tip, item.Head)
+		for _, commit := range []string{item.Tip, item.Head} {
+			//safety:true a tip whose witness has left the base does not expire
+			if commit == witnessed && standing[item.Witness] {
+				continue
+			}
 			if commit != "" && !unproved[commit] {
 				unproved[commit] = true
 				doubted = append(doubted, commit)

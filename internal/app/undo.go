@@ -35,6 +35,9 @@ func Undo(ctx context.Context, request UndoRequest) (*report.Undo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if request.Remote == "" {
+		request.shareLeases(ctx, manager)
+	}
 	undo := undoOf(restoration)
 	undo.Advice = adviceAfterUndo(ctx, manager.Repo, undo.Restored)
 	return undo, nil

@@ -55,6 +55,12 @@ func (r *Repo) readCommittedConfig(ctx context.Context, commit, path string) (*C
 	return parseConfig(out), err
 }
 
+// ConfigIn reads the settings in the text of a config file, ignoring its includes.
+func (r *Repo) ConfigIn(ctx context.Context, text []byte) (*Config, error) {
+	out, err := r.listConfigText(ctx, text)
+	return parseConfig(out), err
+}
+
 // listConfigText has git list the settings in the text of a config file, without following its includes.
 func (r *Repo) listConfigText(ctx context.Context, text []byte) ([]byte, error) {
 	return r.Git("config", "--no-includes", "--file", "-", "--list", "-z").Stdin(text).Output(ctx)
