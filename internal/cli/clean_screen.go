@@ -110,6 +110,7 @@ var stayReasons = map[string]string{
 	"unknown":           "that cannot be judged",
 	"changes":           "with uncommitted work",
 	"untracked":         "with uncommitted work",
+	"locked":            "locked",
 	"operation":         "in a rebase or merge",
 	"ignored-too-large": "with large ignored files",
 	"restored":          "restored by undo",
@@ -149,6 +150,6 @@ func landedButKept(kept []report.Kept) group {
 		}
 	}
 	g := groupOf("Landed, but kept", display.Yellow, lines)
-	g.advice = "`git shepherd why NAME` says what to do."
+	g.advice = "`git shepherd clean NAME` says what to do, and offers again what undo brought back."
 	return g
 }
