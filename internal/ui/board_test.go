@@ -127,9 +127,9 @@ func TestThoseThatNeedAPersonComeFirst(t *testing.T) {
 		b.rows = append(b.rows, &row{BoardRow: session})
 		b.facts.statuses[name] = status
 	}
-	add("spent", "", report.BoardRow{State: report.Reapable})
+	add("spent", "", report.BoardRow{State: report.Reapable, Work: report.Work{Stage: report.Merged}})
 	add("ready", agentDone, report.BoardRow{State: report.Live, Ready: true, PullRequest: 12, PullRequestState: "open"})
-	add("held", "", report.BoardRow{State: report.Held})
+	add("held", "", report.BoardRow{State: report.Held, Work: report.Work{Stage: report.NeedsYou}})
 	add("done", agentDone, report.BoardRow{State: report.Live})
 	add("asking", agentBlocked, report.BoardRow{State: report.Live})
 	b.arrange()
