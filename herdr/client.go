@@ -7,6 +7,7 @@
 //
 // herdr gives pane IDs out again after a restart. Remember a pane by its
 // terminal ID, and look it up with [FindTerminal] before typing or closing.
+// After a live handoff only the shell's process tells a pane: see [Client.PaneProcesses].
 package herdr
 
 import (

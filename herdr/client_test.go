@@ -48,9 +48,12 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestBadArgumentsNeverReachHerdr(t *testing.T) {
-	ctx, runner := t.Context(), &spy{}
+	ctx := t.Context()
+	runner := &spy{}
 	client := herdr.Client{Runner: runner}
 	second := func(_ any, err error) error { return err }
+	badVariable := herdr.CreateOptions{Env: map[string]string{"A=B": "c"}}
+	twoLines := herdr.AgentOptions{Name: "a", Kind: "claude", PaneID: "w1:p1", Args: []string{"a\nb"}}
 	for name, err := range map[string]error{
 		"a position":         client.CloseWorkspace(ctx, "2"),
 		"no ID":              client.ClosePane(ctx, ""),
@@ -59,11 +62,11 @@ func TestBadArgumentsNeverReachHerdr(t *testing.T) {
 		"no key":             client.SendKeys(ctx, "w1:p1"),
 		"long text":          client.RunInPane(ctx, "w1:p1", strings.Repeat("x", herdr.MaxText+1)),
 		"a relative folder":  second(client.CreateWorkspace(ctx, herdr.CreateOptions{Dir: "~/src"})),
-		"a bad variable":     second(client.CreateTab(ctx, "", herdr.CreateOptions{Env: map[string]string{"A=B": "c"}})),
+		"a bad variable":     second(client.CreateTab(ctx, "", badVariable)),
 		"bytes as branch":    second(client.CreateWorktree(ctx, herdr.WorktreeOptions{Branch: "\xff"})),
 		"two scopes":         second(client.Worktrees(ctx, herdr.Scope{WorkspaceID: "w1", Dir: "/"})),
 		"nowhere to move":    second(client.MovePane(ctx, "w1:p1", herdr.MoveOptions{})),
-		"a newline in argv":  second(client.StartAgent(ctx, herdr.AgentOptions{Name: "a", Kind: "claude", PaneID: "w1:p1", Args: []string{"a\nb"}})),
+		"a newline in argv":  second(client.StartAgent(ctx, twoLines)),
 		"a bad session name": second((&herdr.Client{Runner: runner, Session: "../x"}).Agents(ctx)),
 	} {
 		if !errors.Is(err, herdr.ErrInvalid) {
@@ -95,9 +98,12 @@ func TestFaultsHaveTheirOwnCodes(t *testing.T) {
 		"another type": {`echo '{"result":{"type":"ok"}}'`, herdr.ErrBadReply},
 		"no list":      {`echo '{"result":{"type":"agent_list"}}'`, herdr.ErrBadReply},
 		"plain error":  {"echo 'Error: broken pipe' >&2; exit 1", herdr.ErrFailed},
-		"no server":    {`echo '{"error":{"code":"server_not_running","message":"x"}}' >&2; exit 1`, herdr.ErrNotRunning},
-		"too old":      {`[ $1 = --version ] && echo herdr 0.7.4 || exit 2`, herdr.ErrTooOld},
-		"usage":        {`[ $1 = --version ] && echo herdr 0.10.0-beta || exit 2`, herdr.ErrUsage},
+		"no server": {
+			`echo '{"error":{"code":"server_not_running","message":"x"}}' >&2; exit 1`,
+			herdr.ErrNotRunning,
+		},
+		"too old": {`[ $1 = --version ] && echo herdr 0.7.4 || exit 2`, herdr.ErrTooOld},
+		"usage":   {`[ $1 = --version ] && echo herdr 0.10.0-beta || exit 2`, herdr.ErrUsage},
 	} {
 		t.Run(name, func(t *testing.T) {
 			is := is.New(t)

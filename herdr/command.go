@@ -35,7 +35,7 @@ func PlainText(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	text = escapeSequence.ReplaceAllString(lineEnds.Replace(text), "")
 	return strings.Map(func(r rune) rune {
-		if r == '\uFEFF' || unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if r == '\uFEFF' || (unicode.IsControl(r) && r != '\n' && r != '\t') {
 			return -1
 		}
 		return r

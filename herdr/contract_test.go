@@ -64,14 +64,20 @@ func (c *contract) startAgent() herdr.Agent {
 func (c *contract) awaitEvent(kind, text string) {
 	c.t.Helper()
 	testrepo.Eventually(c.t, "the agent gets "+kind+" "+text, func() bool {
-		return slices.ContainsFunc(c.herdr.Events(), func(e fakeagent.Event) bool { return e.Type == kind && e.Text == text })
+		return slices.ContainsFunc(
+			c.herdr.Events(),
+			func(e fakeagent.Event) bool { return e.Type == kind && e.Text == text },
+		)
 	})
 }
 
 func TestContractShell(t *testing.T) {
 	onHerdr(t, func(c *contract) {
-		ctx, id := c.t.Context(), c.first.Pane.ID
-		c.is.NoErr(c.RunInPane(ctx, id, `clear; printf '<%s|%s>\033[2mfaint\033[0m\n' "$WHO" "$HERDR_PANE_ID"; touch made`))
+		ctx := c.t.Context()
+		id := c.first.Pane.ID
+		c.is.NoErr(
+			c.RunInPane(ctx, id, `clear; printf '<%s|%s>\033[2mfaint\033[0m\n' "$WHO" "$HERDR_PANE_ID"; touch made`),
+		)
 		c.awaitScreen(id, "<a b|"+id+">faint")
 		styled, err := c.ReadPane(ctx, id, herdr.ReadOptions{ANSI: true})
 		c.is.NoErr(err)
@@ -97,7 +103,8 @@ func TestContractShell(t *testing.T) {
 
 func TestContractPrompts(t *testing.T) {
 	onHerdr(t, func(c *contract) {
-		ctx, agent := c.t.Context(), c.startAgent()
+		ctx := c.t.Context()
+		agent := c.startAgent()
 		c.is.Equal(agent.TerminalID, c.first.Pane.TerminalID)
 		c.is.Equal(c.herdr.Events()[0].Args, []string{"--session", "it's $(here)"})
 		for text, arrives := range map[string]string{
@@ -118,7 +125,8 @@ func TestContractPrompts(t *testing.T) {
 
 func TestContractAgentLife(t *testing.T) {
 	onHerdr(t, func(c *contract) {
-		ctx, id := c.t.Context(), c.startAgent().ID
+		ctx := c.t.Context()
+		id := c.startAgent().ID
 		_, err := c.CreateWorkspace(ctx, herdr.CreateOptions{Dir: c.dir, Focus: true})
 		c.is.NoErr(err)
 		_, err = c.Prompt(ctx, id, "[work]", &herdr.Wait{Until: []herdr.Status{herdr.Working}})
@@ -159,7 +167,8 @@ func TestContractAgentLife(t *testing.T) {
 
 func TestContractLayout(t *testing.T) {
 	onHerdr(t, func(c *contract) {
-		ctx, left := c.t.Context(), c.first.Pane
+		ctx := c.t.Context()
+		left := c.first.Pane
 		right, err := c.SplitPane(ctx, left.ID, herdr.SplitOptions{Dir: c.dir, Ratio: 0.5})
 		c.is.NoErr(err)
 		change, err := c.FocusNeighbor(ctx, left.ID, herdr.Right)
@@ -174,7 +183,8 @@ func TestContractLayout(t *testing.T) {
 
 		change, err = c.MovePane(ctx, right.ID, herdr.MoveOptions{NewWorkspace: true, Label: "moved"})
 		c.is.NoErr(err)
-		c.is.True(change.Pane.ID != right.ID && !change.Pane.Focused)
+		c.is.True(change.Pane.ID != right.ID)
+		c.is.True(!change.Pane.Focused)
 		panes, err := c.Panes(ctx, "")
 		c.is.NoErr(err)
 		found, _ := herdr.FindTerminal(panes, right.TerminalID)
@@ -188,7 +198,8 @@ func TestContractLayout(t *testing.T) {
 
 func TestContractTabsAndWorkspaces(t *testing.T) {
 	onHerdr(t, func(c *contract) {
-		ctx, id := c.t.Context(), c.first.Workspace.ID
+		ctx := c.t.Context()
+		id := c.first.Workspace.ID
 		made, err := c.CreateTab(ctx, id, herdr.CreateOptions{Dir: c.dir, Label: "--remote"})
 		c.is.NoErr(err)
 		c.is.Equal(strings.TrimSpace(made.Tab.Label), "--remote")
@@ -198,7 +209,8 @@ func TestContractTabsAndWorkspaces(t *testing.T) {
 		c.is.NoErr(err)
 		tab, err := c.Tab(ctx, made.Tab.ID)
 		c.is.NoErr(err)
-		c.is.True(tab.Focused && tab.Label == "two words")
+		c.is.True(tab.Focused)
+		c.is.Equal(tab.Label, "two words")
 		c.is.NoErr(c.CloseTab(ctx, tab.ID))
 		tabs, err := c.Tabs(ctx, id)
 		c.is.NoErr(err)
@@ -218,16 +230,23 @@ func TestContractTabsAndWorkspaces(t *testing.T) {
 
 func TestContractWorktrees(t *testing.T) {
 	onHerdr(t, func(c *contract) {
-		ctx, scope := c.t.Context(), herdr.Scope{Dir: c.dir}
-		setUp := exec.Command("sh", "-c", "git init -q && git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m one")
-		setUp.Dir, setUp.Env = c.dir, append(c.herdr.Env(), "GIT_CONFIG_NOSYSTEM=1")
+		ctx := c.t.Context()
+		scope := herdr.Scope{Dir: c.dir}
+		setUp := exec.Command(
+			"sh",
+			"-c",
+			"git init -q && git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m one",
+		)
+		setUp.Dir = c.dir
+		setUp.Env = append(c.herdr.Env(), "GIT_CONFIG_NOSYSTEM=1")
 		c.is.NoErr(setUp.Run())
 
 		made, err := c.CreateWorktree(ctx, herdr.WorktreeOptions{Scope: scope, Branch: "topic"})
 		c.is.NoErr(err)
 		opened, err := c.OpenWorktree(ctx, herdr.WorktreeOptions{Scope: scope, Branch: "topic"})
 		c.is.NoErr(err)
-		c.is.True(opened.AlreadyOpen && opened.Workspace.Checkout.Linked)
+		c.is.True(opened.AlreadyOpen)
+		c.is.True(opened.Workspace.Checkout.Linked)
 		trees, err := c.Worktrees(ctx, scope)
 		c.is.NoErr(err)
 		c.is.Equal(trees[1].OpenWorkspaceID, made.Workspace.ID)
@@ -262,6 +281,8 @@ func TestContractRestartGivesPaneIDsOutAgain(t *testing.T) {
 		c.is.NoErr(c.DeleteSession(ctx, contractSession))
 		sessions, err := c.Sessions(ctx)
 		c.is.NoErr(err)
-		c.is.True(len(sessions) == 1 && sessions[0].Default && !sessions[0].Running)
+		c.is.Equal(len(sessions), 1)
+		c.is.True(sessions[0].Default)
+		c.is.True(!sessions[0].Running)
 	})
 }

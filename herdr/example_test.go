@@ -17,7 +17,10 @@ func (recorded) Run(_ context.Context, args []string) (herdr.Output, error) {
 		return herdr.Output{Stdout: []byte(`{"id":"cli:pane:list","result":{"type":"pane_list","panes":[
 			{"pane_id":"w2:p1","terminal_id":"term_65a1","agent":"claude","agent_status":"blocked"}]}}`)}, nil
 	}
-	return herdr.Output{ExitCode: 1, Stderr: []byte(`{"error":{"code":"agent_blocked","message":"agent is blocked"}}`)}, nil
+	return herdr.Output{
+		ExitCode: 1,
+		Stderr:   []byte(`{"error":{"code":"agent_blocked","message":"agent is blocked"}}`),
+	}, nil
 }
 
 // Find a remembered terminal, and prompt the agent in it.

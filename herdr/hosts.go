@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -127,7 +126,12 @@ type hostField struct {
 }
 
 func (h *Host) fields() []hostField {
-	return []hostField{{"ssh", &h.SSH}, {"user", &h.User}, {"herdr", &h.Herdr}, {"socket", &h.Socket}}
+	return []hostField{
+		{key: "ssh", value: &h.SSH},
+		{key: "user", value: &h.User},
+		{key: "herdr", value: &h.Herdr},
+		{key: "socket", value: &h.Socket},
+	}
 }
 
 func decodeHost(entry member) (Host, error) {
@@ -152,10 +156,12 @@ func decodeHost(entry member) (Host, error) {
 
 func checkHostName(name string) error {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	const maxLength = 253
+	startsWell := name != "" && strings.Contains(letters, name[:1])
 	switch {
 	case name == LocalHost:
 		return errors.New("that name means this machine; choose another")
-	case name == "" || len(name) > 253 || !strings.Contains(letters, name[:1]) || strings.Trim(name, letters+"._-") != "":
+	case !startsWell || len(name) > maxLength || strings.Trim(name, letters+"._-") != "":
 		return errors.New("a name is letters, digits, dots, dashes and underscores, and starts with a letter or digit")
 	}
 	return nil
@@ -175,9 +181,9 @@ func (h Host) validate() error {
 		}
 	}
 	// An older ssh puts these two into a ProxyCommand unquoted.
-	if slices.ContainsFunc([]string{h.SSH, h.User}, func(s string) bool { return strings.ContainsAny(s, "'\"`$;&|<>(){}") }) ||
-		strings.Contains(h.SSH, " ") {
-		return errors.New(`"ssh" and "user" must be bare names, with no options or shell syntax; put those in ~/.ssh/config`)
+	if strings.ContainsAny(h.SSH+h.User, "'\"`$;&|<>(){}") || strings.Contains(h.SSH, " ") {
+		return errors.New(
+			`"ssh" and "user" must be bare names, with no options or shell syntax; put those in ~/.ssh/config`)
 	}
 	return nil
 }

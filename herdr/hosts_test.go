@@ -59,7 +59,11 @@ func TestBrokenHostsFileNamesThePlace(t *testing.T) {
 		`{"hosts": {"local": "x"}}`:                    `host "local": that name means this machine`,
 		`{"hosts": {}}` + strings.Repeat(" ", 1<<20+1): "larger than 1 MiB",
 	} {
-		if _, err := hostsFile(t, content).List(); !errors.Is(err, herdr.ErrHostsFile) || !strings.Contains(err.Error(), want) {
+		if _, err := hostsFile(
+			t,
+			content,
+		).List(); !errors.Is(err, herdr.ErrHostsFile) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -67,7 +71,10 @@ func TestBrokenHostsFileNamesThePlace(t *testing.T) {
 
 func TestEditingKeepsWhatItDoesNotKnow(t *testing.T) {
 	is := is.New(t)
-	target := hostsFile(t, `{"note":12345678901234567890,"hosts":{"z":"me@z","a":{"colour":"red","ssh":"old","user":"u"},"broken":7}}`)
+	target := hostsFile(
+		t,
+		`{"note":12345678901234567890,"hosts":{"z":"me@z","a":{"colour":"red","ssh":"old","user":"u"},"broken":7}}`,
+	)
 	file := herdr.HostsFile(filepath.Join(t.TempDir(), "link.json"))
 	is.NoErr(os.Symlink(string(target), string(file)))
 
@@ -115,7 +122,8 @@ func TestRefusedEditsChangeNothing(t *testing.T) {
 	for _, file := range []herdr.HostsFile{full, dangling} {
 		is.True(errors.Is(file.Add(t.Context(), herdr.Host{Name: "c", SSH: "d"}), herdr.ErrHostsFile))
 		hosts, err := file.List()
-		is.True(err == nil && len(hosts) == 0)
+		is.NoErr(err)
+		is.Equal(len(hosts), 0)
 	}
 }
 

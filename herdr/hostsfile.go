@@ -31,7 +31,8 @@ type hostsDocument struct {
 func (f HostsFile) read() (hostsDocument, error) {
 	doc := hostsDocument{file: f}
 	var err error
-	if doc.text, err = readText(string(f)); err != nil {
+	doc.text, err = readText(string(f))
+	if err != nil {
 		return doc, errorf(ErrHostsFile, "%s: %v", f, err)
 	}
 	if len(bytes.TrimSpace(doc.text)) == 0 {
@@ -43,14 +44,16 @@ func (f HostsFile) read() (hostsDocument, error) {
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(doc.text, new(json.RawMessage))); ok {
 		return doc, doc.errorAt(int(bad.Offset)-1, "%v", bad)
 	}
-	if doc.top, err = parseObject(doc.text); err != nil {
+	doc.top, err = parseObject(doc.text)
+	if err != nil {
 		return doc, doc.errorAt(0, `%v; the file must be {"hosts": {…}}`, err)
 	}
 	i := doc.top.index("hosts")
 	if i < 0 || string(doc.top[i].value) == "null" {
 		return doc, nil
 	}
-	if doc.hosts, err = parseObject(doc.top[i].value); err != nil {
+	doc.hosts, err = parseObject(doc.top[i].value)
+	if err != nil {
 		return doc, doc.errorAt(doc.top[i].offset, `"hosts": %v`, err)
 	}
 	for j := range doc.hosts {
@@ -72,7 +75,8 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxHostsFile+1))
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxHostsFile+1))
 	if len(text) > maxHostsFile {
 		return nil, fmt.Errorf("larger than %d MiB, so not a hosts file", maxHostsFile>>20)
 	}
@@ -83,7 +87,8 @@ func (d hostsDocument) errorAt(offset int, format string, args ...any) error {
 	before := d.text[:max(offset, 0)]
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
-	return errorf(ErrHostsFile, "%s:%d:%d: %s; correct the file there", d.file, line, column, fmt.Sprintf(format, args...))
+	return errorf(ErrHostsFile, "%s:%d:%d: %s; correct the file there",
+		d.file, line, column, fmt.Sprintf(format, args...))
 }
 
 // edit changes the hosts under a lock, so that two edits at once both count.
@@ -92,7 +97,8 @@ func (f HostsFile) edit(ctx context.Context, change func(hosts object) (object, 
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // a link into someone's dotfiles stays a link
 	} else if target, err := os.Readlink(path); err == nil {
-		return errorf(ErrHostsFile, "%s is a link to %s, which is missing; make that file, or remove the link", f, target)
+		return errorf(ErrHostsFile, "%s is a link to %s, which is missing; make that file, or remove the link",
+			f, target)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return errorf(ErrHostsFile, "make the folder of %s: %v", f, err)

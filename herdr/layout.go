@@ -63,7 +63,9 @@ func (c *Client) SwapPanes(ctx context.Context, id, otherID string) (Change, err
 }
 
 func neighborCommand(action, id string, side Direction) *command {
-	return newCommand("pane", action).add("--direction").word("the direction", string(side)).add("--pane").id("pane", id)
+	return newCommand("pane", action).
+		add("--direction").word("the direction", string(side)).
+		add("--pane").id("pane", id)
 }
 
 // MoveOptions says where a pane goes. Set one of TabID, NewTab and NewWorkspace.

@@ -34,7 +34,8 @@ func parseObject(text []byte) (object, error) {
 		if seen[m.key] {
 			return nil, fmt.Errorf("%q is there twice", m.key)
 		}
-		seen[m.key], m.offset = true, int(decoder.InputOffset())-len(m.value)
+		seen[m.key] = true
+		m.offset = int(decoder.InputOffset()) - len(m.value)
 		members = append(members, m)
 	}
 	return members, nil

@@ -43,7 +43,8 @@ type Local struct {
 func (l Local) Run(ctx context.Context, args []string) (Output, error) {
 	var stdout, stderr cappedBuffer
 	cmd := l.command(ctx, args)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second // a child of a killed herdr may keep the pipes open
 	err := cmd.Run()
 	var exit *exec.ExitError
@@ -55,7 +56,7 @@ func (l Local) Run(ctx context.Context, args []string) (Output, error) {
 	case err != nil && !errors.As(err, &exit):
 		return Output{}, launchError(err)
 	}
-	return Output{stdout.kept.Bytes(), stderr.kept.Bytes(), cmd.ProcessState.ExitCode()}, nil
+	return Output{Stdout: stdout.kept.Bytes(), Stderr: stderr.kept.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}, nil
 }
 
 func (l Local) command(ctx context.Context, args []string) *exec.Cmd {

@@ -33,7 +33,8 @@ func (c *Client) Version(ctx context.Context) (string, error) {
 		return "", badReply(cmd, out.Stdout)
 	}
 	if slices.Compare(have, versionNumbers(minVersion)) < 0 {
-		return version, errorf(ErrTooOld, "herdr %s is too old; update it to %s or later", excerpt([]byte(version)), minVersion)
+		return version, errorf(ErrTooOld, "herdr %s is too old; update it to %s or later",
+			excerpt([]byte(version)), minVersion)
 	}
 	return version, nil
 }
@@ -103,7 +104,8 @@ func (c *Client) awaitServer(ctx context.Context, exited <-chan error) error {
 		case err := <-exited:
 			why = fmt.Sprintf("it ended (%v)", err)
 		case <-deadline:
-			return errorf(ErrNotRunning, "the server did not start within %s: %s; run `herdr server` to see why", limit, why)
+			return errorf(ErrNotRunning, "the server did not start within %s: %s; run `herdr server` to see why",
+				limit, why)
 		case <-time.After(50 * time.Millisecond):
 		}
 	}

@@ -71,14 +71,17 @@ func (h Host) Run(ctx context.Context, args []string) (Output, error) {
 	mark := rand.Text() // a screen that herdr prints may quote any fixed mark
 	var stdout, stderr cappedBuffer
 	cmd := exec.CommandContext(ctx, "ssh", h.sshArgs()...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(h.script(args, mark)), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(h.script(args, mark))
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second // a shared connection's master keeps the pipes open
 	err := cmd.Run()
 	switch {
 	case ctx.Err() != nil:
 		return Output{}, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return Output{}, errorf(ErrHostUnreachable, "host %q needs ssh, which is not on PATH; install an OpenSSH client", h.Name)
+		return Output{}, errorf(ErrHostUnreachable,
+			"host %q needs ssh, which is not on PATH; install an OpenSSH client", h.Name)
 	case stdout.full || stderr.full:
 		return Output{}, errorf(ErrBadReply, "host %q printed more than %d MiB", h.Name, maxOutput>>20)
 	}
@@ -134,7 +137,8 @@ func (h Host) script(args []string, mark string) string {
 // would silently use the home folder for one that is not there.
 func shellDir(args []string) string {
 	i := slices.Index(args, "--cwd")
-	if i < 0 || i+1 == len(args) || slices.Contains(args[:i], "agent") { // there it is a prompt, or the agent's own flag
+	// In a command for an agent, the word is a prompt or the agent's own flag.
+	if i < 0 || i+1 == len(args) || slices.Contains(args[:i], "agent") {
 		return ""
 	}
 	return args[i+1]
@@ -158,7 +162,8 @@ func (h Host) output(stdout, stderr []byte, status string, args []string) (Outpu
 	case err != nil:
 		return Output{}, errorf(ErrBadReply, "host %q gave %q for an exit status", h.Name, excerpt([]byte(status)))
 	case code == notFound:
-		return Output{}, errorf(ErrNotInstalled, "%s was not found on host %q; install it there, or add the host again with all its fields and herdr's path",
+		return Output{}, errorf(ErrNotInstalled,
+			"%s was not found on host %q; install it there, or add the host again with all its fields and herdr's path",
 			cmp.Or(h.Herdr, "herdr"), h.Name)
 	}
 	return Output{Stdout: stdout, Stderr: stderr, ExitCode: code}, nil
@@ -170,9 +175,11 @@ func (h Host) unreachable(began bool, stderr []byte, sshErr error) error {
 		why = fmt.Sprint(cmp.Or(sshErr, errors.New("it ran no shell")))
 	}
 	if began {
-		return errorf(ErrHostUnreachable, "lost host %q (%s) midway, so the command may have taken effect: %s", h.Name, h.SSH, why)
+		return errorf(ErrHostUnreachable, "lost host %q (%s) midway, so the command may have taken effect: %s",
+			h.Name, h.SSH, why)
 	}
-	return errorf(ErrHostUnreachable, "host %q (%s): %s; check that ssh gets in there without asking anything", h.Name, h.SSH, why)
+	return errorf(ErrHostUnreachable, "host %q (%s): %s; check that ssh gets in there without asking anything",
+		h.Name, h.SSH, why)
 }
 
 func withoutKeyNotice(stderr []byte) []byte {

@@ -30,7 +30,8 @@ func farSide(t *testing.T, script string, sshdConfig ...string) (host herdr.Host
 func TestSSHKeepsTextAsText(t *testing.T) {
 	is := is.New(t)
 	host, home, server := farSide(t, `printf '%s\0' "$HERDR_SOCKET_PATH" "$@"`)
-	host.Herdr, host.Socket = "~/.local/bin/herdr", "/a b/it's $(here).sock"
+	host.Herdr = "~/.local/bin/herdr"
+	host.Socket = "/a b/it's $(here).sock"
 	touch := "touch " + filepath.Join(home, "ran")
 	args := []string{
 		"-oProxyCommand=x", "", "two\nlines\n", `'; ` + touch + `; '`, "$(" + touch + ")", "`" + touch + "`",
@@ -102,7 +103,7 @@ func TestSSHFailures(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
-	if _, err = host.Client().Agents(cancelled); !errors.Is(err, context.Canceled) {
+	if _, err := host.Client().Agents(cancelled); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled call gave %v", err)
 	}
 

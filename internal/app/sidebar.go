@@ -26,8 +26,8 @@ func sidebarState(work report.Work) string {
 func showStates(ctx context.Context, sessions []*fleet.Session, list *report.List) error {
 	states := map[*fleet.Session]string{}
 	for _, s := range sessions {
-		at := slices.IndexFunc(list.Sessions, func(row report.ListedSession) bool { return row.ID == s.ID() && !row.Foreign })
-		if at >= 0 {
+		isOwnRow := func(row report.ListedSession) bool { return row.ID == s.ID() && !row.Foreign }
+		if at := slices.IndexFunc(list.Sessions, isOwnRow); at >= 0 {
 			states[s] = sidebarState(list.Sessions[at].Work)
 		}
 	}

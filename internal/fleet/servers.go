@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -89,9 +88,6 @@ func (f *Fleet) ServerForNewPanes(ctx context.Context) (server pane.Server, read
 	return herdrpanes.Find(ctx, f.Settings.HerdrSession, f.Settings.CallTimeout)
 }
 
-// ErrServerDown is in the error for a server that `up` would start.
-var ErrServerDown = errors.New("is not running")
-
 // ReadyServer is ServerForNewPanes for a caller that is about to open a pane.
 func (f *Fleet) ReadyServer(ctx context.Context) (pane.Server, error) {
 	server, ready, err := f.ServerForNewPanes(ctx)
@@ -99,7 +95,8 @@ func (f *Fleet) ReadyServer(ctx context.Context) (pane.Server, error) {
 		return nil, err
 	}
 	if !ready {
-		return nil, fmt.Errorf("herdr's session %s %w; start it with `git shepherd up`", server.Address(), ErrServerDown)
+		return nil, fmt.Errorf("herdr's session %s is not running; start it with `git shepherd up`",
+			server.Address())
 	}
 	return server, nil
 }

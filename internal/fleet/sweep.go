@@ -129,10 +129,11 @@ func vacate(ctx context.Context, s *Session) error {
 		return s.Err
 	}
 	if s.HasPane() && s.Agent.Pane.Vacant() {
-		var err error
-		if s.Fleet, err = New(ctx, s.Fleet.Manager); err != nil {
+		configured, err := New(ctx, s.Fleet.Manager)
+		if err != nil {
 			return err
 		}
+		s.Fleet = configured
 		// The session's lock is not taken: its holder may be waiting for the sweep's.
 		if err := s.ClosePane(ctx); err != nil {
 			return errors.Join(err, errors.New("close it yourself, and try again"))

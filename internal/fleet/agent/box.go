@@ -22,12 +22,13 @@ func newLayout(rows []row, rules ScreenRules, title string) layout {
 	if rules.Shaded && !marked(box, rules.Box) {
 		above, box, below = cutAtShade(rows, rules.Box)
 	}
-	footer := lines(below)
+	footer := slices.DeleteFunc(lines(below), isLowerEdge)
 	// A row under the box that is not indented is another program's: the box is stale.
 	if !marked(box, rules.Box) || slices.ContainsFunc(footer, func(line string) bool { return !indented(line) }) {
 		return l
 	}
-	l.history, l.footer = lines(above), footer
+	l.history = lines(above)
+	l.footer = footer
 	l.box = append([]row{box[0][min(len(box[0]), len([]rune(rules.Box))):]}, box[1:]...)
 	return l
 }
@@ -40,10 +41,12 @@ func marked(box []row, marker string) bool {
 var ruleAcross = regexp.MustCompile(`^─{8,}(.*─)?$`)
 
 func cutAtRules(rows []row) (above, box, below []row) {
-	top, bottom := -1, -1
+	top := -1
+	bottom := -1
 	for i, r := range rows {
 		if ruleAcross.MatchString(r.String()) {
-			top, bottom = bottom, i
+			top = bottom
+			bottom = i
 		}
 	}
 	if top < 0 {
@@ -52,7 +55,7 @@ func cutAtRules(rows []row) (above, box, below []row) {
 	return rows[:top], rows[top+1 : bottom], rows[bottom+1:]
 }
 
-// cutAtShade finds the box that Codex draws once a terminal has told it its
+// cutAtShade finds Gemini's box, and the one that Codex draws once a terminal has told it its
 // colours. Past messages and menus can be shaded too.
 func cutAtShade(rows []row, marker string) (above, box, below []row) {
 	shaded := func(r row) bool { return len(r) > 0 && r[0].shaded }
@@ -103,6 +106,9 @@ func typedText(box []row) string {
 	}
 	return strings.TrimSpace(strings.Join(lines(typed), "\n"))
 }
+
+// isLowerEdge reports the row of half blocks with which Gemini ends its box in a terminal that has true colour.
+func isLowerEdge(line string) bool { return strings.Trim(line, "▀") == "" }
 
 func indented(line string) bool { return strings.HasPrefix(line, " ") }
 

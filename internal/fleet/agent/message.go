@@ -27,7 +27,8 @@ func Message(text string) (string, error) {
 	case text == "":
 		return "", errors.New("the message is empty; give some text")
 	case len(text) > MaxMessage:
-		return "", fmt.Errorf("the message has %d bytes, and the limit is %d; put it in a file, and name the file instead",
+		return "", fmt.Errorf(
+			"the message has %d bytes, and the limit is %d; put it in a file, and name the file instead",
 			len(text), MaxMessage)
 	case !plainStart(text) || strings.EqualFold(text, "exit") || strings.EqualFold(text, "quit"):
 		text = messageLead + text

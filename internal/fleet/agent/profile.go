@@ -46,15 +46,17 @@ type Profile struct {
 	// AskPermission is passed unless the user passes one of PermissionFlags.
 	AskPermission   []string `json:"askPermission"`
 	PermissionFlags []string `json:"permissionFlags"`
-	// Prompt passes the first message to an agent whose box can't be read.
+	// Prompt passes the first message as an argument. Without it, that message is pasted.
 	Prompt []string `json:"prompt"`
 	// Image attaches {path} in a message. Empty means the bare path.
 	Image string `json:"image"`
 	// Interrupt and Clear are herdr's key names.
-	Interrupt []string    `json:"interrupt"`
-	Clear     []string    `json:"clear"`
-	Exit      string      `json:"exit"`
-	Screen    ScreenRules `json:"screen"`
+	Interrupt []string `json:"interrupt"`
+	Clear     []string `json:"clear"`
+	Exit      string   `json:"exit"`
+	// SecondEnter is for an agent that takes an Enter which comes with a paste for a new line.
+	SecondEnter bool        `json:"secondEnter"`
+	Screen      ScreenRules `json:"screen"`
 }
 
 // Find is Load with the user's own folder of profiles.
@@ -119,13 +121,16 @@ func unknownKind(kind, dir string) error {
 // into one that can't.
 func (p *Profile) ReadsBox() bool { return p.Screen.Box != "" }
 
+// PastesTask reports whether the agent gets its first message in its box, and not as an argument.
+func (p *Profile) PastesTask() bool { return len(p.Prompt) == 0 }
+
 // Launch is what one run of an agent is given.
 type Launch struct {
 	Conversation string
 	// Resume restores Conversation rather than beginning it.
 	Resume bool
 	Model  string
-	// Prompt is one line, for an agent whose box can't be read.
+	// Prompt is one line, for an agent that takes its first message as an argument.
 	Prompt string
 	// Extra is the user's own arguments.
 	Extra []string

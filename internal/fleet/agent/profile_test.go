@@ -18,14 +18,46 @@ func TestArguments(t *testing.T) {
 		launch agent.Launch
 		want   string
 	}{
-		{"claude", agent.Launch{Conversation: "ID", Model: "opus"}, "--session-id ID --permission-mode manual --model opus"},
-		{"claude", agent.Launch{Conversation: "ID", Resume: true, Extra: []string{"--permission-mode=auto"}}, "--resume ID --permission-mode=auto"},
-		{"claude", agent.Launch{Conversation: "ID", Extra: []string{"--add-dir", "{model}"}}, "--session-id ID --permission-mode manual --add-dir {model}"},
-		{"codex", agent.Launch{}, "--no-daemon -a on-request"},
-		{"codex", agent.Launch{Conversation: "ID", Resume: true, Extra: []string{"-a", "never"}}, "resume --no-daemon ID -a never"},
-		{"gemini", agent.Launch{Conversation: "ID", Model: "pro", Prompt: "go"}, "--session-id ID -m pro -i go"},
-		{"cursor", agent.Launch{Prompt: "say {model}"}, "say {model}"},
-		{"opencode", agent.Launch{Conversation: "ID", Resume: true}, "--session ID"},
+		{
+			kind:   "claude",
+			launch: agent.Launch{Conversation: "ID", Model: "opus"},
+			want:   "--session-id ID --permission-mode manual --model opus",
+		},
+		{
+			kind:   "claude",
+			launch: agent.Launch{Conversation: "ID", Resume: true, Extra: []string{"--permission-mode=auto"}},
+			want:   "--resume ID --permission-mode=auto",
+		},
+		{
+			kind:   "claude",
+			launch: agent.Launch{Conversation: "ID", Extra: []string{"--add-dir", "{model}"}},
+			want:   "--session-id ID --permission-mode manual --add-dir {model}",
+		},
+		{
+			kind:   "codex",
+			launch: agent.Launch{},
+			want:   "--no-daemon -a on-request",
+		},
+		{
+			kind:   "codex",
+			launch: agent.Launch{Conversation: "ID", Resume: true, Extra: []string{"-a", "never"}},
+			want:   "resume --no-daemon ID -a never",
+		},
+		{
+			kind:   "gemini",
+			launch: agent.Launch{Conversation: "ID", Model: "pro", Prompt: "go"},
+			want:   "--session-id ID -m pro -i go",
+		},
+		{
+			kind:   "cursor",
+			launch: agent.Launch{Prompt: "say {model}"},
+			want:   "say {model}",
+		},
+		{
+			kind:   "opencode",
+			launch: agent.Launch{Conversation: "ID", Resume: true},
+			want:   "--session ID",
+		},
 	} {
 		is.New(t).Equal(strings.Join(load(t, c.kind).Args(c.launch), " "), c.want)
 	}
@@ -34,7 +66,13 @@ func TestArguments(t *testing.T) {
 func TestOwnProfileReplacesFields(t *testing.T) {
 	is := is.New(t)
 	dir := t.TempDir()
-	is.NoErr(os.WriteFile(filepath.Join(dir, "claude.json"), []byte("\uFEFF\r\n{\"clear\": [],\r\n\"exit\": \"/quit\"}\r\n"), 0o644))
+	is.NoErr(
+		os.WriteFile(
+			filepath.Join(dir, "claude.json"),
+			[]byte("\uFEFF\r\n{\"clear\": [],\r\n\"exit\": \"/quit\"}\r\n"),
+			0o644,
+		),
+	)
 	profile, err := agent.Load("claude", dir)
 	is.NoErr(err)
 	is.Equal(profile.Exit, "/quit")
@@ -86,12 +124,15 @@ func TestMessagesAreNeverCommands(t *testing.T) {
 
 func TestCodexConversationsAreMatchedByFolder(t *testing.T) {
 	is := is.New(t)
-	home, ours := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	ours := t.TempDir()
 	t.Setenv("CODEX_HOME", home)
 	day := filepath.Join(home, "sessions/2026/01/02")
 	is.NoErr(os.MkdirAll(day, 0o755))
 	meta := func(id, dir, source string) string {
-		return `{"type":"session_meta","payload":{"id":"` + id + `","cwd":"` + filepath.ToSlash(dir) + `","source":` + source + "}}\n"
+		return `{"type":"session_meta","payload":{"id":"` + id + `","cwd":"` + filepath.ToSlash(
+			dir,
+		) + `","source":` + source + "}}\n"
 	}
 	for name, content := range map[string]string{
 		"1": meta("stale", ours, `"cli"`),

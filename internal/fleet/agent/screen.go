@@ -45,7 +45,11 @@ type ScreenRules struct {
 	// Box starts the first row between the last two rules across the screen.
 	Box string `json:"box"`
 	// Shaded says that the box may have a background in place of rules.
-	Shaded       bool   `json:"shaded"`
+	Shaded bool `json:"shaded"`
+	// Placeholder is what an empty box shows, if the agent does not draw that faint.
+	Placeholder string `json:"placeholder"`
+	// Loading matches a screen whose box is drawn before the agent is ready. It counts as having no box.
+	Loading      []Rule `json:"loading"`
 	ExitQuestion []Rule `json:"exitQuestion"`
 	Dialog       []Rule `json:"dialog"`
 	Working      []Rule `json:"working"`
@@ -103,7 +107,13 @@ func (r *Rule) UnmarshalJSON(data []byte) error {
 // Read classifies a screen, given with its styles, and the terminal's title.
 func (p *Profile) Read(styled, title string) Screen {
 	l := newLayout(parseRows(styled), p.Screen, title)
+	if l.matches(p.Screen.Loading) {
+		return Screen{Class: Unrecognised}
+	}
 	screen := Screen{HasBox: l.box != nil, Typed: typedText(l.box)}
+	if screen.Typed == p.Screen.Placeholder {
+		screen.Typed = ""
+	}
 	switch {
 	case l.matches(p.Screen.ExitQuestion):
 		screen.Class = ExitQuestion

@@ -85,7 +85,8 @@ func sweepNamed(ctx context.Context, f *fleet.Fleet, names []string, discard boo
 func (result *Result) add(r *retirement) {
 	result.Ended = append(result.Ended, r.ended...)
 	result.Notes = append(result.Notes, r.notes...)
-	result.Unmatched = slices.DeleteFunc(result.Unmatched, func(key string) bool { return slices.Contains(r.matched, key) })
+	matched := func(key string) bool { return slices.Contains(r.matched, key) }
+	result.Unmatched = slices.DeleteFunc(result.Unmatched, matched)
 	if use, isInUse := errors.AsType[inUse](r.err); isInUse {
 		result.Kept = append(result.Kept, use.keeping(r.session.Entry))
 	} else if r.err != nil {

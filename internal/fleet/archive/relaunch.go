@@ -37,7 +37,8 @@ func Relaunch(
 	}
 	result, err := discardSparing(ctx, old, stays)
 	if err != nil {
-		return fresh, result, fmt.Errorf("session %s has started, but %s was not discarded: %w", fresh.ID(), old.ID(), err)
+		return fresh, result, fmt.Errorf("session %s has started, but %s was not discarded: %w",
+			fresh.ID(), old.ID(), err)
 	}
 
 	if old.Tip != "" && stays(old.Branch) {

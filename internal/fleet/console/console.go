@@ -97,7 +97,29 @@ func (c *Console) paste(ctx context.Context, text string) error {
 	if errors.Is(err, pane.ErrNoAnswer) {
 		return fmt.Errorf("%w; the text may have arrived all the same", err)
 	}
-	return err
+	if err != nil || !c.Profile.SecondEnter {
+		return err
+	}
+	return c.pressEnterOnText(ctx)
+}
+
+// pressEnterOnText presses Enter once the box shows a paste. A dialog that has opened meanwhile gets no key.
+func (c *Console) pressEnterOnText(ctx context.Context) error {
+	var screen agent.Screen
+	shown, err := pane.Poll(ctx, boxPause, c.Timeout/3, func() (bool, error) {
+		var err error
+		screen, err = c.Read(ctx)
+		return screen.Typed != "" || screen.Asks(), err
+	})
+	switch {
+	case err != nil:
+		return err
+	case screen.Asks():
+		return fmt.Errorf("it was typed, but not sent: %w", ErrDialog)
+	case !shown:
+		return errors.New("it was typed, but was not seen in the input box")
+	}
+	return c.Server.Press(ctx, c.Pane, "enter")
 }
 
 // obstacle says why a screen takes no text, or is nil.

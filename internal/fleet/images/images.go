@@ -19,7 +19,12 @@ const (
 	stagedFor = 24 * time.Hour
 )
 
-var extensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
+var extensions = map[string]string{
+	"image/png":  ".png",
+	"image/jpeg": ".jpg",
+	"image/gif":  ".gif",
+	"image/webp": ".webp",
+}
 
 // Image is a file that has been checked.
 type Image struct {

@@ -58,7 +58,12 @@ func (l *launcher) openPane(ctx context.Context) (pane.Pane, error) {
 	if opened.Terminal == "" {
 		return pane.Pane{}, openErr
 	}
-	s.Agent.Pane = &record.Pane{Server: l.server.Address(), TerminalID: opened.Terminal, ID: opened.ID, Mark: opened.Mark}
+	s.Agent.Pane = &record.Pane{
+		Server:     l.server.Address(),
+		TerminalID: opened.Terminal,
+		ID:         opened.ID,
+		Mark:       opened.Mark,
+	}
 	foreground, err := l.server.Foreground(ctx, opened)
 	if err == nil {
 		s.Agent.Pane.SetShell(foreground.ShellPID)
@@ -76,13 +81,18 @@ func (l *launcher) runAgent(ctx context.Context, p pane.Pane, launch agent.Launc
 	terminal := &console.Console{Server: l.server, Pane: p, Profile: l.profile, Timeout: s.Fleet.Settings.AgentTimeout}
 
 	err := l.startAgent(ctx, p, launch)
-	if err == nil && l.profile.ReadsBox() {
+	if err == nil && l.awaitsBox(launch) {
 		err = terminal.AwaitBox(ctx)
 	}
 	if err != nil {
 		return nil, l.explainFailure(ctx, p, err)
 	}
 	return terminal, holdByAgent(ctx, s, p)
+}
+
+// awaitsBox reports that the agent has started once it shows an empty input box.
+func (l *launcher) awaitsBox(launch agent.Launch) bool {
+	return l.profile.ReadsBox() && launch.Prompt == ""
 }
 
 func (l *launcher) startAgent(ctx context.Context, p pane.Pane, launch agent.Launch) error {
@@ -96,7 +106,7 @@ func (l *launcher) startAgent(ctx context.Context, p pane.Pane, launch agent.Lau
 		Timeout:    timeout,
 		MinRun:     100 * time.Millisecond,
 	}
-	if !l.profile.ReadsBox() {
+	if !l.awaitsBox(launch) {
 		// No input box will show that it is up.
 		request.MinRun = timeout / 10
 	}
@@ -112,7 +122,7 @@ func (l *launcher) startAgent(ctx context.Context, p pane.Pane, launch agent.Lau
 	if !errors.Is(err, pane.ErrBlocked) {
 		return err
 	}
-	if l.profile.ReadsBox() {
+	if l.awaitsBox(launch) {
 		return console.ErrDialog
 	}
 	// Its prompt is in its arguments, and runs once the question is answered.

@@ -61,14 +61,21 @@ func restore(ctx context.Context, s *fleet.Session, old pane.Pane, running bool)
 	reusable := old.Terminal != "" && s.Agent.Pane.Restored && s.Agent.Pane.Vacant()
 	if reusable {
 		l.server = s.Server()
-	} else if l.server, err = s.Fleet.ReadyServer(ctx); err != nil {
+	} else {
+		l.server, err = s.Fleet.ReadyServer(ctx)
+	}
+	if err != nil {
 		return "", err
 	}
 	if err := s.CheckAlone(ctx, l.server); err != nil {
 		return "", err
 	}
-	if !reusable || !l.reviveShell(ctx, old) {
-		if unsent, err = s.EndAgent(ctx); err != nil {
+	if reusable {
+		reusable = l.prepareRestoredShell(ctx, old)
+	}
+	if !reusable {
+		unsent, err = s.EndAgent(ctx)
+		if err != nil {
 			return unsent, err
 		}
 	}

@@ -61,7 +61,8 @@ func Start(ctx context.Context, f *fleet.Fleet, request Request) (*fleet.Session
 		// The usual advice after an interrupt is to run the command again, which would start a second agent.
 		err = errors.New("interrupted")
 	}
-	return nil, fmt.Errorf("%w; session %s %w: see `git shepherd attach %[2]s`, or `git shepherd archive %[2]s --discard`",
+	return nil, fmt.Errorf(
+		"%w; session %s %w: see `git shepherd attach %[2]s`, or `git shepherd archive %[2]s --discard`",
 		err, s.ID(), ErrKept)
 }
 

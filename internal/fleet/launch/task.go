@@ -29,7 +29,7 @@ func (l *launcher) beginTask(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if l.profile.ReadsBox() {
+	if l.profile.PastesTask() {
 		return l.beginByPaste(ctx, message)
 	}
 	return l.beginByArgument(ctx, message)
@@ -73,7 +73,7 @@ func (l *launcher) beginByPaste(ctx context.Context, message string) error {
 	return s.Save()
 }
 
-// beginByArgument starts an agent whose input box cannot be read. A long message goes in a file.
+// beginByArgument starts an agent with its task on its command line. A long message goes in a file.
 func (l *launcher) beginByArgument(ctx context.Context, message string) error {
 	if len(message) > longestArgument || strings.ContainsFunc(message, unicode.IsControl) {
 		path := filepath.Join(l.session.UploadsDir(), "task.md")

@@ -19,7 +19,11 @@ import (
 var (
 	usualFolders = []string{"ui", "app", "web", "frontend", "client"}
 	lockfiles    = []struct{ name, manager string }{
-		{"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"package-lock.json", "npm"},
+		{name: "bun.lock", manager: "bun"},
+		{name: "bun.lockb", manager: "bun"},
+		{name: "pnpm-lock.yaml", manager: "pnpm"},
+		{name: "yarn.lock", manager: "yarn"},
+		{name: "package-lock.json", manager: "npm"},
 	}
 )
 

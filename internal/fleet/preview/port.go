@@ -32,9 +32,11 @@ func URL(port int) string { return fmt.Sprintf("http://localhost:%d/", port) }
 // listen on: the hinted one, a well-known one, or the lowest that speaks HTTP.
 // It returns zero when there is none.
 func PickPort(ctx context.Context, checkout string, ports []int) int {
-	ports = slices.DeleteFunc(slices.Sorted(slices.Values(ports)), func(p int) bool { return slices.Contains(debuggers, p) })
-	if port := hint(checkout); slices.Contains(ports, port) && (slices.Contains(wellKnown, port) || speaksHTTP(ctx, port)) {
-		return port
+	isDebugger := func(port int) bool { return slices.Contains(debuggers, port) }
+	ports = slices.DeleteFunc(slices.Sorted(slices.Values(ports)), isDebugger)
+	hinted := hint(checkout)
+	if slices.Contains(ports, hinted) && (slices.Contains(wellKnown, hinted) || speaksHTTP(ctx, hinted)) {
+		return hinted
 	}
 	for _, port := range wellKnown {
 		if slices.Contains(ports, port) {

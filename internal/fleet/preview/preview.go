@@ -55,7 +55,8 @@ func Start(ctx context.Context, s *fleet.Session, line string) (Preview, error) 
 	}
 	command := Command{Line: line}
 	if line == "" {
-		if command, err = FindCommand(s.Worktree); err != nil {
+		command, err = FindCommand(s.Worktree)
+		if err != nil {
 			return Preview{}, display.Errorf("%w; name the command with %s", err, display.Option("command"))
 		}
 	}

@@ -1,6 +1,7 @@
 package preview_test
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -23,40 +24,61 @@ func TestFindCommand(t *testing.T) {
 		want  preview.Command
 		err   string
 	}{
-		"the root wins":  {files: map[string]string{"package.json": dev, "ui/package.json": dev}, want: preview.Command{Line: "npm run dev"}},
-		"bun before npm": {files: map[string]string{"package.json": dev, "bun.lock": "", "package-lock.json": ""}, want: preview.Command{Line: "bun run dev"}},
-		"a usual folder": {files: map[string]string{"web/package.json": dev, "web/yarn.lock": ""}, want: preview.Command{Line: "yarn run dev", Dir: "web"}},
-		"a workspace": {
-			files: map[string]string{"package.json": `{"workspaces":{"packages":["./apps/*"]}}`, "apps/site/package.json": dev, "pnpm-lock.yaml": ""},
-			want:  preview.Command{Line: "pnpm run dev", Dir: "apps/site"},
+		"the root wins": {
+			files: map[string]string{"package.json": dev, "ui/package.json": dev},
+			want:  preview.Command{Line: "npm run dev"},
 		},
-		"listed twice": {files: map[string]string{"package.json": `{"workspaces":["ui"]}`, "ui/package.json": dev}, want: preview.Command{Line: "npm run dev", Dir: "ui"}},
-		"several":      {files: map[string]string{"ui/package.json": dev, "app/package.json": dev}, err: "(ui, app)"},
-		"none":         {files: map[string]string{"package.json": "{}"}, err: "no package.json has"},
-		"broken":       {files: map[string]string{"package.json": "{"}, err: "can't be read"},
+		"bun before npm": {
+			files: map[string]string{"package.json": dev, "bun.lock": "", "package-lock.json": ""},
+			want:  preview.Command{Line: "bun run dev"},
+		},
+		"a usual folder": {
+			files: map[string]string{"web/package.json": dev, "web/yarn.lock": ""},
+			want:  preview.Command{Line: "yarn run dev", Dir: "web"},
+		},
+		"a workspace": {
+			files: map[string]string{
+				"package.json":           `{"workspaces":{"packages":["./apps/*"]}}`,
+				"apps/site/package.json": dev,
+				"pnpm-lock.yaml":         "",
+			},
+			want: preview.Command{Line: "pnpm run dev", Dir: "apps/site"},
+		},
+		"listed twice": {
+			files: map[string]string{"package.json": `{"workspaces":["ui"]}`, "ui/package.json": dev},
+			want:  preview.Command{Line: "npm run dev", Dir: "ui"},
+		},
+		"several": {files: map[string]string{"ui/package.json": dev, "app/package.json": dev}, err: "(ui, app)"},
+		"none":    {files: map[string]string{"package.json": "{}"}, err: "no package.json has"},
+		"broken":  {files: map[string]string{"package.json": "{"}, err: "can't be read"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			is, dir, files := is.New(t), t.TempDir(), fstest.MapFS{}
+			is := is.New(t)
+			dir := t.TempDir()
+			files := fstest.MapFS{}
 			for path, content := range c.files {
 				files[path] = &fstest.MapFile{Data: []byte(content)}
 			}
 			is.NoErr(os.CopyFS(dir, files))
 			got, err := preview.FindCommand(dir)
 			is.Equal(got, c.want)
-			is.True(err == nil && c.err == "" || err != nil && c.err != "" && strings.Contains(err.Error(), c.err))
+			is.Equal(err == nil, c.err == "")
+			is.True(strings.Contains(fmt.Sprint(err), c.err))
 		})
 	}
 }
 
 func TestPickPort(t *testing.T) {
-	is, dir := is.New(t), t.TempDir()
+	is := is.New(t)
+	dir := t.TempDir()
 	portOf := func(l net.Listener) int { return l.Addr().(*net.TCPAddr).Port }
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	is.NoErr(err)
 	defer silent.Close()
-	web, database := portOf(server.Listener), portOf(silent)
+	web := portOf(server.Listener)
+	database := portOf(silent)
 	hint := func(port int) {
 		is.NoErr(os.WriteFile(filepath.Join(dir, preview.HintFile), []byte(strconv.Itoa(port)+"\r\n"), 0o644))
 	}

@@ -85,7 +85,8 @@ func (f Folders) Remove(sessionID string) error {
 	if files.Exists(mark) {
 		return nil
 	}
-	kept := fmt.Errorf("a temp folder is kept, since %s is a git repository or worktree; move or remove that", repository)
+	kept := fmt.Errorf("a temp folder is kept, since %s is a git repository or worktree; move or remove that",
+		repository)
 	return errors.Join(kept, files.Write(mark, nil, 0o600))
 }
 

@@ -194,8 +194,8 @@ func (st *stopper) askToExit(ctx context.Context, terminal *console.Console, scr
 		return st.step(stopped, "stopped"), s.ClosePane(ctx)
 	}
 	if !st.options.Abandon {
-		err := s.ChangeFlags(ctx, "restarted", "it did not exit", func(flags *ledger.Flags) { flags.Stopped = wasStopped })
-		if err != nil {
+		unmark := func(flags *ledger.Flags) { flags.Stopped = wasStopped }
+		if err := s.ChangeFlags(ctx, "restarted", "it did not exit", unmark); err != nil {
 			return Step{}, err
 		}
 	}

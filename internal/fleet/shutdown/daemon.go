@@ -52,7 +52,7 @@ func stopDaemon(
 	if err := daemon.Stop(ctx); err != nil {
 		return Step{}, errors.Join(err, os.Remove(mark))
 	}
-	if daemon.Forget(ctx) != nil {
+	if err := daemon.Forget(ctx); err != nil {
 		// The mark stays, so up tries again.
 		return serverStep(daemon, stopped, "stopped; it did not clear"), nil //nolint:nilerr // The step says so.
 	}

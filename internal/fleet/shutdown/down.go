@@ -62,10 +62,11 @@ func Down(ctx context.Context, f *fleet.Fleet, options Options) ([]Step, error) 
 	if len(steps) > 0 {
 		return steps, nil
 	}
+	why := "no agent is running"
 	if isDaemon {
-		return []Step{{Result: kept, Text: fmt.Sprintf("session %s is not running: nothing to stop", server.Address())}}, nil
+		why = fmt.Sprintf("session %s is not running", server.Address())
 	}
-	return []Step{{Result: kept, Text: "no agent is running: nothing to stop"}}, nil
+	return []Step{{Result: kept, Text: why + ": nothing to stop"}}, nil
 }
 
 func stopWatch(options Options) []Step {

@@ -29,7 +29,10 @@ func (h *herd) serveIn(dir string, flags ...string) herdServer {
 	out, err := cmd.StdoutPipe()
 	h.is.NoErr(err)
 	h.is.NoErr(cmd.Start())
-	h.t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	h.t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
 	var server herdServer
 	_, err = fmt.Fscan(bufio.NewReader(out), &server.port)
 	h.is.NoErr(err)
@@ -48,16 +51,31 @@ func TestArchiveKillsOnlyWhatIsFoundAgainAndChosen(t *testing.T) {
 		neighbour := m.Worktree + "-2"
 		h.is.NoErr(os.Mkdir(neighbour, 0o755))
 		_, env := m.lastStart()
-		chosen, spared, inTemp, outside := h.serveIn(m.Worktree), h.serveIn(m.Worktree), h.serveIn(env["TMPDIR"]), h.serveIn(neighbour)
+		chosen := h.serveIn(m.Worktree)
+		spared := h.serveIn(m.Worktree)
+		inTemp := h.serveIn(env["TMPDIR"])
+		outside := h.serveIn(neighbour)
 
 		ports := map[string][]int{}
 		for _, l := range testrepo.JSON[report.Leftovers](h.Repo, "leftovers", "a").Leftovers {
 			ports[l.Key] = l.Ports
 		}
-		h.is.Equal(ports, map[string][]int{chosen.key(): {chosen.port}, spared.key(): {spared.port}, inTemp.key(): {inTemp.port}})
+		h.is.Equal(
+			ports,
+			map[string][]int{chosen.key(): {chosen.port}, spared.key(): {spared.port}, inTemp.key(): {inTemp.port}},
+		)
 
 		stale := fmt.Sprintf("process:%d:1", spared.PID)
-		archive := testrepo.JSON[report.Archive](h.Repo, "archive", "a", "--kill", chosen.key(), stale, "--kill", outside.key())
+		archive := testrepo.JSON[report.Archive](
+			h.Repo,
+			"archive",
+			"a",
+			"--kill",
+			chosen.key(),
+			stale,
+			"--kill",
+			outside.key(),
+		)
 		h.is.Equal(len(archive.Ended), 1)
 		h.is.Equal(len(archive.Unmatched), 2)
 		h.is.Equal([]bool{chosen.runs(), spared.runs(), inTemp.runs(), outside.runs()}, []bool{false, true, true, true})
@@ -65,7 +83,11 @@ func TestArchiveKillsOnlyWhatIsFoundAgainAndChosen(t *testing.T) {
 		h.is.Equal(len(m.got("exit")), 1)
 		h.is.Equal(len(h.panes()), 0)
 
-		h.says(0, herdArgs("archive a --kill", spared.key(), inTemp.key()), "Archived 1, kept 0, failed 0; ended 2 leftovers.")
+		h.says(
+			0,
+			herdArgs("archive a --kill", spared.key(), inTemp.key()),
+			"Archived 1, kept 0, failed 0; ended 2 leftovers.",
+		)
 		h.nothingIsLeft()
 	})
 }
@@ -79,9 +101,21 @@ func TestArchiveTurnsOffAPortThatTheAgentServed(t *testing.T) {
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	transcripts, _ := filepath.Glob(filepath.Join(h.herdr.Home, ".claude/projects/*/*.jsonl"))
 	root := h.At("/")
-	root.Write(transcripts[0], root.Read(transcripts[0])+`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash",`+
-		`"input":{"command":"tailscale serve --bg --https `+port+` 3000; tailscale serve --bg --https=1 80"}}]}}`+"\n")
-	h.is.NoErr(os.WriteFile(filepath.Join(h.herdr.Bin, "tailscale"), []byte("#!/bin/sh\necho \"$@\" >$HOME/tailscale\n"), 0o755))
+	root.Write(
+		transcripts[0],
+		root.Read(
+			transcripts[0],
+		)+`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash",`+
+			`"input":{"command":"tailscale serve --bg --https `+port+` 3000; `+
+			`tailscale serve --bg --https=1 80"}}]}}`+"\n",
+	)
+	h.is.NoErr(
+		os.WriteFile(
+			filepath.Join(h.herdr.Bin, "tailscale"),
+			[]byte("#!/bin/sh\necho \"$@\" >$HOME/tailscale\n"),
+			0o755,
+		),
+	)
 
 	found := testrepo.JSON[report.Leftovers](h.Repo, "leftovers", m.ID).Leftovers
 	h.is.Equal(len(found), 1)
@@ -97,7 +131,8 @@ func TestArchiveHoldsUnsafeWorkUnlessItIsDiscarded(t *testing.T) {
 	m.inside().says(1, herdArgs("archive"), "the pane that it runs in")
 
 	h.says(1, herdArgs("archive a"), "Kept", "untracked")
-	h.is.True(m.listed().Released && len(h.panes()) == 0)
+	h.is.True(m.listed().Released)
+	h.is.Equal(len(h.panes()), 0)
 	run := testrepo.JSON[report.Archive](h.Repo, "archive", "a", "--discard").Run
 	h.nothingIsLeft()
 
@@ -109,16 +144,32 @@ func TestArchiveHoldsUnsafeWorkUnlessItIsDiscarded(t *testing.T) {
 
 func TestArchiveLandedCountsWhatReallyHappened(t *testing.T) {
 	h := newHerd(t)
-	all := h.startAll([]string{"done", "go"}, []string{"stuck", "go"}, []string{"deaf", "go"}, []string{"busy", "[work]"}, []string{"open", "go"}, []string{"empty", "go"})
+	all := h.startAll(
+		[]string{"done", "go"},
+		[]string{"stuck", "go"},
+		[]string{"deaf", "go"},
+		[]string{"busy", "[work]"},
+		[]string{"open", "go"},
+		[]string{"empty", "go"},
+	)
 	for _, m := range all[:4] {
 		m.lands()
 	}
 	all[4].tree().Commit("work", "open", "1")
-	ended, stubborn, unrelated := h.serveIn(all[0].Worktree), h.serveIn(all[2].Worktree, "--ignore-term"), h.serveIn(all[4].Worktree)
+	ended := h.serveIn(all[0].Worktree)
+	stubborn := h.serveIn(all[2].Worktree, "--ignore-term")
+	unrelated := h.serveIn(all[4].Worktree)
 	h.herdr.Intercept(`[ "$*" = "pane close ` + all[1].pane().ID + `" ] && exit 1`)
 	h.Git("config", "shepherd.agentTimeout", "6s")
 
-	h.says(1, herdArgs("archive --landed"), "Archived "+all[0].ID, "Failed "+all[1].ID, "is still running", "Archived 1, kept 2, failed 1; ended 1 leftover.")
+	h.says(
+		1,
+		herdArgs("archive --landed"),
+		"Archived "+all[0].ID,
+		"Failed "+all[1].ID,
+		"is still running",
+		"Archived 1, kept 2, failed 1; ended 1 leftover.",
+	)
 	h.is.Equal([]bool{ended.runs(), stubborn.runs(), unrelated.runs()}, []bool{false, true, true})
 	for _, m := range all[3:] {
 		h.is.Equal(m.pane().Agent, "claude")
@@ -127,7 +178,12 @@ func TestArchiveLandedCountsWhatReallyHappened(t *testing.T) {
 
 func TestArchiveLeavesPanesThatAreInUse(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		all := h.startAll([]string{"program", "go"}, []string{"other", "go"}, []string{"twin", "go"}, []string{"asking", "[ask]"})
+		all := h.startAll(
+			[]string{"program", "go"},
+			[]string{"other", "go"},
+			[]string{"twin", "go"},
+			[]string{"asking", "[ask]"},
+		)
 		for i, command := range []string{"sleep 60", "codex", "claude"} {
 			all[i].exits()
 			all[i].types(command+"\r", "")
@@ -135,41 +191,80 @@ func TestArchiveLeavesPanesThatAreInUse(t *testing.T) {
 		for _, m := range all {
 			m.lands()
 		}
-		testrepo.Eventually(t, "herdr has seen the others", func() bool { return all[1].pane().Agent == "codex" && all[2].pane().Agent == "claude" })
+		testrepo.Eventually(
+			t,
+			"herdr has seen the others",
+			func() bool { return all[1].pane().Agent == "codex" && all[2].pane().Agent == "claude" },
+		)
 		server := h.serveIn(all[3].Worktree)
-		h.says(1, herdArgs("archive --landed"), "something else runs in its pane", "another runs in its pane", "is blocked at a prompt", "Archived 0, kept 4, failed 0")
-		h.is.True(server.runs() && len(h.panes()) == 4)
-		h.says(1, herdArgs("archive program other asking --discard --kill", server.key()), "Archived 1, kept 2, failed 0")
+		h.says(
+			1,
+			herdArgs("archive --landed"),
+			"something else runs in its pane",
+			"another runs in its pane",
+			"is blocked at a prompt",
+			"Archived 0, kept 4, failed 0",
+		)
+		h.is.True(server.runs())
+		h.is.Equal(len(h.panes()), 4)
+		h.says(
+			1,
+			herdArgs("archive program other asking --discard --kill", server.key()),
+			"Archived 1, kept 2, failed 0",
+		)
 		h.is.Equal(len(h.panes()), 3)
 	})
 }
 
 func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		old := h.start("a", "the task", "--model", "opus", "--issue", "#7", "--image", h.file("a.png", herdPNG), "--", "--verbose")
+		old := h.start(
+			"a",
+			"the task",
+			"--model",
+			"opus",
+			"--issue",
+			"#7",
+			"--image",
+			h.file("a.png", herdPNG),
+			"--",
+			"--verbose",
+		)
 		old.tree().Write("attempt", "1")
 		relaunch := func(h *herd, args ...string) (member, report.Relaunch) {
 			result := testrepo.JSON[report.Relaunch](h.Repo, append([]string{"relaunch", "a"}, args...)...)
-			return member{result.AgentSession, h}, result
+			return member{AgentSession: result.AgentSession, h: h}, result
 		}
 
 		h.file("untrusted", "")
 		h.says(2, herdArgs("relaunch a"), "is as it was")
 		h.is.NoErr(os.Remove(filepath.Join(h.herdr.Home, "untrusted")))
-		h.is.True(len(h.list()) == 1 && len(h.panes()) == 1 && old.pane().Agent == "claude")
+		h.is.Equal(len(h.list()), 1)
+		h.is.Equal(len(h.panes()), 1)
+		h.is.Equal(old.pane().Agent, "claude")
 
 		server := h.serveIn(old.Worktree)
-		h.says(2, herdArgs("relaunch a"), "nothing was started", fmt.Sprintf("(pid %d) runs in its worktree", server.PID))
+		h.says(
+			2,
+			herdArgs("relaunch a"),
+			"nothing was started",
+			fmt.Sprintf("(pid %d) runs in its worktree", server.PID),
+		)
 		h.says(0, herdArgs("preview stop a"), "stopped")
 		testrepo.Eventually(t, "the server has gone", func() bool { return !server.runs() })
 		h.says(2, herdArgs("relaunch a --stage --model x"), "--model has no effect")
 
 		fresh, result := relaunch(h, "--model", "haiku")
 		h.is.Equal(fresh.Name, "a")
-		h.is.Equal(strings.NewReplacer(fresh.Worktree, old.Worktree, fresh.ID, old.ID).Replace(fresh.got("message")[0]), old.got("message")[0])
+		h.is.Equal(
+			strings.NewReplacer(fresh.Worktree, old.Worktree, fresh.ID, old.ID).Replace(fresh.got("message")[0]),
+			old.got("message")[0],
+		)
 		args, _ := fresh.lastStart()
-		h.is.True(strings.HasSuffix(args, "--model haiku --verbose") && fresh.Agent.Conversation != old.Agent.Conversation)
-		h.is.True(len(h.list()) == 1 && len(h.panes()) == 1)
+		h.is.True(strings.HasSuffix(args, "--model haiku --verbose"))
+		h.is.True(fresh.Agent.Conversation != old.Agent.Conversation)
+		h.is.Equal(len(h.list()), 1)
+		h.is.Equal(len(h.panes()), 1)
 		h.Shepherd("undo", result.Original.Run)
 		h.is.Equal(old.tree().Read("attempt"), "1")
 		h.Shepherd("discard", old.ID)
@@ -179,8 +274,10 @@ func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
 		other := h.other()
 		moved, _ := relaunch(h, "--repo", other.Dir, "--image", h.file("b.gif", herdGIF))
 		uploads, _ := filepath.Glob(filepath.Join(moved.Worktree, ".shepherd-uploads/*/*"))
-		h.is.True(len(uploads) == 1 && h.At("/").Read(uploads[0]) == herdGIF)
-		h.is.True(len(h.list()) == 0 && len(other.list()) == 1)
+		h.is.Equal(len(uploads), 1)
+		h.is.Equal(h.At("/").Read(uploads[0]), herdGIF)
+		h.is.Equal(len(h.list()), 0)
+		h.is.Equal(len(other.list()), 1)
 
 		h.Shepherd("reap")
 		h.is.Equal(h.At("/").Read(staged[0]), herdPNG)
@@ -193,7 +290,10 @@ func TestRelaunchCarriesTheTaskAndDiscardsTheOriginal(t *testing.T) {
 func TestRelaunchStartsWhereTheOriginalDidAndSparesOthersBranches(t *testing.T) {
 	f := &flow{herd: newHerd(t)}
 	relaunch := func(args ...string) member {
-		return member{testrepo.JSON[report.Relaunch](f.Repo, append([]string{"relaunch"}, args...)...).AgentSession, f.herd}
+		return member{
+			testrepo.JSON[report.Relaunch](f.Repo, append([]string{"relaunch"}, args...)...).AgentSession,
+			f.herd,
+		}
 	}
 	f.fork(1)
 	f.Git("config", "shepherd.teardown", "false")
@@ -229,11 +329,17 @@ func TestRelaunchStartsWhereTheOriginalDidAndSparesOthersBranches(t *testing.T) 
 func TestADerivedNameFollowsItsBranchAndAChosenOneDoesNot(t *testing.T) {
 	h := newHerd(t)
 	chosen := h.start("taken", "go")
-	derived := member{testrepo.JSON[report.AgentSession](h.Repo, "start", "--agent", "claude", "--prompt", "Add the login page"), h}
+	derived := member{
+		AgentSession: testrepo.JSON[report.AgentSession](h.Repo, "start", "--agent", "claude", "--prompt", "Add the login page"),
+		h:            h,
+	}
 	h.is.Equal(derived.Name, "login")
 	chosen.tree().Git("switch", "-q", "-c", "other")
 	derived.tree().Git("switch", "-q", "-c", "Taken")
-	h.is.Equal([]string{chosen.listed().Name, chosen.listed().Branch, derived.listed().Name}, []string{"taken", "other", "taken-2"})
+	h.is.Equal(
+		[]string{chosen.listed().Name, chosen.listed().Branch, derived.listed().Name},
+		[]string{"taken", "other", "taken-2"},
+	)
 
 	h.Git("branch", "shepherd/"+derived.ID+"-clash")
 	h.says(2, herdArgs("rename taken-2 ???"), "has no letter")
@@ -252,7 +358,7 @@ func TestReadyHoldsASessionUntilItLandsOrIsArchived(t *testing.T) {
 	h := newHerd(t)
 	var all []member
 	for _, name := range []string{"a", "b"} {
-		all = append(all, member{testrepo.JSON[report.AgentSession](h.Repo, "start", name), h})
+		all = append(all, member{AgentSession: testrepo.JSON[report.AgentSession](h.Repo, "start", name), h: h})
 	}
 	h.Shepherd("ready", "a", "b")
 	h.is.Equal(all[0].holds(), []string{"ready"})
@@ -260,7 +366,8 @@ func TestReadyHoldsASessionUntilItLandsOrIsArchived(t *testing.T) {
 	h.is.Equal(all[0].holds(), nil)
 	h.Shepherd("ready", "a")
 	all[1].lands()
-	h.is.True(all[1].listed().Ready && !slices.Contains(all[1].holds(), "ready"))
+	h.is.True(all[1].listed().Ready)
+	h.is.True(!slices.Contains(all[1].holds(), "ready"))
 	h.says(0, herdArgs("archive a"), "Archived 1")
 }
 
@@ -284,6 +391,7 @@ func TestPreview(t *testing.T) {
 
 		h.says(0, herdArgs("preview stop a"), "stopped")
 		testrepo.Eventually(t, "the server has gone", func() bool { return h.Try("preview", "stop", "a").Code == 1 })
-		h.is.True(outside.runs() && m.pane().Agent == "claude")
+		h.is.True(outside.runs())
+		h.is.Equal(m.pane().Agent, "claude")
 	})
 }

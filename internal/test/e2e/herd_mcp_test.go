@@ -13,7 +13,9 @@ func mcpSessionsWithAgents(t *testing.T) {
 	c := mcpConnect(t, h.Dir, append(h.Env, "CLAUDE_CONFIG_DIR="+h.herdr.Home+"/.claude")...)
 	c.refuses(`add "agent"`, tool, `"action":"start","prompt":"go"`)
 	m := member{h: h}
-	m.ID = c.call(tool, `"action":"start","name":"a","agent":"claude","prompt":"[work]","plan":true`).has("agent.kind", "claude").get("id")
+	m.ID = c.call(tool, `"action":"start","name":"a","agent":"claude","prompt":"[work]","plan":true`).
+		has("agent.kind", "claude").
+		get("id")
 	c.call(tool, `"action":"list"`).has("sessions.0.[agent.status,plan]", `["working","planning"]`)
 	c.refuses("unknown_session", tool, `"action":"halt","sessions":["a","nobody"]`)
 	for _, none := range []string{`"sessions":[]`, `"sessions":[""]`, `"session":""`} {

@@ -20,7 +20,7 @@ const (
 	askForTool = "make the file"
 )
 
-// modelMock answers Claude Code and Codex on loopback.
+// modelMock answers Claude Code, Codex and Gemini on loopback.
 type modelMock struct {
 	mu sync.Mutex
 	// asked holds the user's messages in each request.
@@ -42,12 +42,18 @@ func (m *modelMock) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	if strings.HasSuffix(req.URL.Path, "/responses") {
 		events = codexEvents(id, wantsTool)
 	}
+	if strings.Contains(req.URL.Path, "GenerateContent") {
+		events = geminiEvents(last == askForTool && !bytes.Contains(body, []byte("functionResponse")))
+	}
 	if last == askToStall {
 		events = events[:len(events)/2]
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range events {
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", gjson.Get(event, "type").Str, event)
+		if name := gjson.Get(event, "type").Str; name != "" {
+			fmt.Fprintf(w, "event: %s\n", name)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", event)
 	}
 	w.(http.Flusher).Flush()
 	if last == askToStall {
@@ -66,6 +72,9 @@ func userMessages(body []byte) []string {
 		for _, text := range content.Array() {
 			said = append(said, strings.TrimSpace(text.Str))
 		}
+	}
+	for _, text := range gjson.GetBytes(body, `contents.#(role=="user")#.parts.#.text|@flatten`).Array() {
+		said = append(said, strings.TrimSpace(text.Str))
 	}
 	return said
 }
@@ -102,6 +111,17 @@ func codexEvents(id string, wantsTool bool) []string {
 	return []string{
 		`{"type":"response.output_item.done","item":` + item + `}`,
 		`{"type":"response.completed","response":{"id":"` + id + `"}}`,
+	}
+}
+
+func geminiEvents(wantsTool bool) []string {
+	last := `{"text":"That is all."}`
+	if wantsTool {
+		last = `{"functionCall":{"name":"run_shell_command","args":{"command":"touch permitted"}}}`
+	}
+	return []string{
+		`{"candidates":[{"content":{"role":"model","parts":[{"text":"Noted.\n\n"}]}}]}`,
+		`{"candidates":[{"content":{"role":"model","parts":[` + last + `]},"finishReason":"STOP"}]}`,
 	}
 }
 

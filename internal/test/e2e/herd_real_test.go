@@ -25,7 +25,7 @@ type realAgent struct {
 }
 
 func TestRealAgentInAPane(t *testing.T) {
-	for _, kind := range []string{"claude", "codex"} {
+	for _, kind := range []string{"claude", "codex", "gemini"} {
 		for _, program := range multiplexers {
 			t.Run(kind+"/"+string(program), func(t *testing.T) {
 				variable := "SHEPHERD_TEST_" + strings.ToUpper(kind)
@@ -64,11 +64,16 @@ func startRealAgent(h *herd, kind, executable string) realAgent {
 		api.Close()
 	})
 	h.installReal(kind, executable, api.URL)
+	a := realAgent{kind: kind, mock: mock}
+	if kind == "gemini" {
+		// A task of one line is its argument. A named model keeps it from asking the mock to choose one.
+		a.member = h.start("real", realTask, "--agent", kind, "--model", "gemini-2.5-flash")
+		a.answers(realTask)
+		return a
+	}
 	var picture strings.Builder
 	h.is.NoErr(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
-	started := h.start("real", realTask, "--agent", kind, "--image", h.file("a.png", picture.String()))
-
-	a := realAgent{member: started, kind: kind, mock: mock}
+	a.member = h.start("real", realTask, "--agent", kind, "--image", h.file("a.png", picture.String()))
 	a.answers(realTask, "image-1.png")
 	// Codex gets the path, and opens the image itself.
 	mock.locked(func() { h.is.Equal(mock.sawImage, kind == "claude") })
@@ -85,9 +90,12 @@ feedback.enabled = false
 model_providers.mock = {name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY"}
 projects.%q.trust_level = "trusted"
 `
+	geminiConfig = `{"security":{"auth":{"selectedType":"gemini-api-key"},"folderTrust":{"enabled":false}},
+"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},"privacy":{"usageStatisticsEnabled":false}}`
 	// The agents act otherwise in tmux, and herdr's integration needs herdr's variables.
 	agentWrapper = `exec env -i HOME="$HOME" PATH="$PATH" TERM="$TERM" TMPDIR="${TMPDIR:-/tmp}" LANG=C.UTF-8 \
-	$(env | grep -E '^(TMUX|HERDR_)') MOCK_KEY=dummy ANTHROPIC_API_KEY=dummy ANTHROPIC_BASE_URL=%s \
+	$(env | grep -E '^(TMUX|HERDR_|COLORTERM)') MOCK_KEY=dummy ANTHROPIC_API_KEY=dummy ANTHROPIC_BASE_URL=%s \
+	GEMINI_API_KEY=dummy GOOGLE_GEMINI_BASE_URL=%[1]s \
 	CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1 %s "$@"
 `
 )
@@ -95,6 +103,7 @@ projects.%q.trust_level = "trusted"
 func (h *herd) installReal(kind, executable, api string) {
 	h.file(".claude.json", fmt.Sprintf(claudeConfig, h.Dir))
 	h.file(".codex/config.toml", fmt.Sprintf(codexConfig, api, h.Dir))
+	h.file(".gemini/settings.json", geminiConfig)
 	path := filepath.Join(h.herdr.Bin, kind)
 	h.is.NoErr(os.Remove(path))
 	testrepo.WriteScript(h.t, path, fmt.Sprintf(agentWrapper, api, display.Quote(executable)))

@@ -145,7 +145,11 @@ func TestAnAgentOutOfReachFailsHaltDownAndDoctor(t *testing.T) {
 
 func TestResumeAllBringsBackWhatACrashInterrupted(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		all := h.startAll([]string{"claude", "quince"}, []string{"codex", "medlar", "--agent", "codex"}, []string{"quit", "go"})
+		all := h.startAll(
+			[]string{"claude", "quince"},
+			[]string{"codex", "medlar", "--agent", "codex"},
+			[]string{"quit", "go"},
+		)
 		all[2].exits()
 		all[2].awaitStatus("exited")
 		h.says(0, herdArgs("resume --all"), "Resumed 0 of 0 interrupted.")

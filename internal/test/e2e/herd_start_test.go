@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,18 +26,43 @@ func (h *herd) file(name, content string) string {
 
 func TestStartGivesAnAgentItsTask(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		m := member{h: h, AgentSession: testrepo.JSON[report.AgentSession](h.Repo, "start", "--agent", "claude", "--model", "opus",
-			"--prompt-file", h.file("task.md", "\uFEFFFix the Login bug!\r\n\r\nIt's $(urgent).\r\n"), "--issue", "#7: it fails",
-			"--image", h.file("a shot.txt", herdPNG), "--role", "operator", "--", "--add-dir", "a b")}
+		m := member{
+			h: h,
+			AgentSession: testrepo.JSON[report.AgentSession](
+				h.Repo,
+				"start",
+				"--agent",
+				"claude",
+				"--model",
+				"opus",
+				"--prompt-file",
+				h.file("task.md", "\uFEFFFix the Login bug!\r\n\r\nIt's $(urgent).\r\n"),
+				"--issue",
+				"#7: it fails",
+				"--image",
+				h.file("a shot.txt", herdPNG),
+				"--role",
+				"operator",
+				"--",
+				"--add-dir",
+				"a b",
+			),
+		}
 
 		h.is.Equal(m.Name, "login-bug-urgent")
 		image := filepath.Join(m.Worktree, ".shepherd-uploads", m.ID, "image-1.png")
-		h.is.Equal(m.got("message"), []string{"Fix the Login bug!\n\nIt's $(urgent).\n\nThe issue: #7: it fails\n\n@\"" + image + `"`})
+		h.is.Equal(
+			m.got("message"),
+			[]string{"Fix the Login bug!\n\nIt's $(urgent).\n\nThe issue: #7: it fails\n\n@\"" + image + `"`},
+		)
 		h.is.Equal(h.At("/").Read(image), herdPNG)
 		h.is.Equal(m.tree().Git("status", "--porcelain"), "")
 		args, env := m.lastStart()
 		h.is.Equal(args, "--session-id "+m.Agent.Conversation+" --permission-mode manual --model opus --add-dir a b")
-		h.is.Equal([]string{env["PWD"], env["GIT_SHEPHERD_ROLE"], env["TMPDIR"]}, []string{m.Worktree, "operator", env["GIT_SHEPHERD_TMP"]})
+		h.is.Equal(
+			[]string{env["PWD"], env["GIT_SHEPHERD_ROLE"], env["TMPDIR"]},
+			[]string{m.Worktree, "operator", env["GIT_SHEPHERD_TMP"]},
+		)
 		temp, err := os.Stat(env["TMPDIR"])
 		h.is.NoErr(err)
 		h.is.Equal(temp.Mode().Perm(), os.FileMode(0o700))
@@ -52,10 +78,15 @@ func TestStartOtherAgents(t *testing.T) {
 			[]string{"cursor", "[work] at once", "--agent", "cursor"},
 			[]string{"loose", "go", "--", "--dangerously-skip-permissions"},
 		)
-		codex, gemini, cursor, loose := all[0], all[1], all[2], all[3]
+		codex := all[0]
+		gemini := all[1]
+		cursor := all[2]
+		loose := all[3]
 
 		h.is.Equal(codex.got("message"), []string{"Message: !ls"})
-		rollouts, _ := filepath.Glob(filepath.Join(h.herdr.Home, ".codex/sessions/*/*/*/rollout-"+codex.Agent.Conversation+".jsonl"))
+		rollouts, _ := filepath.Glob(
+			filepath.Join(h.herdr.Home, ".codex/sessions/*/*/*/rollout-"+codex.Agent.Conversation+".jsonl"),
+		)
 		h.is.Equal(len(rollouts), 1)
 		h.is.True(strings.Contains(gemini.got("message")[0], "task.md"))
 		h.is.Equal(gemini.tree().Read(".shepherd-uploads/"+gemini.ID+"/task.md"), "two\nlines \n")
@@ -87,18 +118,22 @@ func TestStartRefusesBadInputAndMakesNothing(t *testing.T) {
 	h := newHerd(t)
 	start := func(more ...string) []string { return herdArgs("start --agent claude --prompt go", more...) }
 	png := h.file("a.png", herdPNG)
+	tooLong := strings.Repeat("é", 8001)
+	latin1 := h.file("latin1.md", "Gr\xf6\xdfe")
+	tooBig := h.file("big.png", herdPNG+strings.Repeat("x", 10<<20))
+	tooMany := strings.Fields(strings.Repeat("--image "+png+" ", 11))
 	calls := h.callsDuring(func() {
 		for want, command := range map[string][]string{
 			`unknown agent "clod"; choose one of claude`: herdArgs("start --agent clod --prompt go"),
 			"the prompt is empty":                        herdArgs("start --agent claude --prompt", " \n"),
-			"the limit is 8000":                          herdArgs("start --agent claude --prompt", strings.Repeat("é", 8001)),
+			"the limit is 8000":                          herdArgs("start --agent claude --prompt", tooLong),
 			"is over the limit of 99000 bytes":           herdArgs("start --agent claude --prompt-file /dev/zero"),
-			"is not UTF-8 text":                          herdArgs("start --agent claude --prompt-file", h.file("latin1.md", "Gr\xf6\xdfe")),
+			"is not UTF-8 text":                          herdArgs("start --agent claude --prompt-file", latin1),
 			"no such file":                               start("--image", "missing.png"),
 			"is no image":                                start("--image", h.file("fake.png", "text")),
 			"is not a file":                              start("--image", h.Dir),
-			"over the limit of 10 MiB":                   start("--image", h.file("big.png", herdPNG+strings.Repeat("x", 10<<20))),
-			"the limit is 10;":                           start(strings.Fields(strings.Repeat("--image "+png+" ", 11))...),
+			"over the limit of 10 MiB":                   start("--image", tooBig),
+			"the limit is 10;":                           start(tooMany...),
 			"use orchestrator or operator":               start("--role", "king"),
 			"line break":                                 start("--", "a\nb"),
 			"given twice":                                start("--prompt-file", png),
@@ -112,14 +147,19 @@ func TestStartRefusesBadInputAndMakesNothing(t *testing.T) {
 	h.nothingIsLeft()
 }
 
+// herdrError returns shell code that fails as herdr does.
+func herdrError(code, message string) string {
+	return fmt.Sprintf(`echo '{"error":{"code":%q,"message":%q}}' >&2 && exit 1`, code, message)
+}
+
 func TestStartIsUndoneWhenHerdrFails(t *testing.T) {
 	h := newHerd(t)
 	start := herdArgs("start --agent claude --prompt go --image", h.file("a.png", herdPNG))
 	for want, fault := range map[string]string{
 		"herdr 0.7.4 is too old": `[ "$2" = --version ] && echo herdr 0.7.4 && exit`,
 		"can't be read":          `echo '<html>'; exit`,
-		"no room":                `[ "$1" = workspace ] && echo '{"error":{"code":"workspace_create_failed","message":"no room"}}' >&2 && exit 1`,
-		"could not be delivered": `[ "$2" = run ] && echo '{"error":{"code":"pane_not_found","message":"gone"}}' >&2 && exit 1`,
+		"no room":                `[ "$1" = workspace ] && ` + herdrError("workspace_create_failed", "no room"),
+		"could not be delivered": `[ "$2" = run ] && ` + herdrError("pane_not_found", "gone"),
 	} {
 		h.herdr.Intercept(fault)
 		h.says(2, start, want)
@@ -147,7 +187,12 @@ func TestStartIsUndoneWhenTheAgentFails(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
 		h.file("untrusted", "")
 		for _, kind := range []string{"claude", "codex"} { // herdr knows only the first one's question
-			h.says(2, herdArgs("start --prompt go --here --agent", kind), "it asks a question first; run "+kind+" once in "+h.Dir, "Trust this folder?")
+			h.says(
+				2,
+				herdArgs("start --prompt go --here --agent", kind),
+				"it asks a question first; run "+kind+" once in "+h.Dir,
+				"Trust this folder?",
+			)
 		}
 		h.Git("config", "shepherd.agentTimeout", "5s")
 		h.is.NoErr(os.Remove(filepath.Join(h.herdr.Bin, "gemini")))
@@ -167,9 +212,13 @@ func TestAFailedStartLosesNoWork(t *testing.T) {
 	start := func(more string) []string { return herdArgs("start --agent claude --prompt go " + more) }
 	typed := filepath.Join(h.herdr.Home, "typed")
 	for name, fault := range map[string]string{"unread": "exit 1", "interrupted": "kill -INT $PPID; exec sleep 5"} {
-		h.herdr.Intercept(`[ "$2" = run ] && touch ` + typed + `; [ "$2" = read ] && rm ` + typed + ` 2>/dev/null && { ` + fault + `; }`)
+		h.herdr.Intercept(
+			`[ "$2" = run ] && touch ` + typed + `; ` +
+				`[ "$2" = read ] && rm ` + typed + ` 2>/dev/null && { ` + fault + `; }`,
+		)
 		result := h.Try(start(name)...)
-		h.is.True(result.Code != 0 && strings.Contains(result.Stderr, "is kept, since its agent may have the prompt"))
+		h.is.True(result.Code != 0)
+		h.is.True(strings.Contains(result.Stderr, "is kept, since its agent may have the prompt"))
 		h.says(0, herdArgs("read", name), "> go")
 	}
 
@@ -186,10 +235,14 @@ func TestAFailedStartLosesNoWork(t *testing.T) {
 
 func TestATempFolderThatHoldsGitWorkIsKept(t *testing.T) {
 	t.Parallel()
-	is, r := is.New(t), testrepo.New(t).With("XDG_CACHE_HOME="+testrepo.TempDir(t))
+	is := is.New(t)
+	r := testrepo.New(t).With("XDG_CACHE_HOME=" + testrepo.TempDir(t))
 	var made []string
 	for _, command := range []string{"git worktree add -q --detach", "git init -q", "git init -q --bare"} {
-		made = append(made, r.Shepherd("start", "--", "sh", "-c", `d=$GIT_SHEPHERD_TMP/a/b; `+command+` "$d" && echo "$d"`))
+		made = append(
+			made,
+			r.Shepherd("start", "--", "sh", "-c", `d=$GIT_SHEPHERD_TMP/a/b; `+command+` "$d" && echo "$d"`),
+		)
 	}
 	is.Equal(strings.Count(r.Try("reap").Stderr, "a temp folder is kept"), 3)
 	is.NoErr(os.RemoveAll(made[0]))
@@ -208,7 +261,10 @@ func TestSessionsWithoutAgentsNeverCallHerdr(t *testing.T) {
 	if again := r.Shepherd("exec", "plain", "--", "sh", "-c", `echo "$GIT_SHEPHERD_TMP"`); again != temp {
 		t.Errorf("exec has the temp folder %q, and start had %q", again, temp)
 	}
-	for _, command := range []string{"list", "resume plain", "ready plain", "rename plain simple", "leftovers simple", "halt", "retry", "reap", "archive simple"} {
+	for _, command := range []string{
+		"list", "resume plain", "ready plain", "rename plain simple", "leftovers simple",
+		"halt", "retry", "reap", "archive simple",
+	} {
 		r.Shepherd(strings.Fields(command)...)
 	}
 	if _, err := os.Stat(temp); err == nil || len(stand.Calls()) > 0 {

@@ -14,8 +14,16 @@ import (
 
 func TestListAttachAndRead(t *testing.T) {
 	h := newHerd(t)
-	all := h.startAll([]string{"busy", "[work]"}, []string{"asking", "[ask]"}, []string{"quit", "hello there"}, []string{"closed", "go"})
-	busy, asking, quit, closed := all[0], all[1], all[2], all[3]
+	all := h.startAll(
+		[]string{"busy", "[work]"},
+		[]string{"asking", "[ask]"},
+		[]string{"quit", "hello there"},
+		[]string{"closed", "go"},
+	)
+	busy := all[0]
+	asking := all[1]
+	quit := all[2]
+	closed := all[3]
 	h.says(0, herdArgs("read quit"), "> hello there\n● Done.")
 	quit.exits()
 	h.is.NoErr(h.client.ClosePane(t.Context(), closed.pane().ID))
@@ -27,7 +35,15 @@ func TestListAttachAndRead(t *testing.T) {
 		}
 	})
 	h.is.Equal(calls, []string{"pane list"})
-	h.is.Equal(statuses, map[string]string{"busy": "working live", "asking": "blocked live", "quit": "exited reapable", "closed": "gone reapable"})
+	h.is.Equal(
+		statuses,
+		map[string]string{
+			"busy":   "working live",
+			"asking": "blocked live",
+			"quit":   "exited reapable",
+			"closed": "gone reapable",
+		},
+	)
 	h.says(0, herdArgs("list"), "claude working")
 
 	for _, m := range []member{busy, asking, quit} {
@@ -78,8 +94,21 @@ func TestReplyArrivesAsOneMessageAndNeverAsACommand(t *testing.T) {
 func TestBroadcastSkipsEveryScreenThatIsNotFree(t *testing.T) {
 	h := newHerd(t)
 	all := h.startAll(
-		[]string{"free", "go"}, []string{"codex", "go", "--agent", "codex"}, []string{"busy", "[work]"}, []string{"moved", "go"},
-		[]string{"asking", "[ask]"}, []string{"rewinding", "[rewind]"}, []string{"strange", "[garble]"}, []string{"typing", "go"}, []string{"quit", "go"},
+		[]string{
+			"free",
+			"go",
+		},
+		[]string{"codex", "go", "--agent", "codex"},
+		[]string{"busy", "[work]"},
+		[]string{"moved", "go"},
+		[]string{
+			"asking",
+			"[ask]",
+		},
+		[]string{"rewinding", "[rewind]"},
+		[]string{"strange", "[garble]"},
+		[]string{"typing", "go"},
+		[]string{"quit", "go"},
 	)
 	all[7].types("half a tho", "half a tho")
 	all[8].exits()
@@ -88,9 +117,16 @@ func TestBroadcastSkipsEveryScreenThatIsNotFree(t *testing.T) {
 	h.Shepherd("start", "plain")
 
 	calls := h.callsDuring(func() {
-		h.says(1, herdArgs("broadcast", "touch made"), "Sent 4 of 9.",
-			"asking: not delivered: it is blocked at a prompt", "rewinding: not delivered: it is blocked at a prompt",
-			"strange: not delivered: it shows a screen", "typing: not delivered: it holds unsent text", "quit: not delivered: its agent has exited")
+		h.says(
+			1,
+			herdArgs("broadcast", "touch made"),
+			"Sent 4 of 9.",
+			"asking: not delivered: it is blocked at a prompt",
+			"rewinding: not delivered: it is blocked at a prompt",
+			"strange: not delivered: it shows a screen",
+			"typing: not delivered: it holds unsent text",
+			"quit: not delivered: its agent has exited",
+		)
 	})
 	h.is.Equal(strings.Count(strings.Join(calls, ","), "list"), 1)
 	h.is.Equal(strings.Count(strings.Join(calls, ","), "pane run"), 4)
@@ -138,15 +174,28 @@ func TestAPaneWithOurIDButAnotherTerminalIsNeverTouched(t *testing.T) {
 func TestHaltInterruptsExactlyThisRepositorysWorkingAgents(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
 		all := h.startAll(
-			[]string{"busy", "[work]"}, []string{"codex", "[work]", "--agent", "codex"}, []string{"early", "[stall]"}, []string{"queued", "[work]"},
-			[]string{"idle", "go"}, []string{"background", "[background]"}, []string{"asking", "[ask]"}, []string{"caller", "[work]"},
+			[]string{
+				"busy",
+				"[work]",
+			},
+			[]string{"codex", "[work]", "--agent", "codex"},
+			[]string{"early", "[stall]"},
+			[]string{"queued", "[work]"},
+			[]string{
+				"idle",
+				"go",
+			},
+			[]string{"background", "[background]"},
+			[]string{"asking", "[ask]"},
+			[]string{"caller", "[work]"},
 		)
 		other := h.other()
 		elsewhere := other.start("elsewhere", "[work]")
 		h.Shepherd("reply", "queued", "[work] more")
 
 		all[7].inside().says(1, herdArgs("halt caller"), "caller: not halted: this command runs in it")
-		all[7].inside().says(0, herdArgs("halt"), "busy: halted", "early: halted; its input box holds text", "Halted 4.")
+		all[7].inside().
+			says(0, herdArgs("halt"), "busy: halted", "early: halted; its input box holds text", "Halted 4.")
 		for i, interrupts := range []int{1, 1, 1, 2, 0, 0, 0, 0} {
 			h.is.Equal(len(all[i].got("interrupt"))+len(all[i].got("answer")), interrupts)
 		}
@@ -173,12 +222,17 @@ func TestHaltNeverClaimsWhatItDidNotSee(t *testing.T) {
 
 func TestResumeReusesALiveAgentAndRestoresADeadOne(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		all := h.startAll([]string{"a", "remember this", "--model", "opus"}, []string{"c", "and this", "--agent", "codex"})
-		a, codex := all[0], all[1]
+		all := h.startAll(
+			[]string{"a", "remember this", "--model", "opus"},
+			[]string{"c", "and this", "--agent", "codex"},
+		)
+		a := all[0]
+		codex := all[1]
 		terminal := a.pane().Terminal
 		h.Shepherd("release", "a")
 		h.is.Equal(testrepo.JSON[report.AgentSession](h.Repo, "resume", "a").Result, "reused")
-		h.is.True(a.pane().Terminal == terminal && !a.listed().Released)
+		h.is.Equal(a.pane().Terminal, terminal)
+		h.is.True(!a.listed().Released)
 
 		a.types("unsent", "unsent")
 		h.says(0, herdArgs("resume a --force"), "Resumed session", `its input box held "unsent"`)
@@ -190,20 +244,30 @@ func TestResumeReusesALiveAgentAndRestoresADeadOne(t *testing.T) {
 		h.Shepherd("release", "c")
 		h.Shepherd("resume", "c")
 		h.says(0, herdArgs("read c"), "and this")
-		h.is.True(codex.listed().State == "live" && !codex.listed().Released)
+		h.is.Equal(codex.listed().State, "live")
+		h.is.True(!codex.listed().Released)
 		h.is.Equal(len(h.panes()), 2)
 
 		a.exits()
 		a.types("sleep 60\r", "sleep 60")
-		testrepo.Eventually(t, "the shell's command keeps the session live", func() bool { return a.listed("--grace", "0").State == "live" })
+		testrepo.Eventually(
+			t,
+			"the shell's command keeps the session live",
+			func() bool { return a.listed("--grace", "0").State == "live" },
+		)
 		h.says(2, herdArgs("resume a"), "something else runs in its pane")
 	})
 }
 
 func TestRetrySteersTheLiveAndResumesTheDead(t *testing.T) {
 	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
-		all := h.startAll([]string{"live", "[limit]"}, []string{"dead", "[limit]"}, []string{"codex", "[limit]", "--agent", "codex"},
-			[]string{"fine", "You've hit your limit"}, []string{"typing", "[limit]"})
+		all := h.startAll(
+			[]string{"live", "[limit]"},
+			[]string{"dead", "[limit]"},
+			[]string{"codex", "[limit]", "--agent", "codex"},
+			[]string{"fine", "You've hit your limit"},
+			[]string{"typing", "[limit]"},
+		)
 		all[1].exits()
 		all[4].types("wait", "wait")
 		h.is.Equal(all[1].holds(), []string{"usage-limit"}) // from its transcript: nothing has flagged it yet

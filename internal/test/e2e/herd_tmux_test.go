@@ -88,7 +88,8 @@ func TestNewPanesGoWhereTheUserIsOrElseToWhatIsInstalled(t *testing.T) {
 	h.Git("config", "--unset", "shepherd.panes")
 	start := herdArgs("start --agent claude --prompt go")
 	h.says(2, start, "herdr's session default is not running")
-	h.withOnly("git").says(2, start, "https://herdr.dev", "apt install tmux", "`git shepherd start -- claude` needs neither")
+	h.withOnly("git").
+		says(2, start, "https://herdr.dev", "apt install tmux", "`git shepherd start -- claude` needs neither")
 	h.nothingIsLeft()
 
 	h.withOnly("git", "tmux").says(0, start, "Started session")

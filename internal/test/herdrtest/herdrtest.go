@@ -40,7 +40,8 @@ var executable = sync.OnceValues(func() (string, error) {
 		cmd.Env = append(startEnv, "CGO_ENABLED=0")
 		cmd.Stderr = os.Stderr
 		var err error
-		if path, err = cmd.Output(); err != nil {
+		path, err = cmd.Output()
+		if err != nil {
 			return "", fmt.Errorf("build the stand-in herdr: %w", err)
 		}
 	}
@@ -90,7 +91,8 @@ func New(t testing.TB, opts Options) *Herdr {
 	for _, name := range []string{"claude", "codex", "gemini", "cursor-agent", "opencode", "devserver"} {
 		must(t, os.Symlink(program, filepath.Join(h.Bin, name)))
 	}
-	h.write(filepath.Join(h.Config, "herdr", "config.toml"), "[update]\nversion_check = false\nmanifest_check = false\n")
+	const noUpdateChecks = "[update]\nversion_check = false\nmanifest_check = false\n"
+	h.write(filepath.Join(h.Config, "herdr", "config.toml"), noUpdateChecks)
 	// tmux's panes are login shells, and /etc/profile may set PATH afresh.
 	h.write(filepath.Join(h.Home, ".profile"), "PATH="+display.Quote(h.path())+"\n")
 	must(t, os.Symlink(program, filepath.Join(h.Bin, "herdr")))

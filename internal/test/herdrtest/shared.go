@@ -3,6 +3,7 @@ package herdrtest
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,7 +27,8 @@ var loadSchemas = sync.OnceValues(func() (s *schemas, err error) {
 	}
 	s = &schemas{}
 	compiler := jsonschema.NewCompiler()
-	if s.success, err = compiler.Compile(path + "#/schemas/success_response"); err == nil {
+	s.success, err = compiler.Compile(path + "#/schemas/success_response")
+	if err == nil {
 		s.failure, err = compiler.Compile(path + "#/schemas/error_response")
 	}
 	return s, err
@@ -41,9 +43,11 @@ func Validate(call standin.Call) error {
 	if s == nil || err != nil || !enveloped(call) {
 		return err
 	}
-	schema, answer := s.success, call.Stdout
+	schema := s.success
+	answer := call.Stdout
 	if call.Code != 0 {
-		schema, answer = s.failure, call.Stderr
+		schema = s.failure
+		answer = call.Stderr
 	}
 	if _, seen := validated.Load(answer); seen {
 		return nil
@@ -60,7 +64,7 @@ func Validate(call standin.Call) error {
 }
 
 func enveloped(call standin.Call) bool {
-	if len(call.Args) < 2 || call.Args[0] == "session" || call.Args[0] == "status" {
+	if len(call.Args) < 2 || slices.Contains([]string{"session", "status", "integration"}, call.Args[0]) {
 		return false
 	}
 	if call.Code != 0 {

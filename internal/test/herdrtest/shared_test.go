@@ -15,7 +15,13 @@ func TestSchema(t *testing.T) {
 	is := is.New(t)
 	testrepo.Shared(t, herdrtest.SchemaFile)
 	list := []string{"pane", "list"}
-	is.NoErr(herdrtest.Validate(standin.Call{Args: list, Stdout: `{"id":"x","result":{"type":"pane_list","panes":[]}}`}))
-	is.True(herdrtest.Validate(standin.Call{Args: list, Stdout: `{"id":"x","result":{"type":"pane_list","panes":[{"pane_id":"w1:p1"}]}}`}) != nil)
+	is.NoErr(
+		herdrtest.Validate(standin.Call{Args: list, Stdout: `{"id":"x","result":{"type":"pane_list","panes":[]}}`}),
+	)
+	is.True(
+		herdrtest.Validate(
+			standin.Call{Args: list, Stdout: `{"id":"x","result":{"type":"pane_list","panes":[{"pane_id":"w1:p1"}]}}`},
+		) != nil,
+	)
 	is.True(herdrtest.Validate(standin.Call{Args: list, Code: 1, Stderr: `{"error":{"code":"x"}}`}) != nil)
 }

@@ -37,7 +37,7 @@ func parseTerminal(terminal string) (paneID string, shellPID int, err error) {
 
 // Panes implements pane.Server. It leaves out a dead pane, which remain-on-exit keeps on show.
 func (s *Server) Panes(ctx context.Context) ([]pane.Pane, error) {
-	out, err := s.run(ctx, "", command{"list-panes", "-a", "-F", paneFormat})
+	out, err := s.run(ctx, "", []string{"list-panes", "-a", "-F", paneFormat})
 	if errors.Is(err, errNoSession) {
 		return nil, nil
 	}

@@ -55,16 +55,16 @@ func (s *Server) openWindow(ctx context.Context, request pane.OpenRequest) (row 
 	}
 	options = append(options, loginShell...)
 	session := "=" + s.address.Name + ":"
-	create := command{"new-session", "-s", s.address.Name, "-x", columns, "-y", rows}
+	create := []string{"new-session", "-s", s.address.Name, "-x", columns, "-y", rows}
 	newSession := []command{slices.Concat(create, options)}
 	for _, entry := range request.Env {
 		// new-session gives its variables to the session too, and so to each later window.
 		name, _, _ := strings.Cut(entry, "=")
-		newSession = append(newSession, command{"set-environment", "-t", session, "-u", name})
+		newSession = append(newSession, []string{"set-environment", "-t", session, "-u", name})
 	}
 
 	for range attempts {
-		row, err = s.run(ctx, "", slices.Concat(command{"new-window", "-t", session}, options))
+		row, err = s.run(ctx, "", slices.Concat([]string{"new-window", "-t", session}, options))
 		if !errors.Is(err, errNoSession) && !errors.Is(err, pane.ErrNotRunning) {
 			return row, err
 		}

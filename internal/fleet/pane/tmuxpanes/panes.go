@@ -30,7 +30,7 @@ func guarded(p pane.Pane, script ...string) (command, error) {
 	}
 	same := "#{==:" + terminalFormat + "," + p.Terminal + "}"
 	then := "display-message -p " + answerOurs + " ; " + strings.Join(script, " ; ")
-	return command{"if-shell", "-F", "-t", id, same, then, "display-message -p " + answerGone}, nil
+	return []string{"if-shell", "-F", "-t", id, same, then, "display-message -p " + answerGone}, nil
 }
 
 // inPane runs a script under the guard, and returns what it printed.
@@ -180,8 +180,8 @@ func (s *Server) withText(ctx context.Context, p pane.Pane, text, script string)
 	if err != nil {
 		return err
 	}
-	set := command{"set-option", "-g", "--", option, herdr.PlainText(text)}
-	_, err = afterGuard(s.run(ctx, "", set, guard, command{"set-option", "-g", "-u", option}))
+	set := []string{"set-option", "-g", "--", option, herdr.PlainText(text)}
+	_, err = afterGuard(s.run(ctx, "", set, guard, []string{"set-option", "-g", "-u", option}))
 	return err
 }
 

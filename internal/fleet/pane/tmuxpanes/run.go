@@ -14,7 +14,7 @@ import (
 )
 
 // command is one of tmux's commands, with its arguments.
-type command []string
+type command = []string
 
 // run runs commands as one call. tmux runs them in order, and stops at the first that fails.
 func (s *Server) run(ctx context.Context, stdin string, commands ...command) (string, error) {

@@ -61,7 +61,8 @@ func Find(ctx context.Context, session string, timeout time.Duration, env []stri
 	socket := CallersSocket()
 	if socket == "" {
 		var err error
-		if socket, err = defaultSocket(); err != nil {
+		socket, err = defaultSocket()
+		if err != nil {
 			return nil, err
 		}
 	}

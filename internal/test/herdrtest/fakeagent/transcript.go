@@ -66,7 +66,8 @@ func openTranscript(kind string, args []string) (*transcript, error) {
 	t.path = filepath.Join(os.Getenv("HOME"), "."+kind, "projects", slug, t.id+".jsonl")
 	if kind == "codex" {
 		t.id = strings.ToLower(rand.Text())
-		if t.resumed = after("resume") != ""; t.resumed {
+		t.resumed = after("resume") != ""
+		if t.resumed {
 			t.id = after("--no-daemon")
 		}
 		t.path = filepath.Join(os.Getenv("HOME"), ".codex/sessions/2026/01/01/rollout-"+t.id+".jsonl")
@@ -93,15 +94,17 @@ func (t *transcript) load() error {
 
 func (t *transcript) add(text string, limited bool) {
 	if _, err := os.Stat(t.path); err != nil && t.kind == "codex" {
-		appendJSON(t.path, entry{Type: "session_meta", Time: time.Now(), Payload: meta{t.id, t.dir}})
+		appendJSON(t.path, entry{Type: "session_meta", Time: time.Now(), Payload: meta{ID: t.id, Cwd: t.dir}})
 	}
 	turn := func(role, text string) entry {
-		return entry{Type: role, SessionID: t.id, Cwd: t.dir, Time: time.Now(), Message: message{role, []block{{"text", text}}}}
+		said := message{Role: role, Content: []block{{Type: "text", Text: text}}}
+		return entry{Type: role, SessionID: t.id, Cwd: t.dir, Time: time.Now(), Message: said}
 	}
 	answer := turn("assistant", "Done.")
 	if limited {
 		answer = turn("assistant", "You've hit your limit")
-		answer.APIError, answer.Error = true, "rate_limit"
+		answer.APIError = true
+		answer.Error = "rate_limit"
 	}
 	appendJSON(t.path, turn("user", text))
 	appendJSON(t.path, answer)

@@ -122,7 +122,8 @@ func (s *server) agentExplain(p *pane, _ request) any {
 		Fallback string `json:"fallback_reason,omitempty"`
 	}{p.kind, p.status, p.status == "blocked", p.status == "working", ""}
 	if !explanation.Blocker && !explanation.Working {
-		explanation.State, explanation.Fallback = "idle", "default_known_agent_idle_fallback"
+		explanation.State = "idle"
+		explanation.Fallback = "default_known_agent_idle_fallback"
 	}
 	return Call{Stdout: jsonLine(explanation)}
 }
@@ -132,7 +133,8 @@ func (s *server) agentStart(r request) any {
 	if !known {
 		return usage("unknown agent kind: %s", r.flag("--kind"))
 	}
-	p, timeout := s.pane(r.flag("--pane")), r.timeout(30*time.Second)
+	p := s.pane(r.flag("--pane"))
+	timeout := r.timeout(30 * time.Second)
 	switch err := s.checkName(r.args[0]); {
 	case err != nil:
 		return err
@@ -149,7 +151,8 @@ func (s *server) agentStart(r request) any {
 	for _, arg := range r.rest {
 		line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 	}
-	p.name, p.launching = r.args[0], true
+	p.name = r.args[0]
+	p.launching = true
 	p.send(p.pasted(line) + "\r")
 	if err := s.awaitLaunch(p, timeout); err != nil {
 		return err
@@ -158,9 +161,10 @@ func (s *server) agentStart(r request) any {
 }
 
 func (s *server) awaitLaunch(p *pane, timeout time.Duration) *apiError {
-	settled := time.Now().Add(delay(3 * time.Second))
+	earliest := time.Now().Add(delay(3 * time.Second))
 	inTime := s.await(timeout, func() bool {
-		return p.closed || p.status == "blocked" || (p.status == "idle" || p.status == "done") && time.Now().After(settled)
+		rests := p.status == "idle" || p.status == "done"
+		return p.closed || p.status == "blocked" || (rests && time.Now().After(earliest))
 	})
 	p.launching = false
 	switch {

@@ -36,7 +36,7 @@ type apiError struct {
 }
 
 func fail(code, format string, args ...any) *apiError {
-	return &apiError{code, fmt.Sprintf(format, args...)}
+	return &apiError{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 func (e *apiError) call(id string) Call {
@@ -74,7 +74,8 @@ func runReal(program string, args []string) Call {
 	cmd := exec.Command(program, args...)
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		return Call{Code: 1, Stderr: "Error: " + err.Error() + "\n"}
 	}
 	return Call{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
@@ -101,7 +102,8 @@ func takeGlobals(args []string) (rest []string, session string, err error) {
 			i++
 			value = args[i]
 		}
-		if session = value; !validSession(session) {
+		session = value
+		if !validSession(session) {
 			return nil, "", fmt.Errorf("invalid session name %q", session)
 		}
 	}
@@ -174,7 +176,11 @@ func serverStatus(socket string) Call {
 		Socket     string `json:"socket"`
 	}{Status: "not_running", Socket: socket}
 	if running(socket) {
-		status.Status, status.Running, status.Version, status.Protocol, status.Compatible = "running", true, version, protocol, true
+		status.Status = "running"
+		status.Running = true
+		status.Version = version
+		status.Protocol = protocol
+		status.Compatible = true
 	}
 	return Call{Stdout: jsonLine(status)}
 }

@@ -20,7 +20,11 @@ type manifest struct {
 // in the server, to keep the command line quick.
 var manifests = sync.OnceValue(func() map[string]manifest {
 	rules := func(executable, blocked, working string) manifest {
-		return manifest{executable, regexp.MustCompile("(?im)" + blocked), regexp.MustCompile("(?im)" + working)}
+		return manifest{
+			executable: executable,
+			blocked:    regexp.MustCompile("(?im)" + blocked),
+			working:    regexp.MustCompile("(?im)" + working),
+		}
 	}
 	return map[string]manifest{
 		"claude": rules("claude", `Do you want to proceed\?|enter to (confirm|select) · esc to cancel`,
@@ -57,14 +61,17 @@ func (s *server) detect(p *pane) {
 		return
 	}
 	if kind == "" && p.kind != "" {
-		p.name, p.launching, p.started = "", false, false
+		p.name = ""
+		p.launching = false
+		p.started = false
 	}
-	p.kind, p.seen = kind, revision
+	p.kind = kind
+	p.seen = revision
 	status := "unknown"
 	if kind != "" {
 		status = classify(manifests()[kind], title+"\n"+p.read(0, false))
 	}
-	if status == "idle" && (p.status == "done" || p.status == "working" && !s.inView(p.tab)) {
+	if status == "idle" && (p.status == "done" || (p.status == "working" && !s.inView(p.tab))) {
 		status = "done"
 	}
 	if status != p.status {
@@ -86,8 +93,9 @@ func classify(m manifest, screen string) string {
 // encodeKeys returns the bytes of named keys, or the first name that is none.
 func encodeKeys(names []string) (string, *apiError) {
 	named := map[string]string{
-		"enter": "\r", "return": "\r", "esc": "\x1b", "escape": "\x1b", "tab": "\t", "backspace": "\x7f", "bs": "\x7f",
-		"space": " ", "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "minus": "-", "c-c": "\x03",
+		"enter": "\r", "return": "\r", "esc": "\x1b", "escape": "\x1b", "tab": "\t", "backspace": "\x7f",
+		"bs": "\x7f", "space": " ", "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D",
+		"minus": "-", "c-c": "\x03",
 	}
 	var keys string
 	for _, name := range names {

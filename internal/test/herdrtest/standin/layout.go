@@ -45,14 +45,20 @@ type rect struct {
 }
 
 func (t *tab) layout() *layoutInfo {
-	layout := &layoutInfo{WorkspaceID: t.workspace.id, TabID: t.id, Area: rect{0, 0, columns, rows}, Focused: t.focused.id}
-	width, height := columns/len(t.panes), rows/len(t.panes)
+	layout := &layoutInfo{
+		WorkspaceID: t.workspace.id,
+		TabID:       t.id,
+		Area:        rect{Width: columns, Height: rows},
+		Focused:     t.focused.id,
+	}
+	width := columns / len(t.panes)
+	height := rows / len(t.panes)
 	for i, p := range t.panes {
-		place := rect{i * width, 0, width, rows}
+		place := rect{X: i * width, Width: width, Height: rows}
 		if t.stacked {
-			place = rect{0, i * height, columns, height}
+			place = rect{Y: i * height, Width: columns, Height: height}
 		}
-		layout.Panes = append(layout.Panes, layoutPane{p.id, p == t.focused, place})
+		layout.Panes = append(layout.Panes, layoutPane{ID: p.id, Focused: p == t.focused, Rect: place})
 	}
 	return layout
 }
@@ -70,7 +76,13 @@ func (p *pane) neighbor(direction string) *pane {
 }
 
 func (p *pane) change(reason string) *changeInfo {
-	return &changeInfo{Changed: reason == "", Reason: reason, Source: p.id, Focused: p.tab.focused.id, Layout: p.tab.layout()}
+	return &changeInfo{
+		Changed: reason == "",
+		Reason:  reason,
+		Source:  p.id,
+		Focused: p.tab.focused.id,
+		Layout:  p.tab.layout(),
+	}
 }
 
 func (s *server) paneFocus(p *pane, r request) any {
@@ -88,9 +100,11 @@ func (s *server) paneSwap(r request) any {
 	if p == nil {
 		return notFound("pane", id)
 	}
-	other, reason := s.pane(r.flag("--target-pane")), "not_found"
+	other := s.pane(r.flag("--target-pane"))
+	reason := "not_found"
 	if r.has("--direction") {
-		other, reason = p.neighbor(r.flag("--direction")), "no_neighbor"
+		other = p.neighbor(r.flag("--direction"))
+		reason = "no_neighbor"
 	}
 	switch panes := p.tab.panes; {
 	case other == nil:
@@ -99,8 +113,11 @@ func (s *server) paneSwap(r request) any {
 	case other.tab != p.tab:
 		reason = "cross_tab"
 	default:
-		i, j := slices.Index(panes, p), slices.Index(panes, other)
-		panes[i], panes[j], reason = other, p, ""
+		i := slices.Index(panes, p)
+		j := slices.Index(panes, other)
+		panes[i] = other
+		panes[j] = p
+		reason = ""
 	}
 	return result{Type: "pane_swap", Swap: p.change(reason)}
 }
@@ -118,7 +135,8 @@ func (s *server) paneMove(p *pane, r request) any {
 	case to == nil:
 		return notFound("tab", r.flag("--tab"))
 	}
-	if change.Changed = to != p.tab; change.Changed {
+	change.Changed = to != p.tab
+	if change.Changed {
 		s.detach(p)
 		to.place(p)
 	} else {
@@ -127,6 +145,8 @@ func (s *server) paneMove(p *pane, r request) any {
 	if !r.has("--no-focus") {
 		s.focus(p)
 	}
-	change.Pane, change.Focused, change.TargetLayout = s.paneInfo(p), to.focused.id, to.layout()
+	change.Pane = s.paneInfo(p)
+	change.Focused = to.focused.id
+	change.TargetLayout = to.layout()
 	return result{Type: "pane_move", Move: change}
 }

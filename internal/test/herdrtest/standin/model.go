@@ -76,7 +76,9 @@ func (t *tab) place(p *pane) {
 		w.panesMade++
 		p.id = w.id + ":p" + counter(w.panesMade)
 	}
-	p.tab, t.panes, t.focused = t, append(t.panes, p), cmp.Or(t.focused, p)
+	p.tab = t
+	t.panes = append(t.panes, p)
+	t.focused = cmp.Or(t.focused, p)
 }
 
 // spawn starts a shell in a new pane of t.
@@ -88,8 +90,14 @@ func (s *server) spawn(t *tab, dir string, env []string) (*pane, error) {
 	t.place(p)
 	self, _ := os.Executable()
 	env = slices.Concat(os.Environ(), env, []string{
-		"HERDR_ENV=1", "HERDR_SOCKET_PATH=" + s.socket, "HERDR_BIN_PATH=" + self, "HERDR_WORKSPACE_ID=" + t.workspace.id,
-		"HERDR_TAB_ID=" + t.id, "HERDR_PANE_ID=" + p.id, "TERM=xterm-256color", "COLORTERM=truecolor",
+		"HERDR_ENV=1",
+		"HERDR_SOCKET_PATH=" + s.socket,
+		"HERDR_BIN_PATH=" + self,
+		"HERDR_WORKSPACE_ID=" + t.workspace.id,
+		"HERDR_TAB_ID=" + t.id,
+		"HERDR_PANE_ID=" + p.id,
+		"TERM=xterm-256color",
+		"COLORTERM=truecolor",
 	})
 	if s.session != "default" && s.session != "" {
 		env = append(env, "HERDR_SESSION="+s.session)
@@ -108,7 +116,8 @@ func (s *server) spawn(t *tab, dir string, env []string) (*pane, error) {
 
 // detach takes a pane out of its tab, and drops a tab or workspace left empty.
 func (s *server) detach(p *pane) {
-	t, w := p.tab, p.tab.workspace
+	t := p.tab
+	w := p.tab.workspace
 	t.panes, t.focused = without(t.panes, p, t.focused)
 	if len(t.panes) == 0 {
 		w.tabs, w.active = without(w.tabs, t, w.active)
@@ -143,7 +152,9 @@ func (s *server) close(panes ...*pane) {
 }
 
 func (s *server) focus(p *pane) {
-	s.focused, p.tab.workspace.active, p.tab.focused = p.tab.workspace, p.tab, p
+	s.focused = p.tab.workspace
+	p.tab.workspace.active = p.tab
+	p.tab.focused = p
 	for _, other := range p.tab.panes {
 		if other.status == "done" {
 			other.status = "idle"

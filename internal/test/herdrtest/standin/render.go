@@ -15,7 +15,10 @@ func Render(screen *vt.Emulator, lines int, styled bool) string {
 	var drawn []string
 	history := screen.ScrollbackLen()
 	for y := max(0, history-lines); y < history; y++ {
-		drawn = append(drawn, renderRow(screen.Width(), styled, func(x int) *uv.Cell { return screen.ScrollbackCellAt(x, y) }))
+		drawn = append(
+			drawn,
+			renderRow(screen.Width(), styled, func(x int) *uv.Cell { return screen.ScrollbackCellAt(x, y) }),
+		)
 	}
 	for y := range screen.Height() {
 		drawn = append(drawn, renderRow(screen.Width(), styled, func(x int) *uv.Cell { return screen.CellAt(x, y) }))

@@ -89,9 +89,17 @@ func commands() map[string]command {
 		"workspace rename":    {-2, "", onWorkspace((*server).workspaceRename)},
 		"workspace close":     {1, "", onWorkspace((*server).workspaceClose)},
 		"worktree list":       {0, scopeFlags, onRepo((*server).worktreeList)},
-		"worktree create":     {0, scopeFlags + focusFlags + "--branch= --base= --path= --label=", onRepo((*server).worktreeCreate)},
-		"worktree open":       {0, scopeFlags + focusFlags + "--branch= --path= --label=", onRepo((*server).worktreeOpen)},
-		"worktree remove":     {0, "--workspace= --force --json", onWorkspace((*server).worktreeRemove)},
+		"worktree create": {
+			0,
+			scopeFlags + focusFlags + "--branch= --base= --path= --label=",
+			onRepo((*server).worktreeCreate),
+		},
+		"worktree open": {
+			0,
+			scopeFlags + focusFlags + "--branch= --path= --label=",
+			onRepo((*server).worktreeOpen),
+		},
+		"worktree remove": {0, "--workspace= --force --json", onWorkspace((*server).worktreeRemove)},
 	}
 }
 
@@ -158,7 +166,11 @@ func (r request) target(flag string) string {
 }
 
 // on looks up a command's target before it runs.
-func on[T any](kind string, find func(*server, string) *T, run func(*server, *T, request) any) func(*server, request) any {
+func on[T any](
+	kind string,
+	find func(*server, string) *T,
+	run func(*server, *T, request) any,
+) func(*server, request) any {
 	return func(s *server, r request) any {
 		id := r.target("--" + kind)
 		if found := find(s, id); found != nil {

@@ -50,7 +50,8 @@ type terminal struct {
 func openTerminal(dir string, env []string, exited func()) (*terminal, error) {
 	shell := exec.Command("/bin/sh", "-i")
 	env = append(env, "PS1=$ ", "ENV=")
-	shell.Dir, shell.Env = dir, env
+	shell.Dir = dir
+	shell.Env = env
 	master, err := pty.StartWithSize(shell, &pty.Winsize{Cols: columns, Rows: rows})
 	if err != nil {
 		return nil, err
@@ -92,7 +93,8 @@ func (t *terminal) Write(output []byte) (int, error) {
 // takeTitles returns output without the sequences that set the title. The
 // emulator would end one at the byte 0x9c, which is part of Claude's "✳".
 func (t *terminal) takeTitles(output string) (rest string) {
-	output, t.pending = t.pending+output, ""
+	output = t.pending + output
+	t.pending = ""
 	for {
 		before, after, found := strings.Cut(output, "\x1b]0;")
 		rest += before
@@ -104,7 +106,8 @@ func (t *terminal) takeTitles(output string) (rest string) {
 			t.pending = output[len(before):]
 			return rest
 		}
-		t.title, output = after[:end], strings.TrimPrefix(after[end:], "\a")
+		t.title = after[:end]
+		output = strings.TrimPrefix(after[end:], "\a")
 	}
 }
 

@@ -145,7 +145,13 @@ func group(index int, label string, focused bool, panes []*pane) groupInfo {
 	for _, p := range panes {
 		urgent = min(urgent, slices.Index(byUrgency, p.status))
 	}
-	return groupInfo{Number: index + 1, Label: label, Focused: focused, PaneCount: len(panes), Status: byUrgency[urgent]}
+	return groupInfo{
+		Number:    index + 1,
+		Label:     label,
+		Focused:   focused,
+		PaneCount: len(panes),
+		Status:    byUrgency[urgent],
+	}
 }
 
 // describe maps the items that pass a test. The result is never nil.

@@ -17,7 +17,12 @@ func (s *server) workspaceCreate(r request) any {
 }
 
 func (s *server) opened(resultType string, p *pane) result {
-	return result{Type: resultType, Workspace: s.workspaceInfo(p.tab.workspace), Tab: s.tabInfo(p.tab), RootPane: s.paneInfo(p)}
+	return result{
+		Type:      resultType,
+		Workspace: s.workspaceInfo(p.tab.workspace),
+		Tab:       s.tabInfo(p.tab),
+		RootPane:  s.paneInfo(p),
+	}
 }
 
 func (s *server) workspaceGet(w *workspace, _ request) any {

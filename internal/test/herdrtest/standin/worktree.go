@@ -64,7 +64,8 @@ func onRepo(run func(*server, sourceInfo, request) any) func(*server, request) a
 		}
 		common, top, _ := strings.Cut(out, "\n")
 		root := filepath.Dir(common)
-		return run(s, sourceInfo{repoInfo{common, filepath.Base(root), root}, top}, r)
+		repo := repoInfo{Key: common, Name: filepath.Base(root), Root: root}
+		return run(s, sourceInfo{repoInfo: repo, Path: top}, r)
 	}
 }
 
@@ -118,14 +119,23 @@ func (s *server) worktreeOpen(source sourceInfo, r request) any {
 	if source.Path != source.Root {
 		return linkedSource()
 	}
-	return s.openWorktree(source.repoInfo, r.flag("--path"), r.flag("--branch"), r, result{Type: "worktree_opened", AlreadyOpen: new(bool)})
+	return s.openWorktree(
+		source.repoInfo,
+		r.flag("--path"),
+		r.flag("--branch"),
+		r,
+		result{Type: "worktree_opened", AlreadyOpen: new(bool)},
+	)
 }
 
 func linkedSource() *apiError { return fail("linked_worktree_source", "start from the main checkout") }
 
 // openWorktree opens workspaces on a worktree and on its main checkout, as one group.
 func (s *server) openWorktree(repo repoInfo, path, branch string, r request, answer result) any {
-	tree := first(s.worktrees(repo), func(t *worktreeInfo) bool { return t.Path == path || branch != "" && t.Branch == branch })
+	tree := first(
+		s.worktrees(repo),
+		func(t *worktreeInfo) bool { return t.Path == path || (branch != "" && t.Branch == branch) },
+	)
 	if tree == nil {
 		return fail("worktree_not_found", "no such worktree")
 	}
@@ -134,15 +144,20 @@ func (s *server) openWorktree(repo repoInfo, path, branch string, r request, ans
 	}
 	for _, dir := range []string{repo.Root, tree.Path} {
 		if s.workspaceOn(dir) == nil {
-			if _, err := s.open(s.addWorkspace(cmp.Or(r.flag("--label"), filepath.Base(dir))).addTab(""), dir, r); err != nil {
+			if _, err := s.open(
+				s.addWorkspace(cmp.Or(r.flag("--label"), filepath.Base(dir))).addTab(""),
+				dir,
+				r,
+			); err != nil {
 				return fail("worktree_open_failed", "%v", err)
 			}
 		}
-		s.workspaceOn(dir).checkout = &checkoutInfo{repo, dir, dir != repo.Root}
+		s.workspaceOn(dir).checkout = &checkoutInfo{repoInfo: repo, Path: dir, Linked: dir != repo.Root}
 	}
 	opened := s.opened(answer.Type, s.workspaceOn(tree.Path).tabs[0].panes[0])
 	tree.OpenIn = opened.Workspace.ID
-	opened.Worktree, opened.AlreadyOpen = tree, answer.AlreadyOpen
+	opened.Worktree = tree
+	opened.AlreadyOpen = answer.AlreadyOpen
 	return opened
 }
 
@@ -150,7 +165,8 @@ func (s *server) worktreeRemove(w *workspace, r request) any {
 	if w.checkout == nil || !w.checkout.Linked {
 		return fail("not_linked_worktree", "workspace %s is not on a linked worktree", w.id)
 	}
-	force, args := r.has("--force"), []string{"worktree", "remove", w.checkout.Path}
+	force := r.has("--force")
+	args := []string{"worktree", "remove", w.checkout.Path}
 	if force {
 		s.close(w.panes()...)
 		args = append(args, "--force")

@@ -18,7 +18,8 @@ import (
 )
 
 func main() {
-	switch name, args := filepath.Base(os.Args[0]), os.Args[1:]; name {
+	args := os.Args[1:]
+	switch name := filepath.Base(os.Args[0]); name {
 	case "herdr", "herdr-standin":
 		os.Exit(standin.Main(args))
 	case "devserver":

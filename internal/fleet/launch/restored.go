@@ -12,12 +12,13 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
 )
 
-// sourcingShells can read the script of reviveShell. Each has `.` and `export NAME=VALUE`.
+// sourcingShells can read the script of prepareRestoredShell. Each has `.` and `export NAME=VALUE`.
 var sourcingShells = []string{"sh", "dash", "bash", "zsh", "ksh", "fish"}
 
-// reviveShell gives a shell that herdr has restored the session's folder and variables, which a restart
-// loses. It reports whether the shell took them. If not, the caller replaces the pane, so no failure is an error.
-func (l *launcher) reviveShell(ctx context.Context, p pane.Pane) bool {
+// prepareRestoredShell gives a shell that herdr has restored the session's folder and variables,
+// which a restart loses. It reports whether the shell took them. If not, the caller
+// replaces the pane, so no failure is an error.
+func (l *launcher) prepareRestoredShell(ctx context.Context, p pane.Pane) bool {
 	s := l.session
 	if !slices.Contains(sourcingShells, s.Agent.Pane.ShellName) || s.IsCaller() {
 		return false
