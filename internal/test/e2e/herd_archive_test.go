@@ -291,8 +291,8 @@ func TestRelaunchStartsWhereTheOriginalDidAndSparesOthersBranches(t *testing.T) 
 	f := &flow{herd: newHerd(t)}
 	relaunch := func(args ...string) member {
 		return member{
-			testrepo.JSON[report.Relaunch](f.Repo, append([]string{"relaunch"}, args...)...).AgentSession,
-			f.herd,
+			AgentSession: testrepo.JSON[report.Relaunch](f.Repo, herdArgs("relaunch", args...)...).AgentSession,
+			h:            f.herd,
 		}
 	}
 	f.fork(1)
@@ -329,10 +329,8 @@ func TestRelaunchStartsWhereTheOriginalDidAndSparesOthersBranches(t *testing.T) 
 func TestADerivedNameFollowsItsBranchAndAChosenOneDoesNot(t *testing.T) {
 	h := newHerd(t)
 	chosen := h.start("taken", "go")
-	derived := member{
-		AgentSession: testrepo.JSON[report.AgentSession](h.Repo, "start", "--agent", "claude", "--prompt", "Add the login page"),
-		h:            h,
-	}
+	unnamed := herdArgs("start --agent claude --prompt", "Add the login page")
+	derived := member{AgentSession: testrepo.JSON[report.AgentSession](h.Repo, unnamed...), h: h}
 	h.is.Equal(derived.Name, "login")
 	chosen.tree().Git("switch", "-q", "-c", "other")
 	derived.tree().Git("switch", "-q", "-c", "Taken")
