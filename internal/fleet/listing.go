@@ -79,7 +79,7 @@ func (l Listing) Pane(ctx context.Context, s *Session) (pane.Pane, error) {
 	}
 	s.noteSighting(found)
 	if *s.Agent.Pane != paneBefore || s.Agent.Conversation != conversationBefore {
-		s.saveSighting(paneBefore.TerminalID)
+		s.saveSighting(paneBefore)
 	}
 	return found, nil
 }

@@ -64,9 +64,9 @@ func (s *Session) UpdateRecord(ctx context.Context, change func(*record.Record))
 	})
 }
 
-// saveSighting stores what a listing has shown of the pane that had a terminal. It never waits
-// and never fails: what is not stored now is worked out again from the next listing.
-func (s *Session) saveSighting(terminal string) {
+// saveSighting stores what a listing has shown of a pane, unless another command has changed it from before.
+// It never waits and never fails: what is not stored now is worked out from the next listing.
+func (s *Session) saveSighting(before record.Pane) {
 	if s.locked {
 		_ = s.Save()
 		return
@@ -77,7 +77,7 @@ func (s *Session) saveSighting(terminal string) {
 	}
 	defer lock.Close()
 	latest, _ := record.Read(s.LocalDir())
-	if latest == nil || latest.Pane == nil || latest.Pane.TerminalID != terminal {
+	if latest == nil || latest.Pane == nil || *latest.Pane != before {
 		return
 	}
 	latest.Pane = s.Agent.Pane

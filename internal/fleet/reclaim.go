@@ -107,11 +107,13 @@ func (s *Session) reclaimRestored(ctx context.Context, p pane.Pane) (pane.Pane, 
 			return pane.Pane{}, pane.ErrGone
 		}
 	}
-	if known.TerminalID == p.Terminal && !hasAgent {
+	if known.TerminalID == p.Terminal && !hasAgent && !known.AwaitsShell() {
 		return p, nil
 	}
+	// A pane whose agent herdr means to resume is listed with that agent before it has any process.
 	foreground, err := s.Server().Foreground(ctx, p)
-	if err != nil {
+	resumePending := errors.Is(err, pane.ErrGone) && s.hasConversation(p)
+	if err != nil && !resumePending {
 		return pane.Pane{}, err
 	}
 	if resumed.PID != 0 && !slices.Contains(proc.Lineage(resumed.PID), foreground.ShellPID) {
@@ -122,7 +124,7 @@ func (s *Session) reclaimRestored(ctx context.Context, p pane.Pane) (pane.Pane, 
 	known.State = ""
 	known.Restored = true
 	known.SetShell(foreground.ShellPID)
-	if hasAgent && !foreground.ShellAlone {
+	if hasAgent && !resumePending && !foreground.ShellAlone {
 		known.SetAgent(foreground.GroupPID)
 	}
 	return p, nil

@@ -26,8 +26,9 @@ func ShowStates(ctx context.Context, states map[*Session]string) error {
 		if err != nil {
 			return err
 		}
+		before := *s.Agent.Pane
 		s.Agent.Pane.State = states[s]
-		s.saveSighting(found.Terminal)
+		s.saveSighting(before)
 		return nil
 	})
 	// When a server fails, it fails for all alike.

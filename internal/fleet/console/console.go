@@ -103,23 +103,29 @@ func (c *Console) paste(ctx context.Context, text string) error {
 	return c.pressEnterOnText(ctx)
 }
 
-// pressEnterOnText presses Enter once the box shows a paste. A dialog that has opened meanwhile gets no key.
+// pressEnterOnText presses Enter while the box shows a paste: an agent that is slow to draw
+// may take more than one for a new line. A dialog that has opened meanwhile gets no key.
 func (c *Console) pressEnterOnText(ctx context.Context) error {
-	var screen agent.Screen
-	shown, err := pane.Poll(ctx, boxPause, c.Timeout/3, func() (bool, error) {
-		var err error
-		screen, err = c.Read(ctx)
-		return screen.Typed != "" || screen.Asks(), err
+	pressed := false
+	sent, err := pane.Poll(ctx, drawDelay, c.Timeout/3, func() (bool, error) {
+		screen, err := c.Read(ctx)
+		switch {
+		case err != nil:
+			return false, err
+		case screen.Typed == "" && pressed:
+			return true, nil
+		case screen.Asks():
+			return false, fmt.Errorf("it was typed, but not sent: %w", ErrDialog)
+		case screen.Typed == "":
+			return false, nil
+		}
+		pressed = true
+		return false, c.Server.Press(ctx, c.Pane, "enter")
 	})
-	switch {
-	case err != nil:
-		return err
-	case screen.Asks():
-		return fmt.Errorf("it was typed, but not sent: %w", ErrDialog)
-	case !shown:
-		return errors.New("it was typed, but was not seen in the input box")
+	if err == nil && !sent {
+		return errors.New("it was typed, but was not seen to leave the input box")
 	}
-	return c.Server.Press(ctx, c.Pane, "enter")
+	return err
 }
 
 // obstacle says why a screen takes no text, or is nil.

@@ -58,7 +58,14 @@ func restore(ctx context.Context, s *fleet.Session, old pane.Pane, running bool)
 		return "", err
 	}
 	l := &launcher{session: s, profile: profile}
-	reusable := old.Terminal != "" && s.Agent.Pane.Restored && s.Agent.Pane.Vacant()
+	restored := old.Terminal != "" && s.Agent.Pane.Restored
+	if restored && old.Agent != "" {
+		// herdr is about to resume the agent there, and would type at the same time.
+		if err := s.ClosePane(ctx); err != nil {
+			return "", err
+		}
+	}
+	reusable := restored && s.HasPane() && s.Agent.Pane.Vacant()
 	if reusable {
 		l.server = s.Server()
 	} else {

@@ -52,7 +52,10 @@ func (p *Pane) ShellRuns() bool { return p.Shell.State() == proc.Running }
 func (p *Pane) IsShell() bool { return p.ShellRuns() && proc.Name(p.Shell.PID) == p.ShellName }
 
 // Vacant reports that closing the pane would end nothing but its shell.
-func (p *Pane) Vacant() bool { return p.IsShell() && proc.Childless(p.Shell.PID) }
+func (p *Pane) Vacant() bool { return p.AwaitsShell() || (p.IsShell() && proc.Childless(p.Shell.PID)) }
+
+// AwaitsShell reports that herdr has restored the pane, and has yet to start anything in it.
+func (p *Pane) AwaitsShell() bool { return p.Restored && p.Shell.PID == 0 }
 
 // Started reports that a process is the pane's shell, or descends from it.
 func (p *Pane) Started(pid int) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/console"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
+	"github.com/gitshepherd/git-shepherd/internal/session/agentstatus"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -29,7 +30,8 @@ var (
 	errHaltsItself = errors.New("this command runs in it, and would be cut short; run it from outside that session")
 	errStubborn    = errors.New(
 		"it is still working after three interrupts; `git shepherd down --abandon` closes its pane")
-	errWorkHidden = errors.New("herdr says that it is working, but its screen does not show that")
+	errWorkReported = errors.New("its hooks say that it is working, but its screen does not show that")
+	errWorkHidden   = errors.New("herdr says that it is working, but its screen does not show that")
 )
 
 // halt is one agent's progress towards a halt.
@@ -103,6 +105,8 @@ func (h *halt) step(ctx context.Context, listing fleet.Listing) (finished bool, 
 			return false, nil
 		}
 		return true, errors.Join(errWorkHidden, err)
+	case h.interrupts == 0 && (hidden || screen.Class == agent.Unsent) && h.hooksSayWorking():
+		return true, errWorkReported
 	case errors.Is(err, pane.ErrGone) && h.interrupts == 0:
 		return true, listing.CheckNoStray(h.Session)
 	case err != nil && !hidden && !fleet.AgentGone(err):
@@ -116,6 +120,8 @@ func (h *halt) step(ctx context.Context, listing fleet.Listing) (finished bool, 
 	}
 	return true, nil
 }
+
+func (h *halt) hooksSayWorking() bool { return h.Session.HookWord().Status == agentstatus.Working }
 
 // overdue reports that the last interrupt has had time to show.
 func (h *halt) overdue() bool {

@@ -190,6 +190,13 @@ func (a realAgent) isResumedByHerdr() {
 		return a.rests() && strings.Contains(h.Shepherd("read", "real"), "And after a crash?")
 	})
 	a.remembers("And when herdr resumes you?")
+
+	// resume --all starts herdr, which sets about resuming the same agent.
+	h.crash(a.member)
+	h.says(0, herdArgs("resume --all"), "Resumed 1 of 1")
+	h.is.Equal(len(h.panes()), 1)
+	a.awaitStatus("idle")
+	a.remembers("And when both resume you?")
 }
 
 func (a realAgent) isReplacedAndArchived() {

@@ -120,6 +120,23 @@ func TestAnAgentThatComesBackWithOurConversationIsOurs(t *testing.T) {
 	h.prints(0, "down", "by-herdr: stopped", "by-hand: stopped", "session beacon: stopped and cleared")
 }
 
+func TestAPaneThatHerdrHasYetToResumeIsReplaced(t *testing.T) {
+	h := newHerd(t)
+	m := h.start("a", "go")
+	id := m.pane().ID
+	m.integrate()
+	h.crash(m)
+	h.herdr.Start(herdSession)
+	h.awaitAgentIn(id)
+	// Until herdr starts the agent, it lists the pane with it, and denies that the pane has processes.
+	h.herdr.Intercept(`[ "$2 $4" = "process-info ` + id + `" ] && ` + herdrError("pane_not_found", "pane not found"))
+
+	h.is.Equal(m.listed().Agent.Status, "interrupted")
+	h.says(0, herdArgs("resume --all"), "a: resumed")
+	h.is.Equal(len(h.panes()), 1)
+	h.says(0, herdArgs("reply a hello"), "a: sent")
+}
+
 func TestAnAgentOutOfReachFailsHaltDownAndDoctor(t *testing.T) {
 	h := newHerd(t)
 	all := h.startAll([]string{"hidden", "[work]"}, []string{"moved", "go"})
