@@ -38,7 +38,8 @@ func (r SessionRequest) findByPart(ctx context.Context) (*fleet.Session, error) 
 	if err != nil {
 		return nil, err
 	}
-	if r.Session, err = manager.FullName(ctx, r.Session); err != nil {
+	r.Session, err = manager.FullName(ctx, r.Session)
+	if err != nil {
 		return nil, err
 	}
 	return r.find(ctx)
@@ -106,7 +107,12 @@ func agentOf(s *fleet.Session) *report.Agent {
 	if s.Agent == nil {
 		return nil
 	}
-	return &report.Agent{Kind: s.Agent.Kind, Model: s.Agent.Model, Role: s.Agent.Role, Conversation: s.Agent.Conversation}
+	return &report.Agent{
+		Kind:         s.Agent.Kind,
+		Model:        s.Agent.Model,
+		Role:         s.Agent.Role,
+		Conversation: s.Agent.Conversation,
+	}
 }
 
 func agentSessionOf(s *fleet.Session, result string) report.AgentSession {

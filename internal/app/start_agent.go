@@ -74,7 +74,8 @@ func (r StartRequest) startWithAgent(ctx context.Context) (*report.Entered, erro
 		Images: r.Images,
 	}
 	r.progress("starting " + r.Agent)
-	started, err := launch.Start(ctx, agents, launch.Request{StartRequest: start, Task: task, Here: r.Here, Flags: flags})
+	request := launch.Request{StartRequest: start, Task: task, Here: r.Here, Flags: flags}
+	started, err := launch.Start(ctx, agents, request)
 	if err != nil {
 		return nil, errors.Join(err, checkout.Abandon(ctx))
 	}

@@ -46,7 +46,8 @@ func readPromptFile(path string) (string, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return "", fmt.Errorf("--prompt-file: %w; check its path", err)
 		}
 		defer file.Close()

@@ -56,7 +56,10 @@ func (p *program) archiveCommand() *cli.Command {
 				Usage: "first end the leftover with this `KEY`, which the leftovers command lists",
 			},
 			&cli.BoolFlag{Name: "discard", Usage: "send work that is not safe to the trash, with an undo"},
-			&cli.BoolFlag{Name: "landed", Usage: "take every session whose work has landed, and end all their leftovers"},
+			&cli.BoolFlag{
+				Name:  "landed",
+				Usage: "take every session whose work has landed, and end all their leftovers",
+			},
 		),
 		Action: p.archive,
 	}

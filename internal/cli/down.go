@@ -39,7 +39,9 @@ func (p *program) upCommand() *cli.Command {
 		Usage:       "start herdr's session, and resume the agents that down stopped",
 		Description: "The session is shepherd.herdrSession, else the current one.\n\nExample: git shepherd up",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action:      p.showingSteps(func(c *cli.Context) (*report.Steps, error) { return app.Up(c.Context, p.asCaller()) }),
+		Action: p.showingSteps(func(c *cli.Context) (*report.Steps, error) {
+			return app.Up(c.Context, p.asCaller())
+		}),
 	}
 }
 

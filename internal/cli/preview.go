@@ -14,7 +14,10 @@ func (p *program) previewCommand() *cli.Command {
 		Usage:       "ask the agent to run the dev server, and print its URL",
 		Description: "Example: git shepherd preview start login-bug --command 'make serve'",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "command", Usage: "ask for the `LINE` to be run (default: package.json's dev script)"},
+			&cli.StringFlag{
+				Name:  "command",
+				Usage: "ask for the `LINE` to be run (default: package.json's dev script)",
+			},
 			jsonFlag(),
 		},
 		Action: p.onSession(p.startPreview),

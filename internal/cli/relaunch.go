@@ -21,9 +21,13 @@ func (p *program) relaunchCommand() *cli.Command {
 			"Example: git shepherd relaunch login-bug --model opus",
 		Flags: slices.Concat(taskFlags(), gateFlags(), []cli.Flag{
 			&cli.BoolFlag{Name: "no-images", Usage: "carry no images"},
-			&cli.BoolFlag{Name: "stage", Usage: "only copy the session's images out for editing, and print their paths"},
+			&cli.BoolFlag{
+				Name:  "stage",
+				Usage: "only copy the session's images out for editing, and print their paths",
+			},
 			&cli.StringFlag{Name: "repo", Usage: "start it in the repository at `PATH`"},
-			baseFlag(), jsonFlag(),
+			baseFlag(),
+			jsonFlag(),
 		}),
 		Action: p.relaunch,
 	}
@@ -70,7 +74,10 @@ func (p *program) relaunch(c *cli.Context) error {
 func (p *program) stage(c *cli.Context, session app.SessionRequest) error {
 	for _, name := range c.LocalFlagNames() {
 		if name != "stage" && name != "json" {
-			return fmt.Errorf("--stage starts nothing, so --%s has no effect; pass it to the relaunch that follows", name)
+			return fmt.Errorf(
+				"--stage starts nothing, so --%s has no effect; pass it to the relaunch that follows",
+				name,
+			)
 		}
 	}
 	if p.afterDashes > 0 {

@@ -32,7 +32,8 @@ func (p *program) reply(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	outcomes, err := app.Reply(c.Context, app.ReplyRequest{SessionRequest: p.sessionNamed(c.Args().First()), Text: text})
+	request := app.ReplyRequest{SessionRequest: p.sessionNamed(c.Args().First()), Text: text}
+	outcomes, err := app.Reply(c.Context, request)
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,14 @@ import (
 // taskFlags describe an agent's task, for start and relaunch.
 func taskFlags() []cli.Flag {
 	return promptFlags(
-		agentFlag(), modelFlag(),
+		agentFlag(),
+		modelFlag(),
 		&cli.StringSliceFlag{Name: "image", Usage: "attach the PNG, JPEG, GIF or WebP image in `FILE`; up to 10 times"},
 		&cli.StringFlag{Name: "issue", Usage: "add `TEXT` about the issue to the prompt"},
-		&cli.StringFlag{Name: "role", Usage: "give it the `ROLE` orchestrator or operator, which no agent's down stops"},
+		&cli.StringFlag{
+			Name:  "role",
+			Usage: "give it the `ROLE` orchestrator or operator, which no agent's down stops",
+		},
 		&cli.BoolFlag{Name: "here", Usage: "work in the main checkout, with no branch or worktree of its own"},
 	)
 }
@@ -29,7 +33,10 @@ func gateFlags() []cli.Flag {
 }
 
 func agentFlag() cli.Flag {
-	return &cli.StringFlag{Name: "agent", Usage: "run an agent of this `KIND`: claude, codex, gemini, cursor or opencode"}
+	return &cli.StringFlag{
+		Name:  "agent",
+		Usage: "run an agent of this `KIND`: claude, codex, gemini, cursor or opencode",
+	}
 }
 
 func modelFlag() cli.Flag { return &cli.StringFlag{Name: "model", Usage: "have the agent use `MODEL`"} }
@@ -48,7 +55,8 @@ func taskOptions(c *cli.Context, afterDashes []string) (task app.Task, command [
 		Images: c.StringSlice("image"),
 		Here:   c.Bool("here"),
 	}
-	if task.Prompt, err = promptText(c); err != nil {
+	task.Prompt, err = promptText(c)
+	if err != nil {
 		return task, nil, err
 	}
 	if task.Agent == "" {

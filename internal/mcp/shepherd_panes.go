@@ -138,7 +138,11 @@ func readySession(ctx context.Context, in sessionArgs) (reply, error) {
 }
 
 func archiveSession(ctx context.Context, in sessionArgs) (reply, error) {
-	request := app.ArchiveRequest{Caller: in.asCaller(ctx), PlanOptions: in.planOptions(), Sessions: []string{in.Session}}
+	request := app.ArchiveRequest{
+		Caller:      in.asCaller(ctx),
+		PlanOptions: in.planOptions(),
+		Sessions:    []string{in.Session},
+	}
 	archived, err := app.Archive(ctx, request)
 	if err != nil {
 		return reply{}, err
