@@ -49,7 +49,9 @@ type ScreenRules struct {
 	// Placeholder is what an empty box shows, if the agent does not draw that faint.
 	Placeholder string `json:"placeholder"`
 	// Loading matches a screen whose box is drawn before the agent is ready. It counts as having no box.
-	Loading      []Rule `json:"loading"`
+	Loading []Rule `json:"loading"`
+	// Resumed matches once a resumed conversation shows, for an agent that takes messages before it has loaded it.
+	Resumed      []Rule `json:"resumed"`
 	ExitQuestion []Rule `json:"exitQuestion"`
 	Dialog       []Rule `json:"dialog"`
 	Working      []Rule `json:"working"`
@@ -68,10 +70,11 @@ const aboveRows = 6
 
 // regions holds the text of each region, without blank rows.
 var regions = map[string]func(layout) []string{
-	"title":  func(l layout) []string { return []string{l.title} },
-	"last":   func(l layout) []string { return tail(l.all, 1) },
-	"footer": func(l layout) []string { return l.footer },
-	"above":  func(l layout) []string { return tail(l.history, aboveRows) },
+	"title":   func(l layout) []string { return []string{l.title} },
+	"last":    func(l layout) []string { return tail(l.all, 1) },
+	"footer":  func(l layout) []string { return l.footer },
+	"history": func(l layout) []string { return l.history },
+	"above":   func(l layout) []string { return tail(l.history, aboveRows) },
 	// The newest entry: the last row over the box that is not indented, and the rest.
 	"entry": func(l layout) []string {
 		for i, line := range slices.Backward(l.history) {
@@ -97,7 +100,8 @@ func (r *Rule) UnmarshalJSON(data []byte) error {
 	}
 	if regions[rule.In] == nil || rule.Match == "" {
 		return fmt.Errorf(
-			`the rule %s needs a "match", and an "in" of title, last, footer, above, entry or boxless`, data)
+			`the rule %s needs a "match", and an "in" of title, last, footer, history, above, entry or boxless`,
+			data)
 	}
 	pattern, err := regexp.Compile(rule.Match)
 	*r = Rule{region: rule.In, pattern: pattern}
@@ -131,6 +135,11 @@ func (p *Profile) Read(styled, title string) Screen {
 		screen.Class = Idle
 	}
 	return screen
+}
+
+// ShowsConversation reports whether the screen of an agent that was resumed shows that it has its conversation.
+func (p *Profile) ShowsConversation(styled string) bool {
+	return newLayout(parseRows(styled), p.Screen, "").matches(p.Screen.Resumed)
 }
 
 func (l layout) matches(rules []Rule) bool {

@@ -248,6 +248,14 @@ func TestScreensOfGeminiAndOpenCode(t *testing.T) {
 	}
 }
 
+func TestGeminiHasItsConversationOnceAMessageShows(t *testing.T) {
+	for name, want := range map[string]bool{"gemini-idle": false, "gemini-truecolor": false, "gemini-interrupted": true} {
+		styled, err := os.ReadFile(filepath.Join("testdata", name+".ansi"))
+		is.New(t).NoErr(err)
+		is.New(t).Equal(load(t, "gemini").ShowsConversation(string(styled)), want)
+	}
+}
+
 func TestCodexTakesNoTextWhileItLoadsAConversation(t *testing.T) {
 	rule := strings.Repeat("─", 40) + "\n"
 	box := rule + "› \x1b[2mAsk Codex\x1b[0m\n" + rule + "  ? for shortcuts\n"

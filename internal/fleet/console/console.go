@@ -173,6 +173,22 @@ func (c *Console) AwaitBox(ctx context.Context) error {
 	return obstacle(screen)
 }
 
+// AwaitConversation gives an agent that was resumed time to load its conversation. A message that came
+// sooner would reach the model alone. A long last answer can hide the sign, so running out of time is no error.
+func (c *Console) AwaitConversation(ctx context.Context) error {
+	if len(c.Profile.Screen.Resumed) == 0 {
+		return nil
+	}
+	_, err := pane.Poll(ctx, boxPause, c.Timeout/2, func() (bool, error) {
+		screen, err := c.Server.Screen(ctx, c.Pane)
+		return c.Profile.ShowsConversation(screen.Styled), err
+	})
+	if err != nil {
+		return err
+	}
+	return c.AwaitBox(ctx)
+}
+
 // Interrupt presses the keys that end a turn. Call it only while the screen shows
 // a turn: on an idle screen the same keys erase text, or open a dialog.
 func (c *Console) Interrupt(ctx context.Context) error {

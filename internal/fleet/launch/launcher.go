@@ -84,6 +84,9 @@ func (l *launcher) runAgent(ctx context.Context, p pane.Pane, launch agent.Launc
 	if err == nil && l.awaitsBox(launch) {
 		err = terminal.AwaitBox(ctx)
 	}
+	if err == nil && launch.Resume {
+		err = terminal.AwaitConversation(ctx)
+	}
 	if err != nil {
 		return nil, l.explainFailure(ctx, p, err)
 	}

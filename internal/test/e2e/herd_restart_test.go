@@ -48,12 +48,12 @@ func (m member) awaitStatus(status string) {
 	testrepo.Eventually(m.h.t, m.Name+" is "+status, func() bool { return m.listed().Agent.Status == status })
 }
 
-// awaitAgentIn waits until herdr sees an agent in a pane.
+// awaitAgentIn waits until herdr takes an agent that has drawn its screen for idle.
 func (h *herd) awaitAgentIn(paneID string) {
 	h.t.Helper()
 	testrepo.Eventually(h.t, "an agent rests in "+paneID, func() bool {
 		listed, err := h.client.Pane(h.t.Context(), paneID)
-		return err == nil && listed.Status == herdr.Idle
+		return err == nil && listed.Status == herdr.Idle && listed.TerminalTitle != ""
 	})
 }
 
