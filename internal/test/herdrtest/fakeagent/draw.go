@@ -3,6 +3,8 @@ package fakeagent
 import (
 	"fmt"
 	"strings"
+
+	"golang.org/x/term"
 )
 
 // look is what tells one agent's screen from another's.
@@ -67,7 +69,7 @@ func (a *agent) drawBox(look look) string {
 	switch {
 	case a.box == "":
 		inside = look.emptyBox
-	case len(a.box) > 80:
+	case len(a.box) > 60:
 		inside = fmt.Sprintf("[Pasted text, %d bytes]", len(a.box))
 	}
 	footer := "  ⏸ manual mode on"
@@ -77,6 +79,8 @@ func (a *agent) drawBox(look look) string {
 	if a.streams() {
 		footer = "  esc to interrupt"
 	}
-	rule := strings.Repeat("─", 90)
+	// A rule that wrapped would read as two. A pane that herdr has restored is narrower than a new one.
+	width, _, _ := term.GetSize(0)
+	rule := strings.Repeat("─", max(width-1, 8))
 	return strings.Join([]string{rule, look.marker + inside, rule, footer}, "\n")
 }
