@@ -4,8 +4,15 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/gitshepherd/git-shepherd/internal/cli"
 )
 
-func main() { os.Exit(cli.Run(os.Args[1:])) }
+func main() {
+	// A command is short, and keeps most of what it allocates until it ends, so collecting often gains little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+	os.Exit(cli.Run(os.Args[1:]))
+}

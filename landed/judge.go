@@ -235,6 +235,7 @@ func (j *judge) namePaths(w *work, keep func(*workPath) bool) []string {
 	var names []string
 	for i := range w.paths {
 		if p := &w.paths[i]; keep(p) {
+			names = slices.Grow(names, len(w.paths)-i)
 			names = append(names, j.facts.Path(p.Path))
 		}
 	}

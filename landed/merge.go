@@ -3,6 +3,7 @@ package landed
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 
@@ -32,25 +33,32 @@ func (j *judge) findReplay(w *work, in scope) (*witness, error) {
 			continue
 		}
 		for _, e := range j.events(p.Path, in) {
-			if w.covers(e.Commit) {
+			if int(e.Breadth) <= len(w.paths) {
 				candidates = append(candidates, e.Commit)
 			}
 		}
 	}
+	return j.firstThatHolds(w, runsEndingAt(w, oldestFirst(candidates)), math.MaxInt)
+}
 
-	var attempts []attempt
-	for _, result := range oldestFirst(candidates) {
-		first := result
-		for range max(len(w.steps), 1) {
-			onto := first.FirstParent()
-			if onto == nil || !w.covers(first) {
-				break
+// runsEndingAt yields, for each of the commits, the runs that end there and keep to the work's paths.
+// A run is no longer than the work.
+func runsEndingAt(w *work, commits []*history.Commit) iter.Seq[attempt] {
+	return func(yield func(attempt) bool) {
+		for _, result := range commits {
+			first := result
+			for range max(len(w.steps), 1) {
+				onto := first.FirstParent()
+				if onto == nil || !w.covers(first) {
+					break
+				}
+				if !yield(attempt{onto: onto, result: result}) {
+					return
+				}
+				first = onto
 			}
-			attempts = append(attempts, attempt{onto: onto, result: result})
-			first = onto
 		}
 	}
-	return j.firstThatHolds(w, attempts, math.MaxInt)
 }
 
 // findWithin tries single commits, whatever else they change.
@@ -64,7 +72,7 @@ func (j *judge) findWithin(w *work, in scope) (*witness, error) {
 	for _, e := range events[:min(len(events), maxLooseWithin)] {
 		candidates = append(candidates, e.Commit)
 	}
-	return j.firstThatHolds(w, ontoParents(candidates), maxLooseWithin)
+	return j.firstThatHolds(w, slices.Values(ontoParents(candidates)), maxLooseWithin)
 }
 
 func ontoParents(commits []*history.Commit) []attempt {
@@ -83,10 +91,13 @@ func (j *judge) baseTouchesEveryChange(w *work) bool {
 		return true // the base may have made a change on another line, before the merge-base
 	}
 	for _, p := range w.paths {
+		if !p.Changed() {
+			continue
+		}
 		couldBeIt := func(e history.Event) bool { return e.To == p.To || (p.From.IsFile() && p.To.IsFile()) }
 		touched := slices.ContainsFunc(j.index.MainlineAfter(p.Path, w.mergeBases[0]), couldBeIt) ||
 			slices.ContainsFunc(j.index.SideAfter(p.Path, w.mergeBases[0]), couldBeIt)
-		if p.Changed() && !touched {
+		if !touched {
 			return false
 		}
 	}
@@ -139,10 +150,10 @@ func (j *judge) compareNames(a, b history.PathID) int {
 
 // firstThatHolds returns the first attempt that holds. Those whose sizes fit
 // exactly come before the loose ones, of which it tries at most maxLoose.
-func (j *judge) firstThatHolds(w *work, attempts []attempt, maxLoose int) (*witness, error) {
+func (j *judge) firstThatHolds(w *work, attempts iter.Seq[attempt], maxLoose int) (*witness, error) {
 	var doubt error
 	var loose []attempt
-	for _, a := range attempts {
+	for a := range attempts {
 		merges, possible := j.lineMerges(w, a)
 		if !possible {
 			continue

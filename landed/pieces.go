@@ -1,6 +1,10 @@
 package landed
 
-import "github.com/gitshepherd/git-shepherd/landed/internal/history"
+import (
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/landed/internal/history"
+)
 
 // Bounds on the search for a branch's pieces. Past them, ByPieces does not hold.
 const (
@@ -63,7 +67,7 @@ func (j *judge) findRest(rest *work, in scope, firstWitness *history.Commit) *wi
 		}
 	}
 	j.comparisonsLeft = maxComparisons
-	wit, _ := j.firstThatHolds(rest, attempts, 1) // an attempt that cannot be checked proves nothing
+	wit, _ := j.firstThatHolds(rest, slices.Values(attempts), 1) // an attempt that cannot be checked proves nothing
 	return wit
 }
 

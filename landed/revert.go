@@ -18,14 +18,14 @@ func (j *judge) findRevert(wit *witness) (*history.Commit, error) {
 		}
 	}
 	// One edit that stands decides it, so start with those that are cheapest to follow.
-	cost := func(edit history.Change) int {
-		if !edit.EditsLines() {
-			return 0
+	cost := map[history.PathID]int{}
+	for _, edit := range edits {
+		if edit.EditsLines() {
+			cost[edit.Path] = len(j.index.MainlineAfter(edit.Path, wit.commit))
 		}
-		return len(j.index.MainlineAfter(edit.Path, wit.commit))
 	}
 	slices.SortFunc(edits, func(a, b history.Change) int {
-		if difference := cost(a) - cost(b); difference != 0 {
+		if difference := cost[a.Path] - cost[b.Path]; difference != 0 {
 			return difference
 		}
 		return j.compareNames(a.Path, b.Path)

@@ -64,22 +64,26 @@ func newWork(b *branch, index *history.Index) *work {
 
 // addUp returns the paths of a straight line of commits.
 func addUp(steps []*history.Diff) []workPath {
-	var changes []history.Change
+	count := 0
+	for _, step := range steps {
+		count += len(step.Changes)
+	}
+	changes := make([]history.Change, 0, count)
 	for _, step := range steps {
 		changes = append(changes, step.Changes...)
 	}
 	slices.SortStableFunc(changes, func(a, b history.Change) int { return cmp.Compare(a.Path, b.Path) })
 
-	var paths []workPath
+	paths := make([]workPath, 0, count)
 	for len(changes) > 0 {
 		total := changes[0]
-		count := 1
-		for count < len(changes) && changes[count].Path == total.Path {
-			total.To = changes[count].To
-			count++
+		end := 1
+		for end < len(changes) && changes[end].Path == total.Path {
+			total.To = changes[end].To
+			end++
 		}
-		paths = append(paths, workPath{Change: total, steps: changes[:count]})
-		changes = changes[count:]
+		paths = append(paths, workPath{Change: total, steps: changes[:end]})
+		changes = changes[end:]
 	}
 	return paths
 }

@@ -26,8 +26,13 @@ func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
 
 // MatchBranch reports whether a pattern matches a branch's name. A star also matches slashes.
 func MatchBranch(pattern, name string) bool {
-	if !strings.ContainsAny(pattern, `*?[\`) {
+	// Most patterns are plain names, or fail on the plain text that they start with.
+	wildcard := strings.IndexAny(pattern, `*?[\`)
+	if wildcard < 0 {
 		return pattern == name
+	}
+	if !strings.HasPrefix(name, pattern[:wildcard]) {
+		return false
 	}
 	flatten := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
 	matched, _ := path.Match(flatten(pattern), flatten(name))

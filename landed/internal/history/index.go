@@ -9,6 +9,9 @@ import (
 type Event struct {
 	Change
 	Commit *Commit
+	// Breadth is how many paths the commit changes, and order its Order. They are
+	// copied here since searches run over many events, and need no more of the commit.
+	Breadth, order int32
 }
 
 // Index holds the events of a window, by path and oldest first.
@@ -29,10 +32,11 @@ func NewIndex(facts *Facts, window []*Commit) *Index {
 			if len(events.mainline)+len(events.side) == 0 {
 				events.initial = change.From
 			}
+			event := Event{Change: change, Commit: c, Breadth: int32(len(c.Diff.Changes)), order: int32(c.Order)}
 			if c.Mainline {
-				events.mainline = append(events.mainline, Event{Change: change, Commit: c})
+				events.mainline = append(events.mainline, event)
 			} else {
-				events.side = append(events.side, Event{Change: change, Commit: c})
+				events.side = append(events.side, event)
 			}
 		}
 	}
@@ -41,7 +45,7 @@ func NewIndex(facts *Facts, window []*Commit) *Index {
 
 // countUpTo returns how many of the events are not later than c.
 func countUpTo(events []Event, c *Commit) int {
-	return sort.Search(len(events), func(i int) bool { return events[i].Commit.Order > c.Order })
+	return sort.Search(len(events), func(i int) bool { return int(events[i].order) > c.Order })
 }
 
 // MainlineAfter returns a path's events on the first-parent line that come after c.
@@ -88,7 +92,7 @@ func (x *Index) Last(path PathID, c *Commit) (Event, bool) {
 		}
 	}
 	for _, e := range slices.Backward(events.mainline[:countUpTo(events.mainline, c)]) {
-		if e.Commit.leadsTo(c) {
+		if c.Mainline || e.Commit.leadsTo(c) {
 			return e, true
 		}
 	}
