@@ -67,7 +67,7 @@ func (j *judge) growths(m fileMerge) (theirs, wanted int64, err error) {
 // sizesFitExactly reports that the base changed each file, and grew it as much as the work does.
 func (j *judge) sizesFitExactly(merges []fileMerge) bool {
 	for _, m := range merges {
-		if m.ours == m.want {
+		if m.leftAlone() {
 			return false
 		}
 		if theirs, wanted, err := j.growths(m); err != nil || theirs != wanted {
@@ -114,8 +114,6 @@ func (j *judge) mergesAsWanted(m fileMerge) (bool, error) {
 		return asWanted, err
 	})
 }
-
-func (m fileMerge) blobs() []history.ObjectID { return textBlobs(m.base, m.theirs, m.ours, m.want) }
 
 // expectTexts has the reader load the files of several merges at once.
 func (j *judge) expectTexts(merges []fileMerge) {

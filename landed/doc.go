@@ -25,7 +25,7 @@
 //
 // A check reads history once for all tips, and starts no process for a branch.
 //
-//   - check.go is the entry. It asks pass.go for the verdicts of each base.
+//   - check.go is the entry. source.go gets each base's verdicts from cache.go or from a pass.
 //   - pass.go reads and indexes history through internal/history, places each
 //     branch in it (branch.go), and sums up what the branch changed (work.go).
 //   - judge.go looks for a witness with each proof of the table in proof.go. The
@@ -34,5 +34,5 @@
 //   - revert.go decides whether the base took the work back.
 //   - content.go answers the questions that need a file's lines, through internal/lines.
 //
-// Beside the verdicts stand confirm.go, nearest.go, stranded.go and cache.go.
+// Beside the verdicts stand confirm.go, stranded.go, and nearest.go with missing.go.
 package landed

@@ -42,10 +42,8 @@ func (j *judge) findLaterDraft(w *work, witness *history.Commit) (*history.Commi
 		if !w.tip().Time.After(witness.Time) {
 			events = events[:min(len(events), 1)]
 		}
-		for _, e := range events {
-			if repeats, err := j.repeatsDraft(w, step, e.Commit); repeats || err != nil {
-				return e.Commit, err
-			}
+		if repeat, err := j.findRepeat(w, step, events); repeat != nil || err != nil {
+			return repeat, err
 		}
 	}
 	return nil, nil
@@ -83,28 +81,41 @@ func bringsOnlyDetours(w *work, c *history.Commit) bool {
 	return true
 }
 
-// repeatsDraft reports that the work took a whole step back, and that c makes that step.
-func (j *judge) repeatsDraft(w *work, step *history.Diff, c *history.Commit) (bool, error) {
-	made := make([]history.Change, len(step.Changes))
-	for i, change := range step.Changes {
-		e, found := j.index.Last(change.Path, c)
-		if !found || e.Commit != c {
-			return false, nil
+// findRepeat is for a step that the work took back whole. It returns the first commit of the events that makes it.
+func (j *judge) findRepeat(w *work, step *history.Diff, events []history.Event) (*history.Commit, error) {
+	var candidates []*history.Commit
+	for _, e := range events {
+		leavesAlone := func(change history.Change) bool { return !j.index.Touches(e.Commit, change.Path) }
+		if !slices.ContainsFunc(step.Changes, leavesAlone) {
+			candidates = append(candidates, e.Commit)
 		}
-		made[i] = e.Change
+	}
+	if len(candidates) == 0 {
+		return nil, nil
 	}
 	for _, change := range step.Changes {
 		if takenBack, err := j.mayBeTakenBack(w.path(change.Path), change); !takenBack || err != nil {
-			return false, j.aboutFile(change.Path, err)
+			return nil, j.aboutFile(change.Path, err)
 		}
 	}
-	for i, change := range step.Changes {
-		sameMode := change.From.Blob == change.To.Blob && made[i].To.Mode == change.To.Mode
-		sameEntry := !change.EditsLines() && made[i].To == change.To
+	for _, c := range candidates {
+		if makes, err := j.makesStep(c, step); makes || err != nil {
+			return c, err
+		}
+	}
+	return nil, nil
+}
+
+// makesStep reports that a commit, which touches all of a step's paths, makes each of its changes.
+func (j *judge) makesStep(c *history.Commit, step *history.Diff) (bool, error) {
+	for _, change := range step.Changes {
+		made, _ := j.index.Last(change.Path, c)
+		sameMode := change.From.Blob == change.To.Blob && made.To.Mode == change.To.Mode
+		sameEntry := !change.EditsLines() && made.To == change.To
 		if sameMode || sameEntry {
 			continue
 		}
-		if includes, err := j.includesEdit(made[i], change); !includes || err != nil {
+		if includes, err := j.includesEdit(made.Change, change); !includes || err != nil {
 			return false, j.aboutFile(change.Path, err)
 		}
 	}

@@ -232,15 +232,22 @@ func (j *judge) result(found finding) Result {
 
 // namePaths returns the sorted names of the work's paths that keep accepts.
 func (j *judge) namePaths(w *work, keep func(*workPath) bool) []string {
-	var names []string
+	names := make([]string, 0, len(w.paths))
 	for i := range w.paths {
 		if p := &w.paths[i]; keep(p) {
-			names = slices.Grow(names, len(w.paths)-i)
 			names = append(names, j.facts.Path(p.Path))
 		}
 	}
+	if len(names) == 0 {
+		return nil
+	}
 	slices.Sort(names)
 	return names
+}
+
+// compareNames orders paths by name. Path IDs depend on the order of reading, on which no verdict may.
+func (j *judge) compareNames(a, b history.PathID) int {
+	return cmp.Compare(j.facts.Path(a), j.facts.Path(b))
 }
 
 // aboutFile names the file that an error concerns.

@@ -133,19 +133,18 @@ func (j *judge) rarestEvents(w *work, in scope) []history.Event {
 	var rarest []history.Event
 	for _, p := range w.paths {
 		events := j.events(p.Path, in)
+		if in.side {
+			// Which other side commits are indexed depends on the other branches of the pass.
+			events = slices.DeleteFunc(slices.Clone(events), func(e history.Event) bool { return !w.precedes(e.Commit) })
+		}
 		if !p.Changed() || len(events) == 0 {
 			continue
 		}
-		// Path IDs depend on the order of reading, so a tie goes by name.
 		if rarest == nil || cmp.Or(len(events)-len(rarest), j.compareNames(p.Path, rarest[0].Path)) < 0 {
 			rarest = events
 		}
 	}
 	return rarest
-}
-
-func (j *judge) compareNames(a, b history.PathID) int {
-	return cmp.Compare(j.facts.Path(a), j.facts.Path(b))
 }
 
 // firstThatHolds returns the first attempt that holds. Those whose sizes fit
@@ -196,7 +195,7 @@ func (j *judge) lineMerges(w *work, a attempt) (merges []fileMerge, possible boo
 			merges = append(merges, m)
 		case mergeMatches:
 		}
-		changesSomething = changesSomething || m.ours != m.want
+		changesSomething = changesSomething || !m.leftAlone()
 	}
 	//safety:false a merge that changes nothing is no proof
 	if !changesSomething {
@@ -207,10 +206,7 @@ func (j *judge) lineMerges(w *work, a attempt) (merges []fileMerge, possible boo
 
 // holds finishes an attempt that IDs did not refute. It reports false with any error.
 func (j *judge) holds(w *work, a attempt, merges []fileMerge) (bool, error) {
-	// A file that the commit left alone is the least likely to refute the attempt, so it comes last.
-	slices.SortFunc(merges, func(a, b fileMerge) int {
-		return cmp.Or(compareBools(a.ours == a.want, b.ours == b.want), j.compareNames(a.path, b.path))
-	})
+	slices.SortFunc(merges, j.compareMerges)
 	for _, m := range merges {
 		if allowed, err := j.sizesAllow(m); !allowed {
 			return false, j.aboutFile(m.path, err)
@@ -238,59 +234,13 @@ func (j *judge) holds(w *work, a attempt, merges []fileMerge) (bool, error) {
 	return err == nil && !keepsDraft, err
 }
 
-// compareBools sorts false before true.
-func compareBools(a, b bool) int {
+// compareMerges puts last the files that the commit left alone, which are the least likely to refute an attempt.
+func (j *judge) compareMerges(a, b fileMerge) int {
 	switch {
-	case a == b:
-		return 0
-	case a:
+	case a.leftAlone() == b.leftAlone():
+		return j.compareNames(a.path, b.path)
+	case a.leftAlone():
 		return 1
 	}
 	return -1
-}
-
-// fileMerge asks whether merging theirs, the tip's file, into ours gives want.
-type fileMerge struct {
-	path                     history.PathID
-	base, ours, theirs, want history.Entry
-}
-
-type mergeAnswer int
-
-const (
-	mergeDiffers mergeAnswer = iota
-	mergeMatches
-	mergeNeedsLines
-)
-
-// byIDs answers as far as modes and IDs can.
-func (m fileMerge) byIDs() mergeAnswer {
-	if merged, clean := mergeValue(m.base, m.ours, m.theirs); clean {
-		return matchesIf(merged == m.want)
-	}
-	if !m.base.IsFile() || !m.ours.IsFile() || !m.theirs.IsFile() {
-		return mergeDiffers
-	}
-	if mode, clean := mergeValue(m.base.Mode, m.ours.Mode, m.theirs.Mode); !clean || mode != m.want.Mode {
-		return mergeDiffers
-	}
-	if blob, clean := mergeValue(m.base.Blob, m.ours.Blob, m.theirs.Blob); clean {
-		return matchesIf(blob == m.want.Blob)
-	}
-	return mergeNeedsLines
-}
-
-func matchesIf(same bool) mergeAnswer {
-	if same {
-		return mergeMatches
-	}
-	return mergeDiffers
-}
-
-// mergeValue merges a value that has no parts. That is clean unless the two sides change it in different ways.
-func mergeValue[T comparable](base, ours, theirs T) (merged T, clean bool) {
-	if ours == base {
-		return theirs, true
-	}
-	return ours, theirs == base || theirs == ours
 }

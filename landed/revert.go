@@ -133,7 +133,7 @@ func (s *revertSearch) nextToTouchAll(edits []history.Change) *history.Commit {
 	}
 	next := events[0].Commit
 	for _, edit := range edits[1:] {
-		if e, _ := s.index.Last(edit.Path, next); e.Commit != next {
+		if !s.index.Touches(next, edit.Path) {
 			return nil
 		}
 	}

@@ -99,6 +99,12 @@ func (x *Index) Last(path PathID, c *Commit) (Event, bool) {
 	return Event{}, false
 }
 
+// Touches reports that c itself changes a path.
+func (x *Index) Touches(c *Commit, path PathID) bool {
+	e, _ := x.Last(path, c)
+	return e.Commit == c
+}
+
 // At returns what c has at a path. If no commit of the window changes the path,
 // the index does not know, and At returns unchanged.
 func (x *Index) At(c *Commit, path PathID, unchanged Entry) Entry {
