@@ -88,7 +88,7 @@ func (f workFacts) needs() string {
 	flags := f.flags()
 	switch {
 	case f.agent == agentstatus.Interrupted:
-		return "it was interrupted"
+		return "its conversation can be resumed"
 	case f.holderDied && !flags.Stopped:
 		return "its program ended without releasing it"
 	case f.setUpFailed:

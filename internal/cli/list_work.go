@@ -18,6 +18,8 @@ type workLine struct {
 	size  *int64
 	// depth counts the parents above it in its group.
 	depth int
+	// interrupted marks a session whose agent a crash ended.
+	interrupted bool
 }
 
 // stageGroups are the groups of the list, in the order in which a person deals with them.
@@ -68,7 +70,9 @@ func linesByStage(list *report.List) map[report.Stage][]workLine {
 	var all []workLine
 	for _, session := range list.Sessions {
 		notes := progressNotes(session.Progress)
-		all = append(all, workLine{Standing: session.Standing, notes: notes, size: session.Size})
+		interrupted := session.Agent != nil && session.Agent.Status == report.AgentInterrupted
+		line := workLine{Standing: session.Standing, notes: notes, size: session.Size, interrupted: interrupted}
+		all = append(all, line)
 	}
 	for _, branch := range list.Branches {
 		notes := progressNotes(report.Progress{Agent: branch.Agent, Request: branch.Request})
@@ -165,6 +169,8 @@ func detachedGroup(list *report.List) group {
 func nextForWork(lines map[report.Stage][]workLine) string {
 	first := func(stage report.Stage) string { return display.Quote(lines[stage][0].Row.Name) }
 	switch {
+	case slices.ContainsFunc(lines[report.NeedsYou], func(line workLine) bool { return line.interrupted }):
+		return "resume --all"
 	case len(lines[report.NeedsYou]) > 0:
 		return "why " + first(report.NeedsYou)
 	case len(lines[report.Merged]) > 0:

@@ -9,6 +9,9 @@ type Agent struct {
 	Status       string `json:"status,omitempty"`
 }
 
+// AgentInterrupted is the Status of an agent that a crash or a reboot ended.
+const AgentInterrupted = "interrupted"
+
 // AgentSession is the result of a command on one session that may have an agent.
 type AgentSession struct {
 	Session

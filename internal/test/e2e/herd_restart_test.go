@@ -175,6 +175,7 @@ func TestResumeAllBringsBackWhatACrashInterrupted(t *testing.T) {
 		for i, status := range []string{"interrupted", "interrupted", "gone"} {
 			h.is.Equal(all[i].listed().Agent.Status, status)
 		}
+		h.says(0, herdArgs("list"), "Next: git shepherd resume --all")
 		h.says(0, herdArgs("resume --all"), "claude: resumed", "codex: resumed", "Resumed 2 of 2 interrupted.")
 		h.says(0, herdArgs("read claude"), "quince")
 		h.says(0, herdArgs("read codex"), "medlar")
