@@ -64,11 +64,11 @@ func (p *program) printMerge(merge *report.Merge, full bool) {
 		p.printKeptAfterMerge(kept)
 	}
 	p.printFailures(merge.Failed)
-	for _, stopped := range merge.Stopped {
-		p.printStopped(stopped, full)
-	}
 	if merge.Run != "" {
 		p.out.Line("Undo: %s", report.UndoCommand(merge.Run, ""))
+	}
+	for _, stopped := range merge.Stopped {
+		p.printStopped(stopped, full)
 	}
 	if len(merge.Merged) == 0 {
 		return

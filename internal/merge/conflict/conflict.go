@@ -51,7 +51,7 @@ func Find(ctx context.Context, manager *session.Manager, entries []sweep.Entry, 
 	}
 	defer discard()
 
-	s := &search{scratch: scratch, all: all, ids: ids}
+	s := &search{scratch: scratch, all: all, ids: ids, parents: parentsAmong(manager, entries)}
 	if err := s.measure(ctx); err != nil {
 		return Result{}, err
 	}
@@ -73,6 +73,7 @@ type search struct {
 	scratch *git.Repo
 	all     []*work
 	ids     []string
+	parents map[string]string
 	// baseMoves is what each target has done since each merge-base.
 	baseMoves map[git.Span]footprint
 	found     []Conflict
@@ -133,7 +134,7 @@ func (s *search) mergeWithBases(ctx context.Context) {
 			w.err = s.replay(ctx, w, t.Tree)
 		case !t.Clean && s.asked(w):
 			paths := t.Conflicts
-			if w.parent != "" {
+			if w.carriesParent {
 				paths = keep(paths, w.footprint.touches) // The rest are its parent's conflicts.
 			}
 			s.report(t, Conflict{Session: w.Name(), With: t.target.name, WithBase: true, Paths: paths})
@@ -145,7 +146,7 @@ func (s *search) mergeWithBases(ctx context.Context) {
 // work: because its first commits have landed in another form, or because the base has moved its files.
 func (s *search) needsReplay(w *work) bool {
 	baseMovedFiles := intersect(w.footprint.files, s.baseMoves[w.targets[0].move()].deleted)
-	return len(w.footprint.files) > 0 && (w.startLanded || (baseMovedFiles && w.parent == ""))
+	return len(w.footprint.files) > 0 && (w.startLanded || (baseMovedFiles && !w.carriesParent))
 }
 
 // replay makes the work one commit on top of its base, with the tree that merging them gave.
@@ -202,17 +203,32 @@ func (s *search) mayConflict(a, b *work) bool {
 
 // isBuiltOn reports that ancestor is the work's parent, or its parent's parent, and so on.
 func (s *search) isBuiltOn(w, ancestor *work) bool {
-	for range s.all { // A damaged record could make a circle.
-		i := slices.IndexFunc(s.all, func(other *work) bool { return other.Name() == w.parent })
-		if i < 0 {
-			return false
-		}
-		w = s.all[i]
-		if w == ancestor {
+	id := w.Name()
+	for range s.parents { // A damaged record could make a circle.
+		id = s.parents[id]
+		if id == ancestor.Name() {
 			return true
 		}
 	}
 	return false
+}
+
+// parentsAmong returns, by session ID, the session that it was started from, if that is still there.
+func parentsAmong(manager *session.Manager, entries []sweep.Entry) map[string]string {
+	opened := map[string]string{}
+	for _, entry := range entries {
+		if entry.Session != nil && !entry.Session.Foreign {
+			opened[entry.Session.ID] = entry.Session.Opened
+		}
+	}
+	parents := map[string]string{}
+	for id := range opened {
+		// A record that cannot be read leaves its session unchecked already.
+		if stack, _ := manager.StackOf(id); stack.Parent != "" && opened[stack.Parent] == stack.Opened {
+			parents[id] = stack.Parent
+		}
+	}
+	return parents
 }
 
 // report leaves out a merge whose every conflict was found to be somebody else's.

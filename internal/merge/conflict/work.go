@@ -22,8 +22,8 @@ type work struct {
 	start string
 	// startLanded marks a start whose content the base has, though not its commits.
 	startLanded bool
-	// parent is the ID of the session that it is built on, until that has landed.
-	parent string
+	// carriesParent marks a start that is a commit of its parent's, which has not landed.
+	carriesParent bool
 
 	worktree    git.Worktree
 	uncommitted []git.PathChange
@@ -193,7 +193,7 @@ func (w *work) findStart(ctx context.Context, manager *session.Manager, entries 
 	case err != nil || fork.Commit == "":
 	case !fork.Landed:
 		w.start = fork.Commit
-		w.parent = fork.Parent
+		w.carriesParent = true
 	case fork.Shared == fork.Commit:
 		w.start = fork.Commit
 		w.startLanded = true

@@ -81,9 +81,12 @@ func (m *merge) acceptAncestor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A bare repository may keep no reflog, but a lease knows where its session began.
-	movedUnlogged := len(logs[ref]) == 0 && m.entry.Session != nil && m.entry.Session.Start != m.entry.Tip
-	if !movedUnlogged && !slices.ContainsFunc(logs[ref], git.ReflogEntry.MadeCommit) {
+	madeCommits := slices.ContainsFunc(logs[ref], git.ReflogEntry.MadeCommit)
+	// A reflog may be off, or begin at an undo, but a lease knows where its session began.
+	if lease := m.entry.Session; lease != nil && !madeCommits {
+		madeCommits = lease.Start != m.entry.Tip && !git.OnlyMoved(logs[ref], lease.Start)
+	}
+	if !madeCommits {
 		return m.stopEmpty("it has no commit of its own")
 	}
 	m.witness = m.entry.Tip
