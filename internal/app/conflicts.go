@@ -168,13 +168,23 @@ func conflictsOfEntry(ctx context.Context, manager *session.Manager, entry sweep
 		return []report.Conflict{}
 	}
 	plan, _ := planOfSessions(ctx, manager)
-	found, _ := conflict.Find(ctx, manager, plan.Entries, entry.Session.ID)
-	return conflictsOf(found, labelsByID(plan.Entries))
+	return conflictsAmong(ctx, manager, plan.Entries, entry)
+}
+
+// conflictsAmong is conflictsOfEntry for a caller that has judged all the sessions already.
+func conflictsAmong(
+	ctx context.Context, manager *session.Manager, entries []sweep.Entry, entry sweep.Entry,
+) []report.Conflict {
+	if !hasWorkToMerge(entry) {
+		return []report.Conflict{}
+	}
+	found, _ := conflict.Find(ctx, manager, entries, entry.Session.ID)
+	return conflictsOf(found, labelsByID(entries))
 }
 
 func hasWorkToMerge(entry sweep.Entry) bool {
 	if entry.Session == nil || entry.Session.Foreign {
 		return false
 	}
-	return entry.Unlanded() || entry.Has(sweep.CodeChanges) || entry.Has(sweep.CodeUntracked)
+	return !entry.Landed.Verdict.Proved() || entry.Has(sweep.CodeChanges) || entry.Has(sweep.CodeUntracked)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -248,7 +247,7 @@ func (s *Snapshot) Diff(ctx context.Context, key string) (*report.Diff, error) {
 		return nil, nil
 	}
 	base := git.Base{Ref: entry.Base, ID: entry.BaseTip}
-	work, err := ownWorkOf(ctx, s.manager, slices.Collect(maps.Values(s.entries)), entry, base, nil)
+	work, err := ownWorkOf(ctx, s.manager, s.allEntries(), entry, base, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -150,7 +150,18 @@ func (s *Snapshot) DiskUse(ctx context.Context, key string) int64 {
 
 // Why explains a row, short of the diff.
 func (s *Snapshot) Why(ctx context.Context, key string) (*report.Why, error) {
-	return whyOf(ctx, s.manager, s.entries[key])
+	entry := s.entries[key]
+	why, err := whyOf(ctx, s.manager, entry)
+	if err != nil {
+		return nil, err
+	}
+	why.Conflicts = conflictsAmong(ctx, s.manager, s.allEntries(), entry)
+	return why, nil
+}
+
+// allEntries returns the entries in the order of the rows.
+func (s *Snapshot) allEntries() []sweep.Entry {
+	return convert(s.Rows, func(row report.BoardRow) sweep.Entry { return s.entries[row.Key] })
 }
 
 // Path finds the folder to work on a row in.

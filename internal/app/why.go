@@ -40,6 +40,7 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 			why.Request = requestOf(open)
 		}
 	}
+	why.Conflicts = conflictsOfEntry(ctx, manager, entry)
 	if err := addLackingDiff(ctx, manager.Repo, entry, why); err != nil {
 		return nil, err
 	}
@@ -98,7 +99,6 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 		why.Name = entry.Session.Name
 		why.Parent = parentID(ctx, manager, entry)
 	}
-	why.Conflicts = conflictsOfEntry(ctx, manager, entry)
 	why.Ask, why.LastAnswer = finderOf(manager).Gist(ctx, entry)
 	if result.Witness != "" {
 		subject, date, err := manager.Repo.Describe(ctx, result.Witness)
