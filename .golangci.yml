@@ -11,6 +11,7 @@ linters:
     - funlen
     - gocognit
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -24,45 +25,222 @@ linters:
       statements: 50
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
     depguard:
       rules:
-        libraries-stand-on-git-alone:
-          files: ["**/ledger/*.go", "**/landed/*.go", "!$test"]
+        ledger:
+          files: ["${base-path}/ledger/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/gitshepherd/git-shepherd/internal/git$
+            - github.com/gitshepherd/git-shepherd/internal/files$
+            - github.com/gitshepherd/git-shepherd/internal/settings$
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: ledger imports only git, files and settings
+        landed:
+          files: ["${base-path}/landed/*.go", "${base-path}/landed/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/internal/git$
+            - github.com/gitshepherd/git-shepherd/internal/files$
             - github.com/gitshepherd/git-shepherd/landed/internal/
           deny:
             - pkg: github.com/gitshepherd/git-shepherd
-              desc: ledger and landed import only internal/git
+              desc: landed imports only git and files
         sweep:
-          files: ["**/sweep/*.go", "!$test"]
+          files: ["${base-path}/sweep/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/gitshepherd/git-shepherd/ledger$
             - github.com/gitshepherd/git-shepherd/landed$
             - github.com/gitshepherd/git-shepherd/internal/git$
             - github.com/gitshepherd/git-shepherd/internal/proc$
+            - github.com/gitshepherd/git-shepherd/internal/files$
+            - github.com/gitshepherd/git-shepherd/internal/settings$
           deny:
             - pkg: github.com/gitshepherd/git-shepherd
-              desc: sweep imports only ledger, landed, internal/git and internal/proc
+              desc: sweep imports only ledger, landed, git, proc, files and settings
         herdr:
-          files: ["**/herdr/*.go", "!$test"]
+          files: ["${base-path}/herdr/*.go", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/gitshepherd/git-shepherd
               desc: herdr imports nothing of ours
-        cli-is-the-top:
-          files: ["**/internal/**/*.go", "!$test"]
+        cli:
+          files: ["**/internal/cli/*.go", "**/internal/cli/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/internal/app
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/internal/cli/
+            - github.com/gitshepherd/git-shepherd/internal/mcp$
+            - github.com/gitshepherd/git-shepherd/internal/ui$
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a face parses, calls a use case in app, and renders
+        mcp:
+          files: ["**/internal/mcp/*.go", "**/internal/mcp/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/internal/app
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/herdr$
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a face parses, calls a use case in app, and renders
+        ui:
+          files: ["**/internal/ui/*.go", "**/internal/ui/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/internal/app
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a face parses, calls a use case in app, and renders
+        app:
+          files: ["**/internal/app/*.go", "**/internal/app/**/*.go", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/gitshepherd/git-shepherd/internal/cli
-              desc: only main.go imports cli
+              desc: a use case knows no face
+            - pkg: github.com/gitshepherd/git-shepherd/internal/mcp
+              desc: a use case knows no face
+            - pkg: github.com/gitshepherd/git-shepherd/internal/ui
+              desc: a use case knows no face
+            - pkg: github.com/gitshepherd/git-shepherd/internal/test
+              desc: nothing shipped imports a test harness
+        session:
+          files: ["**/internal/session/*.go", "**/internal/session/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/ledger
+            - github.com/gitshepherd/git-shepherd/landed
+            - github.com/gitshepherd/git-shepherd/sweep
+            - github.com/gitshepherd/git-shepherd/herdr
+            - github.com/gitshepherd/git-shepherd/internal/git
+            - github.com/gitshepherd/git-shepherd/internal/proc
+            - github.com/gitshepherd/git-shepherd/internal/files
+            - github.com/gitshepherd/git-shepherd/internal/settings
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/internal/session
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a feature imports no other feature but session; declare an interface, and let app connect them
+        fleet:
+          files: ["**/internal/fleet/*.go", "**/internal/fleet/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/ledger
+            - github.com/gitshepherd/git-shepherd/landed
+            - github.com/gitshepherd/git-shepherd/sweep
+            - github.com/gitshepherd/git-shepherd/herdr
+            - github.com/gitshepherd/git-shepherd/internal/git
+            - github.com/gitshepherd/git-shepherd/internal/proc
+            - github.com/gitshepherd/git-shepherd/internal/files
+            - github.com/gitshepherd/git-shepherd/internal/settings
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/internal/session
+            - github.com/gitshepherd/git-shepherd/internal/fleet
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a feature imports no other feature but session; declare an interface, and let app connect them
+        merge:
+          files: ["**/internal/merge/*.go", "**/internal/merge/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/ledger
+            - github.com/gitshepherd/git-shepherd/landed
+            - github.com/gitshepherd/git-shepherd/sweep
+            - github.com/gitshepherd/git-shepherd/herdr
+            - github.com/gitshepherd/git-shepherd/internal/git
+            - github.com/gitshepherd/git-shepherd/internal/proc
+            - github.com/gitshepherd/git-shepherd/internal/files
+            - github.com/gitshepherd/git-shepherd/internal/settings
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/internal/session
+            - github.com/gitshepherd/git-shepherd/internal/merge
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a feature imports no other feature but session; declare an interface, and let app connect them
+        recall:
+          files: ["**/internal/recall/*.go", "**/internal/recall/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/ledger
+            - github.com/gitshepherd/git-shepherd/landed
+            - github.com/gitshepherd/git-shepherd/sweep
+            - github.com/gitshepherd/git-shepherd/herdr
+            - github.com/gitshepherd/git-shepherd/internal/git
+            - github.com/gitshepherd/git-shepherd/internal/proc
+            - github.com/gitshepherd/git-shepherd/internal/files
+            - github.com/gitshepherd/git-shepherd/internal/settings
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/internal/session
+            - github.com/gitshepherd/git-shepherd/internal/recall
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a feature imports no other feature but session; declare an interface, and let app connect them
+        hooks:
+          files: ["**/internal/hooks/*.go", "**/internal/hooks/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/ledger
+            - github.com/gitshepherd/git-shepherd/landed
+            - github.com/gitshepherd/git-shepherd/sweep
+            - github.com/gitshepherd/git-shepherd/herdr
+            - github.com/gitshepherd/git-shepherd/internal/git
+            - github.com/gitshepherd/git-shepherd/internal/proc
+            - github.com/gitshepherd/git-shepherd/internal/files
+            - github.com/gitshepherd/git-shepherd/internal/settings
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+            - github.com/gitshepherd/git-shepherd/internal/session
+            - github.com/gitshepherd/git-shepherd/internal/hooks
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: a feature imports no other feature but session; declare an interface, and let app connect them
+        ground:
+          files: ["**/internal/git/*.go", "**/internal/git/**/*.go", "**/internal/proc/*.go", "**/internal/proc/**/*.go", "**/internal/files/*.go", "**/internal/files/**/*.go", "**/internal/settings/*.go", "**/internal/settings/**/*.go", "**/internal/report/*.go", "**/internal/report/**/*.go", "**/internal/display/*.go", "**/internal/display/**/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gitshepherd/git-shepherd/internal/git
+            - github.com/gitshepherd/git-shepherd/internal/proc
+            - github.com/gitshepherd/git-shepherd/internal/files
+            - github.com/gitshepherd/git-shepherd/internal/settings
+            - github.com/gitshepherd/git-shepherd/internal/report
+            - github.com/gitshepherd/git-shepherd/internal/display
+          deny:
+            - pkg: github.com/gitshepherd/git-shepherd
+              desc: the ground imports only the ground
+        documents-do-no-io:
+          files: ["**/internal/report/*.go", "**/internal/report/**/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: os
+              desc: report holds documents; app fills them
+            - pkg: github.com/gitshepherd/git-shepherd/internal/git
+              desc: report holds documents; app fills them
         one-git-wrapper:
-          files: ["**/ledger/*.go", "**/landed/*.go", "**/sweep/*.go", "**/internal/cli/*.go", "!$test"]
+          files:
+            - "${base-path}/ledger/*.go"
+            - "${base-path}/landed/*.go"
+            - "${base-path}/sweep/*.go"
+            - "**/internal/app/*.go"
+            - "**/internal/cli/*.go"
+            - "!$test"
           list-mode: lax
           deny:
             - pkg: os/exec

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/test/schema"
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
@@ -38,6 +39,7 @@ func (s *script) run(name string, args ...string) testrepo.Result {
 	} else {
 		s.Check(err)
 	}
+	s.Check(schema.Check(result.Stdout))
 	return result
 }
 

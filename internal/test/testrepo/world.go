@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/test/schema"
 )
 
 // T is the part of testing.TB that is needed here, which rapid.T has too.
@@ -148,6 +150,9 @@ func Run(t T, cmd *exec.Cmd) Result {
 	cmd.WaitDelay = 10 * time.Second
 	err := cmd.Run()
 	if cmd.ProcessState == nil {
+		t.Fatalf("%v: %v", cmd.Args, err)
+	}
+	if err := schema.Check(stdout.String()); err != nil {
 		t.Fatalf("%v: %v", cmd.Args, err)
 	}
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
