@@ -14,18 +14,13 @@ import (
 // releaseVersion is set by the linker in a release. Other builds have the version that Go stamps.
 var releaseVersion string
 
-type versionReport struct {
-	Schema   string `json:"schema"`
-	Version  string `json:"version"`
-	Commit   string `json:"commit"`
-	Modified bool   `json:"modified"`
-	Go       string `json:"go"`
-	Platform string `json:"platform"`
-	Git      string `json:"git"`
-}
-
-func thisBuild() versionReport {
-	build := versionReport{Schema: "git-shepherd.version.v1", Version: releaseVersion, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+func thisBuild() report.Version {
+	build := report.Version{
+		Schema:   report.Schema("version"),
+		Version:  releaseVersion,
+		Go:       runtime.Version(),
+		Platform: runtime.GOOS + "/" + runtime.GOARCH,
+	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		build.Version = cmp.Or(build.Version, info.Main.Version)
 		for _, setting := range info.Settings {

@@ -24,6 +24,7 @@ import (
 type options struct {
 	source    string
 	program   string
+	peer      string
 	dir       string
 	requests  int
 	stageOnly bool
@@ -34,6 +35,7 @@ var errWrong = errors.New("work was wrongly removed, or did not come back")
 func main() {
 	var opts options
 	flag.StringVar(&opts.program, "program", "git-shepherd", "the binary to measure")
+	flag.StringVar(&opts.peer, "peer", "", "a shell command to measure in place of clean, such as another tool's")
 	flag.StringVar(&opts.dir, "dir", "", "an empty folder to stage in, which is kept (default: a temporary one)")
 	flag.IntVar(&opts.requests, "requests", 400, "how many of the latest requests get a branch")
 	flag.BoolVar(&opts.stageOnly, "stage-only", false, "stage the clone in -dir, and run nothing in it")
@@ -69,7 +71,7 @@ func run(opts options, out io.Writer) error {
 		_, err := stage(opts)
 		return err
 	}
-	program, err := findProgram(opts.program)
+	measure, err := chooseMeasure(opts)
 	if err != nil {
 		return err
 	}
@@ -77,7 +79,7 @@ func run(opts options, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	result, err := measure(staged, program)
+	result, err := measure(staged)
 	if err != nil {
 		return err
 	}
@@ -88,11 +90,15 @@ func run(opts options, out io.Writer) error {
 	return nil
 }
 
-// findProgram returns an absolute path, since the program runs in another folder.
-func findProgram(name string) (string, error) {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", fmt.Errorf("%w; run `go install .`, or give -program", err)
+func chooseMeasure(opts options) (func(*staged) (*result, error), error) {
+	if opts.peer != "" {
+		return func(s *staged) (*result, error) { return measurePeer(s, opts.peer) }, nil
 	}
-	return filepath.Abs(path)
+	path, err := exec.LookPath(opts.program)
+	if err != nil {
+		return nil, fmt.Errorf("%w; run `go install .`, or give -program", err)
+	}
+	// The program runs in another folder.
+	program, err := filepath.Abs(path)
+	return func(s *staged) (*result, error) { return measureClean(s, program) }, err
 }

@@ -61,7 +61,7 @@ type result struct {
 	missed, wrong, notRestored []string
 }
 
-func measure(s *staged, program string) (*result, error) {
+func measureClean(s *staged, program string) (*result, error) {
 	started := time.Now()
 	out, err := runProgram(s.clone, program, "clean", "--yes", "--json")
 	if err != nil {
@@ -86,6 +86,22 @@ func measure(s *staged, program string) (*result, error) {
 	}
 	if len(document.Reaped) > 0 {
 		r.notRestored, err = tryUndo(s, program)
+	}
+	return r, err
+}
+
+// measurePeer scores another tool. That names no witness, so only the merged branches and the traps are judged.
+func measurePeer(s *staged, command string) (*result, error) {
+	started := time.Now()
+	if _, err := runProgram(s.clone, "sh", "-c", command); err != nil {
+		return nil, err
+	}
+	r := &result{took: time.Since(started)}
+	left, err := s.clone.branchTips()
+	for _, b := range s.branches {
+		if b.spent() || b.trap != "" {
+			r.score(s, b, row{Verdict: "kept"}, left[b.name] == "")
+		}
 	}
 	return r, err
 }
@@ -168,7 +184,7 @@ func runProgram(clone repo, program string, args ...string) ([]byte, error) {
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("git shepherd %s: %w: %s", args[0], err, bytes.TrimSpace(complaint.Bytes()))
+		return nil, fmt.Errorf("%s: %w: %s", cmd, err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	return out, nil
 }

@@ -41,6 +41,7 @@ var documents = []document{
 	of[report.Path]("path", "path"),
 	of[report.Diff]("diff", "diff"),
 	of[report.Conflicts]("conflicts", "conflicts"),
+	of[report.Merge]("merge", "merge"),
 	of[report.Update]("update", "update"),
 	of[report.Changes]("release", "release"),
 	of[report.Changes]("adopt", "adopt"),

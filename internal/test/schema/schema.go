@@ -3,6 +3,7 @@ package schema
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -24,8 +25,38 @@ func (d document) schema() (*jsonschema.Schema, error) {
 			part.Types = nil
 		}
 	})
+	markEmbeddedOptional(d.goType, schema)
 	schema.Properties["schema"].Const = jsonschema.Ptr[any](report.Schema(d.name))
 	return schema, nil
+}
+
+// markEmbeddedOptional unmarks the required fields that come from an embedded pointer. JSON leaves
+// them all out when the pointer is nil, which the library does not know.
+func markEmbeddedOptional(goType reflect.Type, schema *jsonschema.Schema) {
+	switch {
+	case schema == nil:
+	case goType.Kind() == reflect.Pointer:
+		markEmbeddedOptional(goType.Elem(), schema)
+	case goType.Kind() == reflect.Slice:
+		markEmbeddedOptional(goType.Elem(), schema.Items)
+	case goType.Kind() == reflect.Struct:
+		for _, field := range reflect.VisibleFields(goType) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if behindPointer(goType, field) {
+				schema.Required = slices.DeleteFunc(schema.Required, func(other string) bool { return other == name })
+			}
+			markEmbeddedOptional(field.Type, schema.Properties[name])
+		}
+	}
+}
+
+func behindPointer(outer reflect.Type, field reflect.StructField) bool {
+	for depth := 1; depth < len(field.Index); depth++ {
+		if outer.FieldByIndex(field.Index[:depth]).Type.Kind() == reflect.Pointer {
+			return true
+		}
+	}
+	return false
 }
 
 // visit calls change on a schema, and on every schema inside it.
