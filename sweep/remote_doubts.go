@@ -103,6 +103,9 @@ func (c claim) numbers() []int {
 	return numbers
 }
 
+// verdictsByBase has verdicts on commits, by the tip of the branch that they were judged against, and then by commit.
+type verdictsByBase map[string]map[string]landed.Result
+
 // weighClaims looks in every protected branch for more landings of the claims' work.
 func (s *Sweeper) weighClaims(ctx context.Context, f *remoteFacts, claims []claim) error {
 	var commits []string
@@ -111,8 +114,7 @@ func (s *Sweeper) weighClaims(ctx context.Context, f *remoteFacts, claims []clai
 			commits = append(commits, head.Tip)
 		}
 	}
-	// inBranch has the verdicts on those commits, by the tip of the branch that they were judged against.
-	inBranch := map[string]map[string]landed.Result{}
+	inBranch := verdictsByBase{}
 	for _, tip := range f.protectedTips() {
 		results, err := s.judgeOnRemote(ctx, f, []string{tip}, commits)
 		if err != nil {
@@ -133,8 +135,8 @@ func (s *Sweeper) weighClaims(ctx context.Context, f *remoteFacts, claims []clai
 			return err
 		}
 		if numbers := c.numbers(); len(numbers) > landings {
-			branch.doubt = fmt.Sprintf("%s carry its work, which has landed %s, so one may be open",
-				listNumbers(numbers), count(landings, "time"))
+			branch.doubt = fmt.Sprintf("%s carry its work, but git shows only %s of it, so one may be open",
+				listNumbers(numbers), count(landings, "merge"))
 		}
 	}
 	return nil
@@ -142,7 +144,7 @@ func (s *Sweeper) weighClaims(ctx context.Context, f *remoteFacts, claims []clai
 
 // countLandings counts the separate witnesses of a claim's work. One that has
 // another in its history is no merge of its own: it came with that history.
-func (s *Sweeper) countLandings(ctx context.Context, c claim, inBranch map[string]map[string]landed.Result) (int, error) {
+func (s *Sweeper) countLandings(ctx context.Context, c claim, inBranch verdictsByBase) (int, error) {
 	witnesses := map[string]bool{c.branch.Landed.Witness: true}
 	for _, results := range inBranch {
 		for _, head := range c.heads {

@@ -103,7 +103,8 @@ func (s *Sweeper) fetchRemote(ctx context.Context, name string) (*remoteFacts, e
 	}
 
 	f := &remoteFacts{facts: facts{config: config}, remote: remote}
-	if f.runs, err = s.Ledger.Runs(ctx, name); err != nil {
+	f.runs, err = s.Ledger.Runs(ctx, name)
+	if err != nil {
 		return nil, err
 	}
 	mirrored, err := s.repo.Refs(ctx, mirror)

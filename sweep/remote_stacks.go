@@ -66,7 +66,8 @@ func (s *Sweeper) findStacks(ctx context.Context, f *remoteFacts, unlanded []unl
 		case onMainlineToo && branch.fastForwarded:
 			above = index.byMergeBase[branch.Tip]
 		}
-		if branch.builtOnBy, err = s.firstNotMergedInto(ctx, f, branch, above); err != nil {
+		branch.builtOnBy, err = s.firstNotMergedInto(ctx, f, branch, above)
+		if err != nil {
 			return err
 		}
 	}

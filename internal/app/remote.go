@@ -183,7 +183,8 @@ func (s *remoteSweep) abandoned(entries []sweep.Entry) []report.Abandoned {
 	byAuthor := map[string][]string{}
 	for _, entry := range oldestFirst {
 		unlanded := entry.Landed.Verdict == landed.NotLanded || entry.Landed.Verdict == landed.Reverted
-		spokenFor := entry.Has(sweep.CodeProtected) || entry.Has(sweep.CodeRemoteLease) || entry.Has(sweep.CodeOpenRequest)
+		spokenFor := entry.Has(sweep.CodeProtected) || entry.Has(sweep.CodeRemoteLease) ||
+			entry.Has(sweep.CodeOpenRequest)
 		if unlanded && !spokenFor && s.manager.Ledger.Now().Sub(entry.Active) > abandonedAfter {
 			author := s.Branches[entry.Branch].Author
 			byAuthor[author] = append(byAuthor[author], entry.Branch)

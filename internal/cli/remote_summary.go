@@ -70,8 +70,8 @@ func writeTable(text *strings.Builder, title string, rows []summaryRow) {
 	fmt.Fprintf(text, "\n### %s\n\n| Branch | Request | Author | Tip | Why |\n|---|---|---|---|---|\n", title)
 	for _, row := range rows[:min(len(rows), maxSummaryRows)] {
 		item := row.item
-		fmt.Fprintf(text, "| %s | %s | %s | %s | %s |\n",
-			asText(item.Branch), requestsText(item.Requests), asText(item.Author), report.Short(item.Tip), asText(row.why))
+		fmt.Fprintf(text, "| %s | %s | %s | %s | %s |\n", asText(item.Branch), requestsText(item.Requests),
+			asText(item.Author), report.Short(item.Tip), asText(row.why))
 	}
 	if len(rows) > maxSummaryRows {
 		fmt.Fprintf(text, "\nAnd %d more, which `--full` puts in the job's log.\n", len(rows)-maxSummaryRows)

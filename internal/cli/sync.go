@@ -11,8 +11,8 @@ func (p *program) syncCommand() *cli.Command {
 	return &cli.Command{
 		Name: "sync", ArgsUsage: "[REMOTE]",
 		Usage: "exchange leases and released marks with other clones",
-		Description: "After the first time, the pre-push hook keeps them current. " +
-			"Names, branches and this host's name are sent; paths and prompts are not.\n\n" +
+		Description: "After the first time, pushes, releases, sweeps and fetches keep them current. " +
+			"Sessions' names, branches, your name and this host's are sent; paths and prompts are not.\n\n" +
 			"Example: git shepherd sync origin",
 		Flags:  []cli.Flag{jsonFlag()},
 		Action: p.sync,

@@ -22,11 +22,12 @@ func parsePush(out string) map[string]pushAnswer {
 		if len(fields) != 3 {
 			continue
 		}
-		flag, refspec, summary := fields[0], fields[1], fields[2]
-		_, ref, _ := strings.Cut(refspec, ":")
+		failed := fields[0] == "!"
+		_, ref, _ := strings.Cut(fields[1], ":")
+		summary := fields[2]
 		_, seen := answers[ref]
 		switch {
-		case flag == "!":
+		case failed:
 			answers[ref] = pushAnswer{summary: strings.TrimSpace(summary)}
 		case !seen:
 			answers[ref] = pushAnswer{accepted: true}

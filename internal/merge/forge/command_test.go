@@ -40,11 +40,12 @@ func TestADoubtfulCommandFails(t *testing.T) {
 		`echo '{"message": "Bad token"}'`:   "JSON array",
 		`echo '[{"number": 1, "head": "a"'`: "JSON array",
 
-		`echo '[{"number": 1, "headRefName": "a", "baseRefName": "b"}]'`:       "without a head or a base",
-		`echo '[{"id": 1, "head": "a", "base": "b"}]'`:                         "without a number",
-		`echo '[{"number": 1, "head": "a", "base": "b", "state": "active"}]'`:  `the state "active"`,
-		`echo "sent $FORGE_TOKEN" >&2; false`:                                  "sent ***",
-		`echo "https://me:hunter2@host/ Authorization: Bearer abc" >&2; false`: "https://***@host/ Authorization: Bearer ***",
+		`echo '[{"number": 1, "headRefName": "a", "baseRefName": "b"}]'`:      "without a head or a base",
+		`echo '[{"id": 1, "head": "a", "base": "b"}]'`:                        "without a number",
+		`echo '[{"number": 1, "head": "a", "base": "b", "state": "active"}]'`: `the state "active"`,
+		`echo "sent $FORGE_TOKEN" >&2; false`:                                 "sent ***",
+		`echo "https://me:hunter2@host/" >&2; false`:                          "https://***@host/",
+		`echo "Authorization: Bearer abc" >&2; false`:                         "Authorization: Bearer ***",
 	} {
 		open, err := sourceFor(t, "!"+line, "/no/forge").OpenRequests(t.Context())
 		wantFailure(t, err, want)

@@ -110,7 +110,8 @@ func (g gitea) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Re
 	closed := map[int]Request{}
 	if len(numbers) > many {
 		var err error
-		if closed, err = g.closedSince(ctx, numbers[0], len(numbers)/2); err != nil {
+		closed, err = g.closedSince(ctx, numbers[0], len(numbers)/2)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -14,8 +14,8 @@ func TestLocate(t *testing.T) {
 		{url: "git@host.example:org/app.git", server: "https://host.example", path: "org/app"},
 		{url: "host.example:/org/app", server: "https://host.example", path: "org/app"},
 		{url: "ssh://git@host.example:2222/group/sub/app.git", server: "https://host.example", path: "group/sub/app"},
-		{url: "work:org/app", setting: "http://host.example:3000/", server: "http://host.example:3000", path: "org/app"},
-		{url: "https://a.example/git/org/app", setting: "https://a.example/git", server: "https://a.example/git", path: "org/app"},
+		{url: "work:org/app", setting: "http://a.example:3000/", server: "http://a.example:3000", path: "org/app"},
+		{url: "https://a/git/org/app", setting: "https://a/git", server: "https://a/git", path: "org/app"},
 	} {
 		t.Run(test.url, func(t *testing.T) {
 			is := is.New(t)

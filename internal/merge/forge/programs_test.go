@@ -78,7 +78,8 @@ var gitHubDialect = dialect{
 	noAccess: mockReply{
 		status: http.StatusOK,
 		body: `{"data": {"repository": null},
-			"errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a Repository with the name 'org/app'."}]}`,
+			"errors": [{"type": "NOT_FOUND",
+				"message": "Could not resolve to a Repository with the name 'org/app'."}]}`,
 	},
 }
 

@@ -35,7 +35,9 @@ func OpenFrom(ctx context.Context, m *session.Manager, branches []string) (map[s
 	told, err := v.source.LookUp(ctx, wanted)
 	for branch, number := range numbers {
 		if word, found := told[number]; found {
-			requests[branch] = ledger.PullRequest{Number: number, State: word.State, Draft: word.Draft, Checks: word.Checks}
+			requests[branch] = ledger.PullRequest{
+				Number: number, State: word.State, Draft: word.Draft, Checks: word.Checks,
+			}
 		}
 	}
 	return requests, err

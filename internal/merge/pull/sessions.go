@@ -124,7 +124,8 @@ func (v *View) newRequest(
 		// A start that has been pruned has no history left to inherit from.
 		inherited, _ := v.manager.Repo.IsAncestor(ctx, commit, e.Session.Start)
 		if !inherited {
-			found = ledger.PullRequest{Number: number, State: ledger.PullOpen, Head: commit, Branch: v.branchOf(e, commit)}
+			branch := v.branchOf(e, commit)
+			found = ledger.PullRequest{Number: number, State: ledger.PullOpen, Head: commit, Branch: branch}
 		}
 	}
 	return found

@@ -60,7 +60,8 @@ func newView(ctx context.Context, m *session.Manager) (*View, error) {
 	if v.Base.Remote == "" {
 		return nil, ErrNoRemote
 	}
-	if v.remote, err = m.Repo.Remote(config, v.Base.Remote); err != nil {
+	v.remote, err = m.Repo.Remote(config, v.Base.Remote)
+	if err != nil {
 		return nil, err
 	}
 	v.remote.Unattended = m.Sweeper.Policy.Unattended

@@ -15,12 +15,12 @@ var rewriteDocs = flag.Bool("rewrite-docs", false, "write the tour's output into
 var (
 	varying = regexp.MustCompile(strings.Join([]string{
 		`\b[a-z]{2}\d\d\b`,    // a session
-		`\b[0-9a-f]{10,12}\b`, // a commit
+		`\b[0-9a-f]{10,40}\b`, // a commit
 		`\b2\d{4}\b`,          // a port
 		`\d{4}-\d\d-\d\d`,     // a date
 		`\d{8}-[\w-]+`,        // a run
 		`\b\d+ B\b`,           // a size, which counts the path in a worktree's .git file
-		`\b(now|\dm)\b`,       // an age
+		`\b(now|\dm|\d+y)\b`,  // an age
 	}, "|"))
 	spaces = regexp.MustCompile(` +`)
 )
@@ -28,6 +28,8 @@ var (
 func TestTheTourRunsAsWritten(t *testing.T) { runGuide(t, "tour.md") }
 
 func TestTheGuideToCleanRunsAsWritten(t *testing.T) { runGuide(t, "clean.md") }
+
+func TestTheGuideForTeamsRunsAsWritten(t *testing.T) { runGuide(t, "ci.md") }
 
 // runGuide types the commands of a page of the manual into one shell, and compares their output with the page's.
 func runGuide(t *testing.T, name string) {

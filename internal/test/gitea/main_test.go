@@ -55,10 +55,12 @@ func (w withServer) Run() int {
 }
 
 func start(dir string) (err error) {
-	if server, err = forgetest.StartGitea(dir); err != nil {
+	server, err = forgetest.StartGitea(dir)
+	if err != nil {
 		return err
 	}
-	if ada, err = server.AddUser(context.Background(), "ada", "Ada"); err != nil {
+	ada, err = server.AddUser(context.Background(), "ada", "Ada")
+	if err != nil {
 		return err
 	}
 	ben, err = server.AddUser(context.Background(), "ben", "Ben")

@@ -53,7 +53,8 @@ func as(t *testing.T, r *testrepo.Repo, user *forgetest.User, token string) *tes
 	}
 	env := append(forgetest.LoopbackOnly(t), "TEST_TOKEN="+token, fmt.Sprint("GIT_CONFIG_COUNT=", len(config)))
 	for i, pair := range config {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, pair[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, pair[1]))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, pair[0]))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, pair[1]))
 	}
 	return r.With(env...)
 }
@@ -128,9 +129,13 @@ func (p *project) editOnServer(number int, branch, file string) {
 	})
 	p.is.NoErr(err)
 	testrepo.Eventually(p.t, "the request has the edit", func() bool {
-		return strings.HasPrefix(p.Git("ls-remote", "origin", fmt.Sprintf("refs/pull/%d/head", number)), made.Commit.SHA)
+		head := p.Git("ls-remote", "origin", fmt.Sprintf("refs/pull/%d/head", number))
+		return strings.HasPrefix(head, made.Commit.SHA)
 	})
 }
+
+// forkedBranch is the one branch that a test pushes to a fork.
+const forkedBranch = "forked"
 
 // fork gives Ben a fork.
 func (p *project) fork() {
@@ -176,7 +181,8 @@ func (p *project) keepingRequestsOpen(sweep func()) {
 	for _, request := range before {
 		_, base, _ := strings.Cut(request, " into ")
 		head := strings.Fields(request)[1]
-		if !slices.Contains(branches, base) || (!slices.Contains(branches, head) && !strings.HasPrefix(head, "forked")) {
+		hasHead := slices.Contains(branches, head) || head == forkedBranch
+		if !hasHead || !slices.Contains(branches, base) {
 			p.t.Fatalf("the sweep took a branch of %s; there are left: %v", request, branches)
 		}
 	}

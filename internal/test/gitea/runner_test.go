@@ -47,7 +47,8 @@ func (p *project) newRunner() *runner {
 	p.is.NoErr(err)
 	r := &runner{p: p}
 	var reply struct{ Runner struct{ UUID, Token string } }
-	r.call("Register", `{"name": "test", "labels": ["ubuntu-latest", "docker"], "token": "`+registration.Token+`"}`, &reply)
+	body := `{"name": "test", "labels": ["ubuntu-latest", "docker"], "token": "` + registration.Token + `"}`
+	r.call("Register", body, &reply)
 	r.uuid = reply.Runner.UUID
 	r.token = reply.Runner.Token
 	return r

@@ -58,9 +58,9 @@ func TestOpenRequestsStayOpen(t *testing.T) {
 
 	// Ben builds on one of Ada's branches, in his fork.
 	p.fork()
-	p.topic("forked", "under-a-fork")
-	as(t, p.Repo, ben, ben.Token).Git("push", "-q", p.url(ben), "forked")
-	p.open(ben, "ben:forked", "under-a-fork", "from a fork")
+	p.topic(forkedBranch, "under-a-fork")
+	as(t, p.Repo, ben, ben.Token).Git("push", "-q", p.url(ben), forkedBranch)
+	p.open(ben, "ben:"+forkedBranch, "under-a-fork", "from a fork")
 	p.open(ada, "upper", "lower", "the top of a stack")
 	backport := p.open(ada, "hotfix", "release/1.0", "a backport")
 	for _, branch := range []string{"hotfix", "lower", "under-a-fork"} {
