@@ -130,7 +130,7 @@ func (m *model) land() {
 		`git merge -q --no-ff --no-edit origin/$branch`,
 	)
 	maintainer := m.maintainer.With("branch=" + tree.Git("branch", "--show-current"))
-	maintainer.Git("fetch", "-q")
+	maintainer.Git("pull", "-q", "--ff-only")
 	if m.attempt(maintainer, merge) {
 		maintainer.Sh(`git push -q origin main :$branch`)
 	} else {
@@ -144,6 +144,7 @@ func (m *model) land() {
 
 // news changes the base, often in just the files that the edits touch.
 func (m *model) news() {
+	m.maintainer.Git("pull", "-q", "--ff-only")
 	m.attempt(m.maintainer.With("library="+m.library.Dir), oneOf(m,
 		`echo $word >$word; git add $word`,
 		`{ echo $word; git show HEAD:shared; } >shared; git add shared`,

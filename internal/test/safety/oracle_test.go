@@ -166,7 +166,12 @@ func (o *oracle) watch(command string, run func()) (removed bool) {
 		removed = removed || !stillThere
 	}
 
-	files, objects := o.goneSince(before, after)
+	refs := usersRefs
+	if command == "undo" {
+		// Taking a rebase back drops the commits that the rebase made, as `git reset` would.
+		refs = slices.Concat(refs, []string{"--reflog"})
+	}
+	files, objects := o.goneSince(before, after, refs)
 	if len(files)+len(objects) == 0 {
 		return removed
 	}
@@ -181,7 +186,7 @@ func (o *oracle) watch(command string, run func()) (removed bool) {
 }
 
 // goneSince lists what undo has to bring back: all of a worktree that went, and anything else that git lacks.
-func (o *oracle) goneSince(before, after inventory) (set[file], set[string]) {
+func (o *oracle) goneSince(before, after inventory, refs []string) (set[file], set[string]) {
 	files := maps.Clone(before.files)
 	maps.DeleteFunc(files, func(f file, _ bool) bool { return after.files[f] })
 	objects := maps.Clone(before.objects)
@@ -190,7 +195,7 @@ func (o *oracle) goneSince(before, after inventory) (set[file], set[string]) {
 		return nil, nil
 	}
 
-	inGit := o.reachable(usersRefs...)
+	inGit := o.reachable(refs...)
 	maps.DeleteFunc(objects, func(id string, _ bool) bool { return inGit[id] })
 	maps.DeleteFunc(files, func(f file, _ bool) bool {
 		worktree, _, _ := strings.Cut(f.name, "/")
