@@ -27,7 +27,7 @@ func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	hidden, err := m.hiddenByFilters(ctx, written)
+	hidden, err := m.hiddenEdits(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,30 +44,42 @@ func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
 	}
 }
 
-// hiddenByFilters returns the written files that hold more than git has, as a notebook
-// does whose outputs a clean filter strips. Git calls such a file unchanged, and would overwrite it.
-func (m *merge) hiddenByFilters(ctx context.Context, written []string) ([]string, error) {
-	if !m.config.HasLossyFilter() {
-		return nil, nil
-	}
+// hiddenEdits returns the written files that hold more than git has, though git may call them unchanged and would
+// overwrite them: a notebook whose outputs a clean filter strips, or an edit that left the file's size and time alone.
+func (m *merge) hiddenEdits(ctx context.Context) ([]string, error) {
 	dir := m.base.checkout.Path
-	filtered, err := m.repo.FilteredFiles(ctx, dir)
+	changes, err := m.repo.TreeChanges(ctx, dir, m.base.tip, m.result)
 	if err != nil {
 		return nil, err
 	}
 	var hidden []string
-	for _, name := range filtered {
-		if _, isWritten := slices.BinarySearch(written, name); !isWritten || !isPresent(dir, name) {
-			continue
-		}
-		content, readErr := os.ReadFile(filepath.Join(dir, name))
-		known, showErr := m.repo.CheckedOutForm(ctx, dir, name, m.base.tip+":"+name)
+	for _, change := range changes {
+		isFile := change.OldMode != 0 && change.OldMode != git.ModeSubmodule
 		//safety:false a merge keeps what a filter hides
-		if readErr != nil || showErr != nil || !bytes.Equal(content, known) {
-			hidden = append(hidden, name)
+		if isFile && isPresent(dir, change.Path) && !m.gitHas(ctx, change) {
+			hidden = append(hidden, change.Path)
 		}
 	}
 	return hidden, nil
+}
+
+// gitHas reports that a checkout would give the file again, byte for byte. One that cannot be read is not known to be.
+func (m *merge) gitHas(ctx context.Context, change git.TreeChange) bool {
+	dir := m.base.checkout.Path
+	onDisk := filepath.Join(dir, change.Path)
+	info, err := os.Lstat(onDisk)
+	if err != nil {
+		return false
+	}
+	// The file's own mode is given, since some disks have no modes to compare.
+	exact, err := m.repo.IsExactly(onDisk, git.IndexEntry{ID: change.OldID, Mode: git.ModeOf(info)})
+	if err != nil || exact {
+		return exact
+	}
+	// Line endings and Git LFS differ from their blobs too.
+	content, readErr := os.ReadFile(onDisk)
+	known, showErr := m.repo.CheckedOutForm(ctx, dir, change.Path, change.OldID)
+	return readErr == nil && showErr == nil && bytes.Equal(content, known)
 }
 
 // filesInTheWay returns the files that are not as git has them, and that lie at, above or below a written path.
