@@ -75,7 +75,7 @@ func offerNote(item report.Removed) string {
 func (p *program) printProbablyMerged(kept []report.Kept, full bool) {
 	var lines []line
 	for _, item := range kept {
-		if item.Nearest.Commit == "" {
+		if item.Commit == "" {
 			continue
 		}
 		shown := line{Row: item.Row}
@@ -118,7 +118,7 @@ var stayReasons = map[string]string{
 
 // stayReason picks the hold that a person would name. Unlanded work stays however recent it is.
 func stayReason(item report.Kept) string {
-	if item.Nearest.Commit != "" {
+	if item.Commit != "" {
 		return "probably merged"
 	}
 	hold := item.Holds[0]

@@ -95,14 +95,6 @@ func itemLines(items []report.Removed) []line {
 	return lines
 }
 
-func keptLines(items []report.Kept) []line {
-	var lines []line
-	for _, item := range items {
-		lines = append(lines, line{Row: item.Row})
-	}
-	return lines
-}
-
 func (p *program) printFailures(failures []report.Failed) {
 	failed := group{title: "Failed, and kept", style: display.Red}
 	for _, failure := range failures {
