@@ -135,7 +135,8 @@ func (j *judge) rarestEvents(w *work, in scope) []history.Event {
 		events := j.events(p.Path, in)
 		if in.side {
 			// Which other side commits are indexed depends on the other branches of the pass.
-			events = slices.DeleteFunc(slices.Clone(events), func(e history.Event) bool { return !w.precedes(e.Commit) })
+			unrelated := func(e history.Event) bool { return !w.precedes(e.Commit) }
+			events = slices.DeleteFunc(slices.Clone(events), unrelated)
 		}
 		if !p.Changed() || len(events) == 0 {
 			continue

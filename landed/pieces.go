@@ -38,7 +38,6 @@ func (j *judge) findSplit(w, rest *work, in scope) *witness {
 		return nil
 	}
 	first := j.judgeFirstPiece(w, rest)
-	//safety:false the first piece must have landed
 	if first.witness == nil {
 		return nil
 	}

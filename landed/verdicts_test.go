@@ -124,6 +124,11 @@ var verdictTests = map[string]struct {
 			line a 2 one`,
 		verdict: NotLanded,
 	},
+	"each side renames one file, the base in two commits": {
+		script: `git mv b ours; line a 2 one; on main; cp b theirs; commit; rm b; line a 20 other
+			cp theirs ours; line a 2 one`,
+		verdict: NotLanded,
+	},
 	"a symlink with another target": {
 		script:  `ln -s a link; commit; on main; ln -s b link; commit`,
 		verdict: NotLanded,
@@ -267,8 +272,9 @@ var verdictTests = map[string]struct {
 			mkdir new; echo new >new/f; line a 2 one`,
 		verdict: NotLanded,
 	},
-	"the base has its edit only among others, and then a commit changes nothing": {
-		script:  `line a 2 one; on main; edit a 20 other; line a 2 one; chmod +x a; commit; chmod -x a; commit`,
+	"the base has its edit only among others, and then a run of commits changes nothing": {
+		script: `line a 2 draft; line a 2 one; on main; edit a 20 other; line a 2 one
+			chmod +x a; commit; chmod -x a; commit`,
 		verdict: NotLanded,
 	},
 	"a stack squashed in parts": {

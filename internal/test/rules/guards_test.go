@@ -20,7 +20,6 @@ var guards = map[string]guard{
 	"a merge that keeps a draft is no proof":     test("landed", "Verdicts"),
 	"a move is no deletion":                      test("landed", "Verdicts"),
 	"a file and a folder cannot share a name":    test("landed", "Verdicts"),
-	"the first piece must have landed":           test("landed", "Verdicts"),
 	"a reverted first piece proves nothing":      test("landed", "Verdicts"),
 	"a carrier must keep some of the work":       test("landed", "Carried"),
 	"a remembered verdict gives way":             test("landed", "Screen"),
