@@ -68,7 +68,7 @@ func checkResumable(entry sweep.Entry, pid int) error {
 	case s.Foreign:
 		return fmt.Errorf("session %s belongs to %s; resume it there", s.ID, s.Owner())
 	case s.Err != nil:
-		return nil // Retake says what is wrong with its lease.
+		return nil //nolint:nilerr // Retake says what is wrong with its lease.
 	case s.Holder != nil && s.Holder.PID != pid && proc.Identity(*s.Holder).State() == proc.Running:
 		return fmt.Errorf("session %s is held by pid %d, which is running; end that first", s.ID, s.Holder.PID)
 	}

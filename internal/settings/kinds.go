@@ -214,6 +214,6 @@ var requestSource = kind[string]{
 			return value, nil
 		}
 		// The value is not quoted: a command that lacks its "!" may have a token in it.
-		return "", errors.New(" names no source; set it to gh, glab, gitea, forgejo, or a command that starts with !")
+		return "", errors.New(" names no source; set it to gh, glab, gitea, forgejo, or to ! and a command")
 	},
 }

@@ -81,21 +81,18 @@ func (p *Provisioner) Port(id string) int {
 // shepherd.setup there. Unready remembers a failure.
 func (p *Provisioner) SetUp(ctx context.Context, entry sweep.Entry) error {
 	id := entry.Session.ID
-	note := func(failure string) error {
-		_, err := p.change(id, func(s *state) error {
-			s.SetupFailure = failure
-			return nil
-		})
-		return err
+	if err := p.setUp(ctx, entry); err != nil {
+		return errors.Join(setupError(id, err.Error()), p.noteSetupFailure(id, err.Error()))
 	}
-	err := note("it was cut short")
-	if err == nil {
-		err = p.setUp(ctx, entry)
-	}
-	if err != nil {
-		return errors.Join(setupError(id, err.Error()), note(err.Error()))
-	}
-	return note("")
+	return p.noteSetupFailure(id, "")
+}
+
+func (p *Provisioner) noteSetupFailure(id, failure string) error {
+	_, err := p.change(id, func(s *state) error {
+		s.SetupFailure = failure
+		return nil
+	})
+	return err
 }
 
 func (p *Provisioner) setUp(ctx context.Context, entry sweep.Entry) error {
@@ -114,10 +111,17 @@ func (p *Provisioner) setUp(ctx context.Context, entry sweep.Entry) error {
 	if from.home == entry.Worktree {
 		from = included{} // The session works in the home checkout itself.
 	}
+	commands := settings.Setup.Value(config)
+	// The note outlasts a kill. With nothing to do it is left out, since each write waits for the disk.
+	if len(from.files) > 0 || len(commands) > 0 {
+		if err := p.noteSetupFailure(entry.Session.ID, "it was cut short"); err != nil {
+			return err
+		}
+	}
 	if err := p.copyIncluded(ctx, from, entry.Worktree); err != nil {
 		return err
 	}
-	for _, line := range settings.Setup.Value(config) {
+	for _, line := range commands {
 		p.Say("Setting up: %s", line)
 		step := script{
 			line:   line,

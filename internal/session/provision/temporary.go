@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/settings"
@@ -28,7 +29,8 @@ func (p *Provisioner) RunInTemporary(ctx context.Context, config *git.Config, t 
 	if err != nil {
 		return err
 	}
-	env := append(t.Variables, SessionVar+"="+t.Name, fmt.Sprint(PortVar, "=", port), RootVar+"="+p.repo.Root)
+	own := []string{SessionVar + "=" + t.Name, fmt.Sprint(PortVar, "=", port), RootVar + "=" + p.repo.Root}
+	env := slices.Concat(t.Variables, own)
 	run := func(ctx context.Context, stage string, lines []string, contained bool) error {
 		for _, line := range lines {
 			t.Progress(stage + ": " + line)
