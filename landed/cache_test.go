@@ -65,7 +65,7 @@ func TestCacheJudgesAMovedBaseByItsNewCommits(t *testing.T) {
 	is.Equal(cached(t, r).Verdict, Landed)
 	r.Commit("later", "a", "later")
 	is.Equal(cached(t, r).Verdict, ChangedSince)
-	is.Equal(check(r, "x").Verdict, Unknown)
+	is.Equal(check(r).Verdict, Unknown)
 }
 
 func TestCacheKeepsNoProvisionalVerdict(t *testing.T) {

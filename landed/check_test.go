@@ -20,14 +20,14 @@ func TestWitnessAtAnyDepth(t *testing.T) {
 		history.Commit("main", "")
 	}
 	history.Import(r)
-	is.New(t).Equal(check(r, "x").Verdict, Landed)
+	is.New(t).Equal(check(r).Verdict, Landed)
 }
 
 func TestWitnessIsTheEarliestOnTheFirstParentLine(t *testing.T) {
 	t.Parallel()
 	r := play(t, `git branch side; line a 2 one; squash; git branch squashed
 		on side; line b 1 side; merge main; on main; line a 20 other; revert HEAD; merge --no-ff side`)
-	is.New(t).Equal(check(r, "x").Witness, r.Tip("squashed"))
+	is.New(t).Equal(check(r).Witness, r.Tip("squashed"))
 }
 
 func TestCheckRefusesNames(t *testing.T) {
@@ -86,7 +86,7 @@ func TestCarried(t *testing.T) {
 			t.Parallel()
 			is := is.New(t)
 			r := play(t, `line a 2 tpyo; on -c head; `+test.script)
-			result := check(r, "x", "main", "head")
+			result := check(r, "main", "head")
 			is.Equal(result.Verdict, test.verdict)
 			if test.verdict != NotLanded {
 				is.Equal(result.Proof, ByCarried)
@@ -127,7 +127,7 @@ func TestConfirmingCommandsCanFail(t *testing.T) {
 			t.Parallel()
 			is := is.New(t)
 			r := play(t, scripts[proof]+"; git branch head main || :")
-			result := check(r, "x", "head")
+			result := check(r, "head")
 			is.Equal(result.Proof, proof)
 			is.True(proof.Meaning() != "")
 

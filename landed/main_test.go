@@ -48,16 +48,16 @@ func numbered(word string) string {
 	return text.String()
 }
 
-// check judges one branch against main, and has git confirm the proof.
-func check(r *testrepo.Repo, branch string, carriers ...string) Result {
+// check judges the branch x against main, and has git confirm the proof.
+func check(r *testrepo.Repo, carriers ...string) Result {
 	r.T.Helper()
-	request := Request{Dir: r.Dir, Bases: []string{r.Tip("main")}, Tips: []string{r.Tip(branch)}}
+	request := Request{Dir: r.Dir, Bases: []string{r.Tip("main")}, Tips: []string{r.Tip("x")}}
 	for _, carrier := range carriers {
 		request.Carriers = append(request.Carriers, r.Tip(carrier))
 	}
 	results, err := Judge(context.Background(), request)
 	if err != nil {
-		r.T.Fatalf("judge %s: %v", branch, err)
+		r.T.Fatalf("judge x: %v", err)
 	}
 	confirm(r, results...)
 	return results[0]

@@ -318,7 +318,7 @@ func TestVerdicts(t *testing.T) {
 			t.Parallel()
 			is := is.New(t)
 			r := play(t, test.script)
-			result := check(r, "x")
+			result := check(r)
 			is.Equal(result.Verdict, test.verdict)
 			is.Equal(result.Proof, test.proof)
 
