@@ -212,6 +212,8 @@ func (m *model) merge() {
 	session := m.anySession()
 	m.attempt(m.Repo, oneOf(m, `:`, `echo $word >>shared`, `echo "output: $word" >>notebook.ipynb`, sameSizeAndTime))
 	m.shepherd(append([]string{"merge", session, "--fetch"}, m.someOf("--rebase", "--push")...)...)
+	// The maintainer must build on what was pushed.
+	m.maintainer.Sh(`git fetch -q; git reset -q --hard origin/main`)
 }
 
 func (m *model) undo() {
