@@ -78,14 +78,6 @@ func (r *Repo) MayHaveCommitHooks(config *Config) bool {
 
 func isCommitHook(event string) bool { return slices.Contains(commitHooks, event) }
 
-// HasLossyFilter reports that a clean filter is set up which may leave content out of git. Git LFS leaves none out.
-func (c *Config) HasLossyFilter() bool {
-	return slices.ContainsFunc(c.Keys(), func(key string) bool {
-		cleans := strings.HasSuffix(key, ".clean") || strings.HasSuffix(key, ".process")
-		return cleans && strings.HasPrefix(key, "filter.") && !strings.HasPrefix(key, "filter.lfs.")
-	})
-}
-
 // AddLockedWorktree registers an empty worktree whose HEAD is detached at a commit.
 func (r *Repo) AddLockedWorktree(ctx context.Context, dir, commit, reason string) error {
 	add := r.Git("worktree", "add", "--quiet", "--no-checkout", "--detach", "--lock", "--reason", reason,

@@ -47,6 +47,9 @@ func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
 // hiddenEdits returns the written files that hold more than git has, though git may call them unchanged and would
 // overwrite them: a notebook whose outputs a clean filter strips, or an edit that left the file's size and time alone.
 func (m *merge) hiddenEdits(ctx context.Context) ([]string, error) {
+	if m.base.checkout == nil || m.base.tip == "" {
+		return nil, nil
+	}
 	dir := m.base.checkout.Path
 	changes, err := m.repo.TreeChanges(ctx, dir, m.base.tip, m.result)
 	if err != nil {

@@ -92,7 +92,11 @@ func (m *merge) confirmBaseUnmoved(ctx context.Context) error {
 
 func (m *merge) moveBase(ctx context.Context) error {
 	// Git itself refuses to overwrite any other file, which saves looking for those first.
-	if m.config.HasLossyFilter() {
+	hidden, err := m.hiddenEdits(ctx)
+	if err != nil {
+		return err
+	}
+	if len(hidden) > 0 {
 		if err := m.refuseFilesInTheWay(ctx); err != nil {
 			return err
 		}
@@ -102,7 +106,6 @@ func (m *merge) moveBase(ctx context.Context) error {
 	}
 	ref := git.Heads + m.base.branch
 	reason := reflogMessage(m.entry.Tip, m.base.onto)
-	var err error
 	if m.base.checkout == nil {
 		err = m.repo.MoveBranch(ctx, reason, git.RefUpdate{Name: ref, Old: m.base.tip, New: m.result})
 	} else {
