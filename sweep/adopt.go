@@ -193,7 +193,7 @@ func (s *Sweeper) draftAdoptions(ctx context.Context, f *facts, trees []git.Work
 		replaced := slices.ContainsFunc(trees, func(tree git.Worktree) bool { return tree.Branch == sub.Branch })
 		return sub.isSession() || !replaced
 	})
-	f.subjects = append(added, others...)
+	f.subjects = slices.Concat(added, others)
 	return nil
 }
 

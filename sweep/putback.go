@@ -144,9 +144,9 @@ func (s *Sweeper) restoreCopy(b bin, m *manifest, i int, item *RestoredItem) err
 	if hasSum && files.Exists(b.copyOf(m.Sums[i])) {
 		return copyInto(b.copyOf(m.Sums[i]), to)
 	}
-	sum, err := files.Checksum(original)
+	sum, _ := files.Checksum(original) // "" if the main checkout has no such file
 	//safety:false undo brings back no other content
-	if err != nil || (hasSum && sum != m.Sums[i]) {
+	if sum == "" || (hasSum && sum != m.Sums[i]) {
 		item.Absent = append(item.Absent, name)
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,8 +119,8 @@ func inMountNamespace(t *testing.T, r *testrepo.Repo, shell string, args ...stri
 	if err := exec.Command("unshare", append(unshare, "true")...).Run(); err != nil {
 		t.Skipf("this system gives no mount namespace: %v", err)
 	}
-	command := append(unshare, "sh", "-ec", shell, testrepo.Binary(t))
-	result := testrepo.Run(t, r.Command("unshare", append(command, args...)...))
+	command := slices.Concat(unshare, []string{"sh", "-ec", shell, testrepo.Binary(t)}, args)
+	result := testrepo.Run(t, r.Command("unshare", command...))
 	is.New(t).Equal(result.Code, 0)
 	return result.Stdout + result.Stderr
 }

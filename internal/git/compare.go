@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // IsExactly reports that the file at path has an index entry's type, mode and
@@ -40,13 +42,19 @@ func (r *Repo) IsExactly(path string, entry IndexEntry) (bool, error) {
 	return hex.EncodeToString(sum.Sum(nil)) == entry.ID, nil
 }
 
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
+
 func copyFileTo(w io.Writer, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(w, file)
+	reader := readers.Get().(*bufio.Reader)
+	defer readers.Put(reader)
+	// The wrapper hides the file's own WriteTo, which would allocate a buffer for each file.
+	reader.Reset(struct{ io.Reader }{file})
+	_, err = reader.WriteTo(w)
 	return err
 }
 
