@@ -12,7 +12,7 @@ import (
 func main() {
 	// A command is short, and keeps most of what it allocates until it ends, so collecting often gains little.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(150)
 	}
 	os.Exit(cli.Run(os.Args[1:]))
 }
