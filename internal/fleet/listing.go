@@ -120,8 +120,8 @@ func (s *Session) agentRunsIn(p pane.Pane) bool {
 	if p.Agent != "" {
 		return s.Agent.Kind == "" || p.Agent == s.Agent.Kind
 	}
-	// A wrapper, or a kind that only a user's profile knows, is told by its process.
-	return p.ForegroundPID != 0 && p.ForegroundPID == known.Agent.PID && known.AgentRuns()
+	// herdr names no agent just after a handoff, and tmux none that a wrapper or a user's profile starts.
+	return known.AgentInForeground()
 }
 
 // noteSighting records what a listing says of a pane that is ours.

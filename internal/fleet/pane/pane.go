@@ -126,8 +126,6 @@ type Pane struct {
 	ConversationAgent string
 	// Status is the server's own opinion, or "" if it has none. It lags the screen.
 	Status Status
-	// ForegroundPID leads the foreground group. It is 0 if a listing does not tell it.
-	ForegroundPID int
 	// Title and Scrolled are for the server's own use in Screen.
 	Title    string
 	Scrolled bool

@@ -71,3 +71,12 @@ func (p *Pane) Interrupted() bool {
 
 // AgentRuns reports that the process last known to be the agent still runs.
 func (p *Pane) AgentRuns() bool { return p.Agent.State() == proc.Running }
+
+// AgentInForeground reports that the process last known to be the agent still reads the pane's keyboard.
+func (p *Pane) AgentInForeground() bool {
+	if !p.AgentRuns() || !p.ShellRuns() || p.Agent.PID == p.Shell.PID {
+		return false
+	}
+	group, err := proc.ForegroundGroup(p.Shell.PID)
+	return err == nil && group == p.Agent.PID
+}

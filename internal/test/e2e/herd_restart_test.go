@@ -69,7 +69,11 @@ func TestAgentsStayOursThroughAHandoff(t *testing.T) {
 	h.is.NoErr(earlier.Write(filepath.Dir(all[1].recordPath())))
 	h.handOff()
 
+	// For a moment after a handoff, herdr lists no agent in any pane.
+	listing := strings.ReplaceAll(h.herdr.Run(herdSession, "pane", "list"), `"agent":"claude",`, "")
+	h.herdr.Intercept(`[ "$2" = list ] && exec cat ` + h.file("listing", listing))
 	h.says(0, herdArgs("halt"), "busy: halted", "Halted 1.")
+	h.herdr.Intercept("")
 	h.is.Equal(len(busy.got("interrupt")), 1)
 	h.is.True(busy.pane().Terminal != terminal)
 	h.says(0, herdArgs("broadcast hello"), "Sent 2 of 2.")

@@ -71,7 +71,6 @@ func parseRow(row string) (listed pane.Pane, dead bool, err error) {
 	}
 	listed = pane.Pane{ID: id, Terminal: match[1], Group: match[2], Tab: match[3]}
 	if group, err := proc.ForegroundGroup(shell); err == nil && group > 0 {
-		listed.ForegroundPID = group
 		listed.Agent = agent.KindOf(proc.Arguments(group))
 	}
 	return listed, match[4] == "1", nil
