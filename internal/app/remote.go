@@ -146,29 +146,25 @@ func restoreCommand(remote, branch, tip string) string {
 }
 
 // ListRemote reports what a sweep would make of each of a remote's branches. It changes nothing there.
-func ListRemote(ctx context.Context, request RemoteRequest) (*report.RemoteList, error) {
+func ListRemote(ctx context.Context, request RemoteRequest) (*report.List, error) {
 	planned, err := request.sweep(ctx, true)
 	if err != nil {
 		return nil, err
 	}
 	entries := planned.entries()
-	return &report.RemoteList{
-		List: report.List{
-			Schema:          report.Schema("list"),
-			Base:            planned.Base,
-			Sessions:        []report.ListedSession{},
-			Unadopted:       []report.Unadopted{},
-			MoreWithHistory: planned.MoreWithHistory,
-		},
-		Remote: planned.remote,
-		Branches: convert(entries, func(entry sweep.Entry) report.RemoteBranch {
-			return report.RemoteBranch{
-				ListedBranch: report.ListedBranch{Branch: entry.Branch, Standing: standingOf(entry)},
-				OnRemote:     *planned.detailsOf(entry.Branch),
-			}
+	return &report.List{
+		Schema:   report.Schema("list"),
+		Base:     planned.Base,
+		Sessions: []report.ListedSession{},
+		Branches: convert(entries, func(entry sweep.Entry) report.ListedBranch {
+			details := planned.detailsOf(entry.Branch)
+			return report.ListedBranch{Branch: entry.Branch, Standing: standingOf(entry), OnRemote: details}
 		}),
-		Abandoned: planned.abandoned(entries),
-		Warnings:  convert(planned.Warnings, errorText),
+		Unadopted:       []report.Unadopted{},
+		MoreWithHistory: planned.MoreWithHistory,
+		Remote:          planned.remote,
+		Abandoned:       planned.abandoned(entries),
+		Warnings:        convert(planned.Warnings, errorText),
 	}, nil
 }
 

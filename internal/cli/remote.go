@@ -126,8 +126,8 @@ func (p *program) listRemote(c *cli.Context) error {
 	return p.show(c, list, func() { p.printRemoteList(c, list) })
 }
 
-func (p *program) printRemoteList(c *cli.Context, list *report.RemoteList) {
-	unshown := map[string]report.RemoteBranch{}
+func (p *program) printRemoteList(c *cli.Context, list *report.List) {
+	unshown := map[string]report.ListedBranch{}
 	counts := map[string]int{}
 	for _, branch := range list.Branches {
 		unshown[branch.Branch] = branch
@@ -139,7 +139,7 @@ func (p *program) printRemoteList(c *cli.Context, list *report.RemoteList) {
 		g := group{title: "Abandoned by " + cmp.Or(byAuthor.Author, "an unnamed author"), style: display.Bold}
 		for _, name := range byAuthor.Branches {
 			branch := unshown[name]
-			g.addRemoteRow(branch.Row, branch.Tip, branch.OnRemote)
+			g.addRemoteRow(branch.Row, branch.Tip, *branch.OnRemote)
 			delete(unshown, name)
 		}
 		abandoned = append(abandoned, g)
@@ -148,7 +148,7 @@ func (p *program) printRemoteList(c *cli.Context, list *report.RemoteList) {
 		g := group{title: title, style: style}
 		for _, branch := range list.Branches {
 			if _, wanted := unshown[branch.Branch]; wanted && branch.State == state {
-				g.addRemoteRow(branch.Row, branch.Tip, branch.OnRemote)
+				g.addRemoteRow(branch.Row, branch.Tip, *branch.OnRemote)
 			}
 		}
 		return g

@@ -16,6 +16,12 @@ type List struct {
 	Branches        []ListedBranch  `json:"branches"`
 	Unadopted       []Unadopted     `json:"unadopted"`
 	MoreWithHistory int             `json:"more_with_history"`
+	// Remote and Abandoned are set only in the list of a remote, which has no sessions.
+	Remote string `json:"remote,omitempty"`
+	// Abandoned has the authors with most abandoned branches first.
+	Abandoned []Abandoned `json:"abandoned,omitzero"`
+	// Warnings are mistakes in the settings of a remote's sweep.
+	Warnings []string `json:"warnings,omitzero"`
 }
 
 // Standing is what sessions and branches have in common.
@@ -63,6 +69,8 @@ type ListedBranch struct {
 	Request
 	// Agent is the one that works in the branch's worktree, if its hooks report to us.
 	Agent *Agent `json:"agent,omitempty"`
+	// OnRemote is set only for a branch of a remote.
+	*OnRemote
 }
 
 // Unadopted is a worktree with no lease.

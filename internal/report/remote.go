@@ -10,23 +10,6 @@ type OnRemote struct {
 	Restore string `json:"restore,omitempty"`
 }
 
-// RemoteList is the result of list for a remote. It has the fields of List, with no sessions.
-type RemoteList struct {
-	List
-	Remote   string         `json:"remote"`
-	Branches []RemoteBranch `json:"branches"`
-	// Abandoned has the authors with most abandoned branches first.
-	Abandoned []Abandoned `json:"abandoned"`
-	// Warnings are mistakes in the settings.
-	Warnings []string `json:"warnings"`
-}
-
-// RemoteBranch is the row of a remote's branch.
-type RemoteBranch struct {
-	ListedBranch
-	OnRemote
-}
-
 // Abandoned names one author's unlanded branches that nobody has touched for a long time, oldest first.
 type Abandoned struct {
 	Author   string   `json:"author"`
