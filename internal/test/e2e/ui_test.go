@@ -34,14 +34,15 @@ func TestTheDashboardShowsFactsAndFollowsChanges(t *testing.T) {
 	// A failed set-up is what makes it need a person.
 	testrepo.Run(t, r.Command("git", "-c", "shepherd.setup=false", "shepherd", "setup", stuck.id))
 	stuck.Commit("work", "w", "committed\n")
-	stuck.Write("README", "edited\n", "notes", "")
+	stuck.Write("README", "edited\n", "notes", "a note\n")
 	r.Shepherd("release", stuck.id)
 	r.OnMain("news", "n", "n\n")
 	c := openDashboard(t, r)
 	c.shows("1 for you", "AGE > ! "+stuck.id+" stuck held ↑1 ↓1 2 not-landed")
 	c.shows("uncommitted changes: README", "done reapable")
 	c.until("a size", regexp.MustCompile(`not-landed +\d+ B`).MatchString)
-	c.press("\tz").shows("1 commit", "+1 -0 notes", "+edited", "+committed")
+	c.press("\tz").shows("1 commit", "+1 -0 notes", "+edited")
+	c.press("]]]").shows("+committed")
 	c.press("z\t").shows("no agent")
 
 	calm.Commit("later", "l", "l\n")

@@ -67,7 +67,7 @@ func TestTheCommandLineAndMCPReturnTheSameDocuments(t *testing.T) {
 	for _, request := range sameRequests {
 		t.Run(request.command, func(t *testing.T) {
 			is := is.New(t)
-			byCommand := fields(t, repo.Try(append(strings.Fields(request.command), "--json")...).Stdout)
+			byCommand := fields(t, repo.Try(append([]string{"--json"}, strings.Fields(request.command)...)...).Stdout)
 			byTool := fields(t, call(t, server, request))
 
 			// A tool adds these two to every document.
