@@ -29,12 +29,6 @@ func Errorf(format string, args ...any) error {
 	return &optionError{error: fmt.Errorf(format, args...), format: format, args: args}
 }
 
-// NamesOption reports whether err, or an error that it wraps, came from Errorf.
-func NamesOption(err error) bool {
-	_, found := errors.AsType[*optionError](err)
-	return found
-}
-
 // Respell returns the text of err, with each option as spell names it.
 func Respell(err error, spell func(Option) string) string {
 	text := err.Error()

@@ -19,6 +19,4 @@ func TestAnErrorNamesOptionsInItsCallersTerms(t *testing.T) {
 	is.Equal(err.Error(), "first\nplan: branch \"--grace\": --grace: invalid argument; or leave out --history")
 	is.Equal(Respell(err, quoted), "first\nplan: branch \"--grace\": <grace>: invalid argument; or leave out <history>")
 	is.True(errors.Is(err, fs.ErrInvalid))
-	is.True(NamesOption(err))
-	is.True(!NamesOption(fs.ErrInvalid))
 }

@@ -119,9 +119,6 @@ func SaidNo(err error) bool {
 	return ok && failed.ExitCode == 1 && failed.Stderr == ""
 }
 
-// LostRace reports that a ref update failed because someone else was writing.
-func LostRace(err error) bool { return errors.Is(err, ErrLostRace) }
-
 // failedSilently reports that git exited with any error code, and no complaint.
 func failedSilently(err error) bool {
 	failed, ok := errors.AsType[*Error](err)

@@ -89,17 +89,6 @@ func (s *Setting[T]) Value(config Config) T {
 	return value
 }
 
-// DefaultValue returns the value that the setting has where nobody set it.
-func (s *Setting[T]) DefaultValue() T { return s.Value(noConfig{}) }
-
-// noConfig is a config in which nothing is set.
-type noConfig struct{}
-
-func (noConfig) All(string) []string { return nil }
-func (noConfig) Keys() []string      { return nil }
-func (noConfig) Remotes() []string   { return nil }
-func (noConfig) UsualRemote() string { return "" }
-
 // last returns the value that counts where a setting is not a list.
 func last(values []string) string {
 	if len(values) == 0 {
