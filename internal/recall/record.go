@@ -60,14 +60,13 @@ func agentAtWork(localDir string) bool {
 // worktreeIn returns where a session's worktree was made. It also works
 // on private files that are in the trash, where the ledger does not look.
 func worktreeIn(localDir string) string {
+	if localDir == "" {
+		return ""
+	}
 	var local struct{ Worktree string }
-	if localDir == "" || !readRecord(filepath.Join(localDir, "session.json"), &local) {
+	data, err := files.ReadText(filepath.Join(localDir, "session.json"))
+	if err != nil || json.Unmarshal(data, &local) != nil {
 		return ""
 	}
 	return local.Worktree
-}
-
-func readRecord(path string, into any) bool {
-	data, err := os.ReadFile(path)
-	return err == nil && json.Unmarshal(data, into) == nil
 }

@@ -1,7 +1,6 @@
 package agentstatus
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 )
+
+var statusFormat = files.Format{Version: 1}
 
 // Store is the folder of a repository's status files.
 type Store struct{ dir string }
@@ -85,20 +86,16 @@ func (s Store) forgetDead(worktree string) {
 }
 
 func (s Store) read(conversation string) (agent Agent, found bool) {
-	data, err := os.ReadFile(s.path(conversation))
-	if err != nil || json.Unmarshal(data, &agent) != nil {
+	found, err := statusFormat.Read(s.path(conversation), &agent)
+	if err != nil {
 		return Agent{}, false
 	}
-	return agent, true
+	return agent, found
 }
 
 func (s Store) write(agent Agent) error {
-	data, err := json.Marshal(agent)
-	if err != nil {
-		return err
-	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	return files.Write(s.path(agent.Conversation), data, 0o600)
+	return statusFormat.Write(s.path(agent.Conversation), agent)
 }
