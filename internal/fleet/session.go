@@ -3,10 +3,10 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/record"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/scratch"
@@ -119,7 +119,7 @@ func (s *Session) Profile() (*agent.Profile, error) { return agent.Find(s.Agent.
 // NeedAgent refuses a session that has no agent on record.
 func (s *Session) NeedAgent() error {
 	if !s.HasAgent() {
-		return fmt.Errorf("session %s was started without --agent, so it has no pane", s.ID())
+		return display.Errorf("session %s was started without %s, so it has no pane", s.ID(), display.Option("agent"))
 	}
 	return s.Err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -30,7 +31,8 @@ func CheckOut(ctx context.Context, m *session.Manager, number int) (*Checkout, e
 		return nil, err
 	}
 	if request.State == ledger.PullMerged {
-		return nil, fmt.Errorf("#%d is already merged; leave out --pr to start from %s", number, v.Base.Name())
+		return nil, display.Errorf("#%d is already merged; leave out %s to start from %s",
+			number, display.Option("pr"), v.Base.Name())
 	}
 	c := &Checkout{Request: request, repo: m.Repo}
 	for _, branch := range []string{request.Branch, fmt.Sprint("pr-", number)} {
