@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+// plainWord matches a word to which no shell gives a meaning. Zsh expands a leading "=".
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
 
 // quote makes a name safe to paste into a shell.
 func quote(word string) string {
@@ -34,7 +35,8 @@ func some(paths []string) string {
 
 // roughly rounds a time that is left upwards.
 func roughly(d time.Duration) string {
-	switch up := func(unit time.Duration) int64 { return int64((d + unit - 1) / unit) }; {
+	up := func(unit time.Duration) int64 { return int64((d + unit - 1) / unit) }
+	switch {
 	case d > 48*time.Hour:
 		return fmt.Sprintf("%dd", up(24*time.Hour))
 	case d > time.Hour:
