@@ -63,8 +63,8 @@ type subject struct {
 
 	// found lists the holds that looking at records, processes and files turned up.
 	found []Hold
-	// extra lists the holds that the rules gave.
-	extra []Hold
+	// ruleHolds lists the holds that the rules gave.
+	ruleHolds []Hold
 }
 
 // linked reports that the session has a worktree that may be removed.

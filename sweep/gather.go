@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
 // gather collects the facts about the named entries, or about all.
@@ -42,26 +44,26 @@ func (s *Sweeper) gatherChosen(ctx context.Context, act action, choose func(*fac
 // readRepository reads all that is the same whichever entries are named.
 func (s *Sweeper) readRepository(ctx context.Context) (*facts, error) {
 	var f *facts
-	var marks facts
+	var runs []ledger.Run
+	var pushed map[string]bool
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		f, err = s.snapshot(ctx)
 		return err
 	})
 	group.Go(func() (err error) {
-		marks.runs, err = s.Ledger.Runs(ctx, "")
+		runs, err = s.Ledger.Runs(ctx, "")
 		return err
 	})
 	group.Go(func() (err error) {
-		marks.pushed, err = s.Ledger.Pushed(ctx)
+		pushed, err = s.Ledger.Pushed(ctx)
 		return err
 	})
-	err := group.Wait()
-	if err != nil {
+	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	f.runs = marks.runs
-	f.pushed = marks.pushed
+	f.runs = runs
+	f.pushed = pushed
 	if err := s.findBases(ctx, f); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func (f *remoteFacts) decide(policy Policy) decision {
 			f.remoteCommitHolds(branch, policy),
 			f.stillWantedHolds(branch),
 			branch.found,
-			branch.extra,
+			branch.ruleHolds,
 			f.limits.patternHolds(branch),
 		)
 	}

@@ -19,7 +19,7 @@ import (
 type Rule interface {
 	// Holds returns the reasons to keep each of the entries, whose verdicts are
 	// known: a list for each entry, or nil for none at all. An error holds every
-	// entry. Discard does not ask.
+	// entry. Discard overrides these holds; to stop it too, refuse in BeforeRemove.
 	Holds(ctx context.Context, entries []Entry) ([][]Hold, error)
 
 	// Idle returns those of the processes that do not make a session live, such
@@ -95,14 +95,14 @@ func (s *Sweeper) askRules(ctx context.Context, subjects []*subject) {
 			switch {
 			//safety:false a rule that fails holds its batch
 			case err != nil:
-				sub.extra = append(sub.extra, failedCheck("a rule", err))
+				sub.ruleHolds = append(sub.ruleHolds, failedCheck("a rule", err))
 			case len(holds) > 0:
-				sub.extra = append(sub.extra, holds[i]...)
+				sub.ruleHolds = append(sub.ruleHolds, holds[i]...)
 			}
 		}
 	}
 	for _, sub := range subjects {
-		slices.SortStableFunc(sub.extra, compareCodes)
+		slices.SortStableFunc(sub.ruleHolds, compareCodes)
 	}
 }
 
@@ -204,47 +204,4 @@ func (s *Sweeper) afterSweep(ctx context.Context, removed []Entry) error {
 		errs = append(errs, rule.AfterSweep(ctx, slices.Clone(removed)))
 	}
 	return errors.Join(errs...)
-}
-
-// fieldsRule is the Rule that a Sweeper's function fields make. Their Included
-// cannot list files, so includedFiles asks it directly.
-type fieldsRule struct {
-	BaseRule
-	sweeper *Sweeper
-}
-
-func (r fieldsRule) Holds(_ context.Context, entries []Entry) ([][]Hold, error) {
-	if r.sweeper.Holds == nil {
-		return nil, nil
-	}
-	holds := make([][]Hold, len(entries))
-	for i, entry := range entries {
-		holds[i] = r.sweeper.Holds(entry)
-	}
-	return holds, nil
-}
-
-func (r fieldsRule) Idle(_ context.Context, pids []int) ([]int, error) {
-	if r.sweeper.Idle == nil {
-		return nil, nil
-	}
-	return slices.DeleteFunc(pids, func(pid int) bool { return !r.sweeper.Idle(pid) }), nil
-}
-
-func (r fieldsRule) BeforeRemove(ctx context.Context, entries []Entry) []error {
-	if r.sweeper.BeforeRemove == nil {
-		return nil
-	}
-	errs := make([]error, len(entries))
-	for i, entry := range entries {
-		errs[i] = r.sweeper.BeforeRemove(ctx, entry)
-	}
-	return errs
-}
-
-func (r fieldsRule) AfterSweep(ctx context.Context, _ []Entry) error {
-	if r.sweeper.Chores == nil {
-		return nil
-	}
-	return r.sweeper.Chores(ctx)
 }
