@@ -16,8 +16,8 @@ const (
 	Down  Direction = "down"
 )
 
-// Change is the outcome of a focus, swap or move. One that does nothing is no
-// error: Changed is false, and Reason says why.
+// Change is the outcome of a focus, swap or move. A call that changes nothing
+// does not fail: Changed is false, and Reason says why.
 type Change struct {
 	Changed       bool   `json:"changed"`
 	Reason        string `json:"reason,omitempty"`

@@ -56,7 +56,7 @@ type Server struct {
 	Socket     string `json:"socket"`
 }
 
-// Server reports on the server. One that is not running is no error.
+// Server reports on the server. It does not fail if the server is not running.
 func (c *Client) Server(ctx context.Context) (Server, error) {
 	server, err := bare[Server](ctx, c, newCommand("status", "server"))
 	if err == nil && server.Socket == "" {

@@ -25,7 +25,7 @@ func (l *Ledger) LocalDir(id string) string {
 
 func (l *Ledger) localPath(id string) string { return filepath.Join(l.LocalDir(id), "session.json") }
 
-// Local reads a session's private record. One that has none gets the zero Local.
+// Local reads a session's private record. A session without a record gets the zero Local.
 func (l *Ledger) Local(id string) (Local, error) {
 	var local Local
 	if _, err := format.Read(l.localPath(id), &local); err != nil {

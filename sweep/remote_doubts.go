@@ -142,8 +142,8 @@ func (s *Sweeper) weighClaims(ctx context.Context, f *remoteFacts, claims []clai
 	return nil
 }
 
-// countLandings counts the separate witnesses of a claim's work. One that has
-// another in its history is no merge of its own: it came with that history.
+// countLandings counts the separate witnesses of a claim's work. A witness that has another
+// witness in its history is not counted, because the work came with that history.
 func (s *Sweeper) countLandings(ctx context.Context, c claim, inBranch verdictsByBase) (int, error) {
 	witnesses := map[string]bool{c.branch.Landed.Witness: true}
 	for _, results := range inBranch {

@@ -208,8 +208,8 @@ func (w *walker) zoneOf(dir string, entries []fs.DirEntry, outer zone) zone {
 	return outer
 }
 
-// isRebuildable takes a folder that has a rebuildable name. One that merely has
-// the name, such as src/target, has something that git tracks.
+// isRebuildable takes a folder that has a rebuildable name. A folder that merely shares
+// the name, such as src/target, is told apart by the files that git tracks in it.
 func (w *walker) isRebuildable(dir string, entries []fs.DirEntry, outer zone) bool {
 	isShown := func(entry fs.DirEntry) bool { return !w.ignored[dir+"/"+entry.Name()] }
 	// A folder such as .venv ignores itself from the inside, with "*".

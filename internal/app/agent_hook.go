@@ -60,7 +60,7 @@ func AgentHook(ctx context.Context, request AgentHookRequest) (*report.AgentHook
 	case "WorktreeRemove":
 		return &report.AgentHook{}, request.removeWorktree(ctx, event.WorktreePath)
 	}
-	// An agent must not hear of a status that could not be written, at every turn. The next event tries again.
+	// A failed write is not reported, or the agent would show it at every turn. The next event tries again.
 	_ = request.recordStatus(ctx, event)
 	if request.Agent == ClaudeCode && (event.Name == "SessionStart" || event.Ends()) {
 		return request.tendLease(ctx, event)

@@ -127,9 +127,9 @@ func enteredByAgent(s *fleet.Session, result string) *report.Entered {
 	}
 }
 
-func outcomesOf(command string, results []fleet.Result) *report.Outcomes {
-	rows := convert(results, func(result fleet.Result) report.Outcome {
-		return report.Outcome{
+func agentResultsOf(command string, results []fleet.Result) *report.AgentResults {
+	rows := convert(results, func(result fleet.Result) report.AgentResult {
+		return report.AgentResult{
 			Named:      namedOf(result.Session.Entry),
 			Repository: result.Session.Fleet.Repo.Root,
 			Result:     result.Word,
@@ -137,7 +137,7 @@ func outcomesOf(command string, results []fleet.Result) *report.Outcomes {
 			Error:      errorText(result.Err),
 		}
 	})
-	return &report.Outcomes{Schema: report.Schema(command), Sessions: rows, Total: len(rows)}
+	return &report.AgentResults{Schema: report.Schema(command), Sessions: rows, Total: len(rows)}
 }
 
 func leftoverOf(l leftover.Leftover) report.Leftover {

@@ -14,8 +14,8 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// Caller is the part of every request that says who asks. Its zero value stands
-// in the working directory, and hears nothing until the report.
+// Caller is the part of every request that says who asks. Its zero value uses
+// the working directory, and drops progress and hints.
 type Caller struct {
 	// Dir is a folder of the repository.
 	Dir string
@@ -37,7 +37,7 @@ func (c Caller) hint(format string, args ...any) {
 	}
 }
 
-// relay passes on what a hook's work had to say, and its fault as a warning.
+// relay turns a hook's messages into hints, and its error into a warning.
 func (c Caller) relay(said []string, fault error) {
 	for _, line := range said {
 		c.hint("git shepherd: %s", line)

@@ -92,7 +92,7 @@ func (r ResumeRequest) offerUndo(ctx context.Context, notFound error) error {
 
 // ResumeAll brings back every agent that a crash or a reboot interrupted, each with its conversation.
 // It starts herdr's session if that is needed. If a server cannot be asked, it returns both a report and an error.
-func ResumeAll(ctx context.Context, caller Caller) (*report.Outcomes, error) {
+func ResumeAll(ctx context.Context, caller Caller) (*report.AgentResults, error) {
 	agents, err := caller.openFleet(ctx, PlanOptions{})
 	if err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func ResumeAll(ctx context.Context, caller Caller) (*report.Outcomes, error) {
 	}
 	caller.progress("resuming the agents")
 	results := fleet.Each(interrupted, func(s *fleet.Session) fleet.Result { return launch.ResumeInPane(ctx, s) })
-	outcomes := outcomesOf("resume", results)
+	outcomes := agentResultsOf("resume", results)
 	// herdr resumes some agents by itself as it starts, and those count as reused.
 	outcomes.Resumed = new(outcomes.Count(launch.Resumed) + outcomes.Count(launch.Reused))
 	return outcomes, unknown

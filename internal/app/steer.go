@@ -21,7 +21,7 @@ type ReplyRequest struct {
 }
 
 // Reply sends an agent one message. A message that is not delivered is a row of the report.
-func Reply(ctx context.Context, request ReplyRequest) (*report.Outcomes, error) {
+func Reply(ctx context.Context, request ReplyRequest) (*report.AgentResults, error) {
 	s, err := request.find(ctx)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ type MessageRequest struct {
 }
 
 // Broadcast sends one message to many agents. If a repository was left out, it returns both a report and an error.
-func Broadcast(ctx context.Context, request MessageRequest) (*report.Outcomes, error) {
+func Broadcast(ctx context.Context, request MessageRequest) (*report.AgentResults, error) {
 	sessions, leftOut := request.audience(ctx)
 	if leftOut != nil && len(sessions) == 0 {
 		return nil, leftOut
@@ -48,12 +48,12 @@ func Broadcast(ctx context.Context, request MessageRequest) (*report.Outcomes, e
 	return outcomes, leftOut
 }
 
-func send(ctx context.Context, command string, sessions []*fleet.Session, text string) (*report.Outcomes, error) {
+func send(ctx context.Context, command string, sessions []*fleet.Session, text string) (*report.AgentResults, error) {
 	results, err := steer.Broadcast(ctx, sessions, text)
 	if err != nil {
 		return nil, err
 	}
-	outcomes := outcomesOf(command, results)
+	outcomes := agentResultsOf(command, results)
 	outcomes.Sent = new(outcomes.Count(steer.Sent))
 	return outcomes, nil
 }
@@ -69,17 +69,17 @@ func (a Agents) audience(ctx context.Context) ([]*fleet.Session, error) {
 
 // Halt interrupts the agents that are working, and checks that they stopped. It halts
 // what it can reach, so it always returns a report. With an error, that is not the whole story.
-func Halt(ctx context.Context, request Agents) (*report.Outcomes, error) {
+func Halt(ctx context.Context, request Agents) (*report.AgentResults, error) {
 	sessions, leftOut := request.audience(ctx)
 	request.progress("halting")
 	results, err := steer.Halt(ctx, sessions)
-	outcomes := outcomesOf("halt", results)
+	outcomes := agentResultsOf("halt", results)
 	outcomes.Halted = new(outcomes.Count(steer.Halted))
 	return outcomes, errors.Join(leftOut, err)
 }
 
 // Retry tells the agents that a usage limit halted to carry on. An empty text stands for the usual words.
-func Retry(ctx context.Context, request MessageRequest) (*report.Outcomes, error) {
+func Retry(ctx context.Context, request MessageRequest) (*report.AgentResults, error) {
 	sessions, err := request.find(ctx)
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func Retry(ctx context.Context, request MessageRequest) (*report.Outcomes, error
 	if err != nil {
 		return nil, err
 	}
-	outcomes := outcomesOf("retry", results)
+	outcomes := agentResultsOf("retry", results)
 	outcomes.Steered = new(outcomes.Count(steer.Steered))
 	outcomes.Resumed = new(outcomes.Count(launch.Resumed))
 	return outcomes, nil

@@ -85,8 +85,8 @@ func (p *program) agentsNamed(c *cli.Context, names []string) app.Agents {
 	return app.Agents{Caller: p.asCaller(), Sessions: names, Everywhere: c.Bool("everywhere")}
 }
 
-// showOutcomes prints a line for each session, with failure before each error, and then the summary.
-func (p *program) showOutcomes(c *cli.Context, outcomes *report.Outcomes, failure, summary string) error {
+// showResults prints a line for each session, with failure before each error, and then the summary.
+func (p *program) showResults(c *cli.Context, outcomes *report.AgentResults, failure, summary string) error {
 	err := p.show(c, outcomes, func() {
 		for _, outcome := range outcomes.Sessions {
 			label := nameOrID(outcome.Named)

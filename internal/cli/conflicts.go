@@ -46,7 +46,7 @@ func (p *program) conflicts(c *cli.Context) error {
 		p.hint("git shepherd: session %s was not checked: %s", unchecked.Session, oneLine(unchecked.Error))
 	}
 	if err == nil && len(found.Conflicts) == 0 && len(found.Unchecked) > 0 {
-		return exitError // Nothing was found, but that is no answer.
+		return exitError // A session that could not be checked may still conflict.
 	}
 	return answer(len(found.Conflicts) == 0, err)
 }

@@ -24,11 +24,11 @@ func (p *program) haltCommand() *cli.Command {
 func (p *program) halt(c *cli.Context) error {
 	outcomes, err := app.Halt(c.Context, p.agentsNamed(c, c.Args().Slice()))
 	if err == nil {
-		return p.showOutcomes(c, outcomes, "not halted", fmt.Sprintf("Halted %d.", *outcomes.Halted))
+		return p.showResults(c, outcomes, "not halted", fmt.Sprintf("Halted %d.", *outcomes.Halted))
 	}
 	if outcomes.Total > 0 {
 		// A count would pass for the whole story, and the error outranks the rows' exit code.
-		_ = p.showOutcomes(c, outcomes, "not halted", "")
+		_ = p.showResults(c, outcomes, "not halted", "")
 	}
 	return err
 }
@@ -55,5 +55,5 @@ func (p *program) retry(c *cli.Context) error {
 	}
 	summary := fmt.Sprintf("Steered %d and resumed %d of %d halted by a usage limit.",
 		*outcomes.Steered, *outcomes.Resumed, outcomes.Total)
-	return p.showOutcomes(c, outcomes, "not retried", summary)
+	return p.showResults(c, outcomes, "not retried", summary)
 }

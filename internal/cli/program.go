@@ -30,7 +30,7 @@ type program struct {
 	caller      shell.Caller
 }
 
-// exitCode ends a command that has already said all there is to say.
+// exitCode is the error of a command that has printed its own result, and only needs to set the exit code.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
@@ -123,7 +123,7 @@ func (p *program) flush() error {
 	return err
 }
 
-// hint tells the user something that is no result.
+// hint prints a line on standard error, where it stays out of the result.
 func (p *program) hint(format string, args ...any) {
 	p.hints.Line(format, args...)
 	_ = p.flush() // Run reports a failed write at the end

@@ -37,7 +37,7 @@ func (p *program) reply(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.showOutcomes(c, outcomes, "not delivered", "")
+	return p.showResults(c, outcomes, "not delivered", "")
 }
 
 func (p *program) broadcastCommand() *cli.Command {
@@ -65,6 +65,6 @@ func (p *program) broadcast(c *cli.Context) error {
 	if outcomes == nil {
 		return err
 	}
-	shown := p.showOutcomes(c, outcomes, "not delivered", fmt.Sprintf("Sent %d of %d.", *outcomes.Sent, outcomes.Total))
+	shown := p.showResults(c, outcomes, "not delivered", fmt.Sprintf("Sent %d of %d.", *outcomes.Sent, outcomes.Total))
 	return cmp.Or(err, shown)
 }

@@ -60,5 +60,5 @@ func (p *program) resumeAll(c *cli.Context) error {
 		return err
 	}
 	summary := fmt.Sprintf("Resumed %d of %d interrupted.", *outcomes.Resumed, outcomes.Total)
-	return cmp.Or(err, p.showOutcomes(c, outcomes, "not resumed", summary))
+	return cmp.Or(err, p.showResults(c, outcomes, "not resumed", summary))
 }

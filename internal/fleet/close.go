@@ -25,7 +25,7 @@ func (s *Session) ClosePane(ctx context.Context) error {
 		return fmt.Errorf("its pane cannot be closed: %w", err)
 	}
 	if err == nil {
-		// Until its processes have ended, they keep the session live. One that stays holds it, as it should.
+		// The pane's processes keep the session live, so give them time to end. A survivor rightly holds it.
 		closed := s.Agent.Pane
 		_, _ = pane.Poll(ctx, 5*time.Millisecond, 2*time.Second, func() (bool, error) {
 			return !closed.ShellRuns() && !closed.AgentRuns(), nil

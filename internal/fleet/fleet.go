@@ -22,7 +22,7 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
 
-// Fleet acts on the agents of one repository. One that has only its Manager can read records, but not panes.
+// Fleet acts on the agents of one repository. With only its Manager set, it reads records but not panes.
 type Fleet struct {
 	*session.Manager
 	Settings Settings

@@ -11,7 +11,7 @@ import (
 // actionInfo is what a client is told of one of a tool's actions.
 type actionInfo struct {
 	name string
-	// args names its arguments, separated by spaces. One that it can do without ends in "?".
+	// args names its arguments, separated by spaces. An optional argument ends in "?".
 	args string
 	help string
 }

@@ -93,7 +93,7 @@ func (in sessionArgs) agents(ctx context.Context) app.Agents {
 	return app.Agents{Caller: in.asCaller(ctx), Sessions: names}
 }
 
-func outcomesReply(outcomes *report.Outcomes, err error) (reply, error) {
+func resultsReply(outcomes *report.AgentResults, err error) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
@@ -101,19 +101,19 @@ func outcomesReply(outcomes *report.Outcomes, err error) (reply, error) {
 }
 
 func replyToSession(ctx context.Context, in sessionArgs) (reply, error) {
-	return outcomesReply(app.Reply(ctx, app.ReplyRequest{SessionRequest: in.oneSession(ctx), Text: in.Text}))
+	return resultsReply(app.Reply(ctx, app.ReplyRequest{SessionRequest: in.oneSession(ctx), Text: in.Text}))
 }
 
 func broadcastToSessions(ctx context.Context, in sessionArgs) (reply, error) {
-	return outcomesReply(app.Broadcast(ctx, app.MessageRequest{Agents: in.agents(ctx), Text: in.Text}))
+	return resultsReply(app.Broadcast(ctx, app.MessageRequest{Agents: in.agents(ctx), Text: in.Text}))
 }
 
 func haltSessions(ctx context.Context, in sessionArgs) (reply, error) {
-	return outcomesReply(app.Halt(ctx, in.agents(ctx)))
+	return resultsReply(app.Halt(ctx, in.agents(ctx)))
 }
 
 func retrySessions(ctx context.Context, in sessionArgs) (reply, error) {
-	return outcomesReply(app.Retry(ctx, app.MessageRequest{Agents: in.agents(ctx), Text: in.Text}))
+	return resultsReply(app.Retry(ctx, app.MessageRequest{Agents: in.agents(ctx), Text: in.Text}))
 }
 
 func readSession(ctx context.Context, in sessionArgs) (reply, error) {

@@ -30,11 +30,11 @@ type Attached struct {
 	OpenWith []string `json:"open_with,omitempty"`
 }
 
-// Outcomes is the result of reply, broadcast, halt, retry and resume --all.
-type Outcomes struct {
-	Schema   string    `json:"schema"`
-	Sessions []Outcome `json:"sessions"`
-	Total    int       `json:"total"`
+// AgentResults is the result of reply, broadcast, halt, retry and resume --all.
+type AgentResults struct {
+	Schema   string        `json:"schema"`
+	Sessions []AgentResult `json:"sessions"`
+	Total    int           `json:"total"`
 	// Each command has the counts that concern it.
 	Sent    *int `json:"sent,omitempty"`
 	Halted  *int `json:"halted,omitempty"`
@@ -43,10 +43,10 @@ type Outcomes struct {
 }
 
 // Count counts the sessions that have a result.
-func (o *Outcomes) Count(result string) int {
+func (r *AgentResults) Count(result string) int {
 	count := 0
-	for _, outcome := range o.Sessions {
-		if outcome.Result == result {
+	for _, row := range r.Sessions {
+		if row.Result == result {
 			count++
 		}
 	}
@@ -54,10 +54,10 @@ func (o *Outcomes) Count(result string) int {
 }
 
 // AllDone reports that no session has an error.
-func (o *Outcomes) AllDone() bool { return o.Count("") == 0 }
+func (r *AgentResults) AllDone() bool { return r.Count("") == 0 }
 
-// Outcome is one session's row in Outcomes. It has a Result or an Error.
-type Outcome struct {
+// AgentResult is one session's row in AgentResults. It has a Result or an Error.
+type AgentResult struct {
 	Named
 	Repository string `json:"repository"`
 	Result     string `json:"result"`

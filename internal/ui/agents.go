@@ -94,7 +94,7 @@ func (b *board) reply() tea.Cmd {
 	})
 }
 
-// compose asks for a message, and runs a command with it. One that did not get through is offered again.
+// compose asks for a message, and runs a command with it. An undelivered message is offered again.
 func (b *board) compose(label string, command func(text string) []string) tea.Cmd {
 	b.ask(label, func(text string) tea.Cmd {
 		b.draft = text

@@ -65,7 +65,7 @@ func (w *Watch) Once(ctx context.Context) []Problem {
 	return w.Problems()
 }
 
-// Tick does each step once. One that fails does not stop the others.
+// Tick does each step once. A step that fails does not stop the others.
 func (w *Watch) Tick(ctx context.Context) {
 	var agents *fleet.Fleet
 	var entries []sweep.Entry

@@ -34,8 +34,8 @@ type Command struct {
 	Dir string
 }
 
-// FindCommand returns the "dev" script of the checkout's package.json, else
-// that of the one usual folder or workspace that has one.
+// FindCommand returns the "dev" script of the checkout's package.json. Failing that,
+// exactly one of the usual subfolders or workspaces must have such a script.
 func FindCommand(checkout string) (Command, error) {
 	project := os.DirFS(checkout)
 	root, err := readPackage(project, ".")

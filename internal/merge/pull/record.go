@@ -53,7 +53,7 @@ func (r recorder) record(ctx context.Context, request ledger.PullRequest) error 
 		}
 	}
 
-	// A push moves the head, and is no event.
+	// A push that only moves the head is recorded without an event.
 	event := ""
 	obstacle := Obstacle(request)
 	if appeared || request.State != r.known.State || obstacle != Obstacle(r.known) {

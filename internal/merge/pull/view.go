@@ -31,7 +31,7 @@ var errFetchTimeout = errors.New("no end within ten minutes")
 var ErrNoRemote = errors.New("pull requests need a remote that has the base; " +
 	"add one with `git remote add`, or set shepherd.base to its branch")
 
-// View is one listing of the base's remote, with a base that is no older.
+// View is one listing of the base's remote, with a base that is at least as fresh as the listing.
 type View struct {
 	// Base is the remote's side of the repository's base.
 	Base git.Base

@@ -69,8 +69,8 @@ func Queued(trains []ledger.Train) []int {
 	return slices.Compact(numbers)
 }
 
-// offerDue reports that a train has just ended, or lately, with work that the main checkout lacks.
-// A member that worked in the main checkout left that on its own branch, where a fast-forward is no use.
+// offerDue reports that a train has ended lately with merged work that the main checkout lacks. A member
+// that worked in the main checkout does not count: it left the checkout on a branch that needs no fast-forward.
 func offerDue(t ledger.Train, now time.Time) bool {
 	return StateOf(t, now) == Waiting && slices.ContainsFunc(t.Members, func(member ledger.TrainMember) bool {
 		return member.Isolated && member.Pull.State == ledger.PullMerged

@@ -58,7 +58,7 @@ type file struct {
 	oldBlob string
 }
 
-// stamp is what a write changes about a file, and a rename does not. The zero stamp is no file.
+// stamp is what a write changes about a file, and a rename does not. A missing file has the zero stamp.
 type stamp struct {
 	Size     int64       `json:"size"`
 	Modified int64       `json:"modified"`

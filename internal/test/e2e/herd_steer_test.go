@@ -133,7 +133,7 @@ func TestBroadcastSkipsEveryScreenThatIsNotFree(t *testing.T) {
 	for _, m := range []member{all[0], all[1], all[3]} {
 		h.is.Equal(m.got("message"), []string{"go", "touch made"})
 	}
-	named := testrepo.JSON[report.Outcomes](h.Repo, "broadcast", "again", "free", "free", "plain")
+	named := testrepo.JSON[report.AgentResults](h.Repo, "broadcast", "again", "free", "free", "plain")
 	h.is.Equal([]int{*named.Sent, named.Total}, []int{1, 2})
 	h.is.Equal(h.callsDuring(func() {
 		for _, command := range []string{"broadcast hello", "halt", "retry"} {
