@@ -14,7 +14,8 @@ func (p *program) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
 		Usage: "check git, the base, the hooks, the ledger and half-made sessions",
-		Description: "It exits with 1 if a problem remains. With --remote it checks what a sweep of that remote needs: " +
+		Description: "It exits with 1 if a problem remains. " +
+			"With --remote it checks what a sweep of that remote needs: " +
 			"the source of requests, the plan and the right to write. It changes no branch there.\n\n" +
 			"Example: git shepherd doctor --fix",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is safe to mend"}, remoteFlag(), jsonFlag()},

@@ -15,7 +15,8 @@ func (p *program) manCommand() *cli.Command {
 		Description: "Example: git shepherd man install",
 		Subcommands: []*cli.Command{{
 			Name: "install", ArgsUsage: "[DIR]", Usage: "write the man pages",
-			Description: "The default is share/man beside the bin folder that has git-shepherd, where man finds them by itself.\n\n" +
+			Description: "The default is share/man beside the bin folder that has git-shepherd, " +
+				"where man finds them by itself.\n\n" +
 				"Example: git shepherd man install ~/.local/share/man",
 			Action: p.installMan,
 		}, {

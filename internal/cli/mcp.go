@@ -14,7 +14,8 @@ func (p *program) mcpCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "mcp",
 		Usage: "serve sessions, panes and past conversations to a coding agent",
-		Description: "It speaks the Model Context Protocol on standard input and output, so the agent is the one to run it.\n\n" +
+		Description: "It speaks the Model Context Protocol on standard input and output, " +
+			"so the agent is the one to run it.\n\n" +
 			"Example: codex mcp add shepherd -- git shepherd mcp",
 		Action: p.mcp,
 	}

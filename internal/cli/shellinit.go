@@ -17,7 +17,9 @@ func (p *program) shellInitCommand() *cli.Command {
 		Usage: "print the code that lets start and switch change folder, and completes",
 		Description: "The shell is bash, zsh or fish. In fish, pipe the code to `source`.\n\n" +
 			`Example: eval "$(git shepherd shell-init zsh)"`,
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "completion", Usage: "print only the completion, and define no git function"}},
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "completion", Usage: "print only the completion, and define no git function"},
+		},
 		Action: p.shellInit,
 	}
 }

@@ -249,7 +249,8 @@ func TestScreensOfGeminiAndOpenCode(t *testing.T) {
 }
 
 func TestGeminiHasItsConversationOnceAMessageShows(t *testing.T) {
-	for name, want := range map[string]bool{"gemini-idle": false, "gemini-truecolor": false, "gemini-interrupted": true} {
+	wanted := map[string]bool{"gemini-idle": false, "gemini-truecolor": false, "gemini-interrupted": true}
+	for name, want := range wanted {
 		styled, err := os.ReadFile(filepath.Join("testdata", name+".ansi"))
 		is.New(t).NoErr(err)
 		is.New(t).Equal(load(t, "gemini").ShowsConversation(string(styled)), want)

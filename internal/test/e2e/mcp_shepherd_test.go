@@ -51,7 +51,8 @@ func mcpSessionFromStartToReap(t *testing.T) {
 	is.Equal(plan.get("reaped"), gjson.Get(r.Shepherd("reap", "--dry-run", "--grace", "0", "--json"), "reaped").Raw)
 	is.True(files.Exists(worktree))
 	done := c.call("shepherd_reap", `"grace":"0","dryRun":false`).has("ok", "true").has("reaped", plan.get("reaped"))
-	is.True(!files.Exists(worktree) && r.Tip(branch) == "")
+	is.True(!files.Exists(worktree))
+	is.Equal(r.Tip(branch), "")
 	c.call("shepherd_session", `"action":"recall","session":%s`, branch).
 		has("subject.run", done.get("run")).
 		has("sessions.#.ask.text", `["ship it"]`)
@@ -68,7 +69,9 @@ func mcpRepositoryIsNamedOrFound(t *testing.T) {
 	var calls sync.WaitGroup
 	for range 4 {
 		calls.Go(func() {
-			if text, failed, err := c.try(t.Context(), "shepherd_session", `"action":"start","name":"same","cwd":%s`, r.Dir); failed || err != nil {
+			const start = `"action":"start","name":"same","cwd":%s`
+			text, failed, err := c.try(t.Context(), "shepherd_session", start, r.Dir)
+			if failed || err != nil {
 				t.Error(text, err)
 			}
 		})
@@ -103,7 +106,8 @@ func mcpWorktrees(t *testing.T) {
 	is.NoErr(os.Rename(filepath.Join(path, ".env"), filepath.Join(path, "draft")))
 	c.refuses("[dirty_worktree_requires_force]", "herdr_worktree", `"action":"remove","workspaceId":%s`, workspace)
 	c.call("herdr_worktree", `"action":"remove","workspaceId":%s,"force":true`, workspace).has("path", path)
-	is.True(!files.Exists(path) && r.Tip("plain") != "")
+	is.True(!files.Exists(path))
+	is.True(r.Tip("plain") != "")
 }
 
 func mcpLeasedWorktreeGoesByTheSweepsRules(t *testing.T) {
@@ -118,7 +122,9 @@ func mcpLeasedWorktreeGoesByTheSweepsRules(t *testing.T) {
 		t.Helper()
 		testrepo.Eventually(t, "it is held for "+reason, func() bool {
 			text, failed, err := c.try(t.Context(), "herdr_worktree", remove)
-			is.True(err == nil && failed && strings.HasPrefix(text, "[held]"))
+			is.NoErr(err)
+			is.True(failed)
+			is.True(strings.HasPrefix(text, "[held]"))
 			return strings.Contains(text, reason)
 		})
 	}
@@ -154,6 +160,7 @@ func mcpRemoteWorktreeThatMayBeLeasedIsKept(t *testing.T) {
 
 	path := gjson.Get(r.Shepherd("start", "--json"), "worktree").Str
 	leased := c.call("herdr_worktree", `"action":"open","host":"box","cwd":%s,"path":%s`, r.Dir, path)
-	c.refuses("[held]", "herdr_worktree", `"action":"remove","host":"box","force":true,"workspaceId":%s`, leased.get("workspace.id"))
+	c.refuses("[held]", "herdr_worktree", `"action":"remove","host":"box","force":true,"workspaceId":%s`,
+		leased.get("workspace.id"))
 	is.True(files.Exists(path))
 }
