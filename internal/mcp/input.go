@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/files" //nolint:depguard // Only for TrimBOM.
 )
 
 const (

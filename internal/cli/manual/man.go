@@ -9,8 +9,6 @@ import (
 
 	"github.com/cpuguy83/go-md2man/v2/md2man"
 	"github.com/urfave/cli/v2"
-
-	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // Install writes the man pages into dir's man1 folder, and returns how many there are.
@@ -25,12 +23,19 @@ func Install(app *cli.App, dir string) (int, error) {
 		heading := fmt.Sprintf("%% %s 1 \"\" git-shepherd \"Git Shepherd Manual\"\n\n", strings.ToUpper(name))
 		// Troff reads Latin-1 unless it is told otherwise.
 		roff := strings.ReplaceAll(string(md2man.Render([]byte(heading+page))), "…", `\&...`)
-		if err := files.Write(filepath.Join(dir, "man1", name+".1"), []byte(roff), 0o644); err != nil {
+		if err := writePage(filepath.Join(dir, "man1", name+".1"), roff); err != nil {
 			return 0, fmt.Errorf("cannot write the man pages (%w); "+
 				"name a folder that you can write to, such as ~/.local/share/man", err)
 		}
 	}
 	return len(pages), nil
+}
+
+func writePage(path, roff string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(roff), 0o644)
 }
 
 // UsualDir returns where man looks for the pages of the git-shepherd on PATH: for X/bin, in X/share/man.
