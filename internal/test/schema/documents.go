@@ -25,6 +25,7 @@ func of[T any](name, commands string) document {
 type session struct {
 	report.Entered
 	Original *report.Archive `json:"original,omitempty"`
+	OpenWith []string        `json:"open_with,omitempty"`
 }
 
 // documents is in the order of the manual. A new one is a row here; then run this package's test with -update.
@@ -37,7 +38,7 @@ var documents = []document{
 	of[report.Why]("why", "why"),
 	of[report.Landed]("landed", "landed"),
 
-	of[session]("session", "start, resume, rename, relaunch"),
+	of[session]("session", "start, resume, rename, relaunch, attach"),
 	of[report.Path]("path", "path"),
 	of[report.Diff]("diff", "diff"),
 	of[report.Conflicts]("conflicts", "conflicts"),
@@ -54,6 +55,7 @@ var documents = []document{
 	of[report.AgentResults]("broadcast", "broadcast"),
 	of[report.AgentResults]("halt", "halt"),
 	of[report.AgentResults]("retry", "retry"),
+	of[report.AgentResults]("resume", "resume --all"),
 	of[report.Staged]("staged", "relaunch --stage"),
 	of[report.Preview]("preview", "preview"),
 	of[report.Leftovers]("leftovers", "leftovers"),
