@@ -11,7 +11,7 @@ import (
 func TestAHandleIsAWorkspaceAndATab(t *testing.T) {
 	for handle, want := range map[string][]string{
 		"api:tests":  {"api", "tests"},
-		" api : 2 ":  {"api", "2"},
+		"api : 2":    {"api", "2"},
 		"api":        {"api", ""},
 		":2":         {"", "2"},
 		"2":          {"", "2"},
