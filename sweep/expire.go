@@ -146,7 +146,7 @@ func (s *Sweeper) deleteBin(b bin) error {
 		return removeAll(string(b))
 	}
 	errs := []error{asideErr}
-	for _, path := range pathsIn(string(b)) {
+	for _, path := range files.PathsIn(string(b)) {
 		if path != b.manifest() {
 			errs = append(errs, removeAll(path))
 		}

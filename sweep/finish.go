@@ -26,7 +26,7 @@ func (s *Sweeper) FinishInterrupted(ctx context.Context) error {
 
 func (s *Sweeper) runsWith(file string) []string {
 	var ids []string
-	for _, dir := range pathsIn(s.runDir("")) {
+	for _, dir := range files.PathsIn(s.runDir("")) {
 		if _, err := os.Stat(filepath.Join(dir, file)); err == nil {
 			ids = append(ids, filepath.Base(dir))
 		}
@@ -147,7 +147,7 @@ func (s *Sweeper) markFinished(record ledger.Run, tidy bool) error {
 // finishBins finishes the bin of each session of a run. Gone has those whose leases went.
 func (s *Sweeper) finishBins(ctx context.Context, run string, gone map[string]bool) (litter, err error) {
 	sessions := slices.Collect(maps.Keys(gone))
-	for _, dir := range pathsIn(s.runDir(run)) {
+	for _, dir := range files.PathsIn(s.runDir(run)) {
 		if id := filepath.Base(dir); ledger.ValidID(id) && !gone[id] {
 			sessions = append(sessions, id)
 		}

@@ -39,7 +39,7 @@ func (s *Sweeper) Leftovers(ctx context.Context) ([]Leftover, error) {
 		if aside != "" && state != binUnlisted {
 			add(aside, true)
 		}
-		onlyNamesAside := aside != "" && len(pathsIn(string(b))) == 1
+		onlyNamesAside := aside != "" && len(files.PathsIn(string(b))) == 1
 		if state != binInTrash && !onlyNamesAside {
 			add(string(b), state == binExpired)
 		}
@@ -51,7 +51,7 @@ func (s *Sweeper) Leftovers(ctx context.Context) ([]Leftover, error) {
 	}
 	unfinished := s.Interrupted()
 	for parent := range parents {
-		for _, path := range pathsIn(parent) {
+		for _, path := range files.PathsIn(parent) {
 			name, isAside := strings.CutPrefix(filepath.Base(path), asidePrefix)
 			inUse := slices.ContainsFunc(unfinished, func(run string) bool { return strings.HasPrefix(name, run) })
 			if isAside && !inUse {
@@ -87,11 +87,11 @@ func (s *Sweeper) finishedBins(runs []ledger.Run) map[bin]binState {
 		}
 	}
 	bins := map[bin]binState{}
-	for _, dir := range pathsIn(s.runDir("")) {
+	for _, dir := range files.PathsIn(s.runDir("")) {
 		if slices.Contains(skipped, filepath.Base(dir)) {
 			continue
 		}
-		for _, path := range pathsIn(dir) {
+		for _, path := range files.PathsIn(dir) {
 			touched, listed := undone[bin(path)]
 			switch {
 			case strings.HasSuffix(path, expiredSuffix):

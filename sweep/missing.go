@@ -37,7 +37,7 @@ func (s *Sweeper) missingHolds(sub *subject) []Hold {
 // movedFolder looks for a worktree's folder where people move one without git:
 // beside its old place, or along with the whole project. It returns "" if it finds none.
 func (s *Sweeper) movedFolder(tree git.Worktree) string {
-	candidates := pathsIn(filepath.Dir(tree.Path))
+	candidates := files.PathsIn(filepath.Dir(tree.Path))
 	candidates = append(candidates, filepath.Join(s.repo.Root+".worktrees", filepath.Base(tree.Path)))
 	parts := strings.Split(tree.Path, string(filepath.Separator))
 	for _, start := range []string{s.repo.Root, filepath.Dir(s.repo.Root)} {

@@ -122,7 +122,7 @@ func merge(from, to string) (left []string, err error) {
 }
 
 func mergeFolders(from, to string) (left []string, err error) {
-	for _, path := range filter(append(pathsIn(from), pathsIn(to)...), isPartial) {
+	for _, path := range filter(append(files.PathsIn(from), files.PathsIn(to)...), isPartial) {
 		if err := removeAll(path); err != nil {
 			return nil, err
 		}
@@ -145,19 +145,9 @@ func mergeFolders(from, to string) (left []string, err error) {
 	}
 	// Only an empty folder goes, so a file that arrived meanwhile is safe.
 	if err := os.Remove(from); err != nil {
-		return pathsIn(from), nil
+		return files.PathsIn(from), nil
 	}
 	return nil, nil
-}
-
-// pathsIn lists what is in a folder. One that cannot be read has nothing.
-func pathsIn(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	paths := make([]string, len(entries))
-	for i, entry := range entries {
-		paths[i] = filepath.Join(dir, entry.Name())
-	}
-	return paths
 }
 
 // removeAll deletes a file or a folder, also a read-only one such as those of Go's

@@ -10,6 +10,7 @@ import (
 
 	"github.com/matryer/is"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
@@ -43,7 +44,7 @@ func TestAReadOnlyFolderGoesAndComesBack(t *testing.T) {
 	r.At(trees[0]).Sh(`mkdir -p ignored/inner; echo a >ignored/inner/a; chmod 555 ignored/inner ignored`)
 	before := testrepo.Snapshot(t, trees[0])
 	r.Shepherd("reap")
-	is.Equal(pathsIn(filepath.Dir(trees[0])), []string{})
+	is.Equal(files.PathsIn(filepath.Dir(trees[0])), nil)
 	r.Shepherd("undo")
 	is.Equal(testrepo.Snapshot(t, trees[0]), before)
 	is.NoErr(removeAll(trees[0]))
@@ -63,8 +64,8 @@ func TestAnotherUsersFilesAreSavedAndTheirFolderIsNamed(t *testing.T) {
 	is.True(strings.Contains(r.Try("doctor").Stdout, asidePrefix))
 	r.Own(filepath.Dir(trees[0]))
 	r.Shepherd("reap")
-	is.Equal(pathsIn(filepath.Dir(trees[0])), []string{})
-	is.Equal(pathsIn(r.Path(".git/shepherd/trash")), []string{})
+	is.Equal(files.PathsIn(filepath.Dir(trees[0])), nil)
+	is.Equal(files.PathsIn(r.Path(".git/shepherd/trash")), nil)
 }
 
 func TestARunThatCannotBeDeletedLetsOthersExpire(t *testing.T) {
