@@ -3,8 +3,6 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -22,24 +20,6 @@ import (
 //   - inspect (this file) asks git, and is about as quick as git status;
 //   - search (search.go) walks every folder, for what git does not show;
 //   - verify (verify.go) reads every tracked file, just before the worktree goes.
-
-// contents is what looking into a worktree found.
-type contents struct {
-	// missing reports that the folder is not there, and readable that inspect has read it.
-	missing    bool
-	readable   bool
-	status     git.Status
-	submodules []string
-
-	searched bool
-	// tracked has the index entries whose files are on disk, and absent the paths of the others.
-	tracked []git.IndexEntry
-	absent  []string
-	// saved lists the files and folders that go to the trash, because git does not have them.
-	saved []string
-	// copies lists the included files that are the same as in the main checkout.
-	copies []string
-}
 
 // Inspect looks at a session's worktree as a sweep would just before it removed
 // it, and returns the holds that the worktree and its processes give. It judges no
@@ -235,78 +215,4 @@ func untrackedHold(sub *subject, paths []string) Hold {
 		Detail: "files that git does not track: " + some(paths),
 		Remedy: "commit or remove that, or " + giveItUp(sub),
 	}
-}
-
-func (s *Sweeper) readContents(ctx context.Context, sub *subject) error {
-	index := s.repo.SummarizeIndex(sub.tree.AdminDir)
-	status, err := s.repo.QuickStatus(ctx, *sub.tree, index)
-	if err != nil {
-		return err
-	}
-	untracked := status.Untracked
-	status.Untracked = nil
-	for _, name := range untracked {
-		if s.isNobodysWork(sub.Worktree, name) {
-			status.Ignored = append(status.Ignored, name)
-		} else {
-			status.Untracked = append(status.Untracked, name)
-		}
-	}
-	sub.contents.status = status
-	if index.Plain {
-		return nil
-	}
-	return s.readIndex(ctx, sub.Worktree, "", &sub.contents)
-}
-
-// isNobodysWork reports that an untracked file is as good as ignored. It is a file
-// manager's, or a link such as node_modules, which the pattern "node_modules/" does not match.
-func (s *Sweeper) isNobodysWork(root, name string) bool {
-	switch base := path.Base(name); {
-	case base == ".DS_Store", base == "Thumbs.db":
-		return !strings.HasSuffix(name, "/")
-	case s.Policy.disposable(base):
-		_, notALink := os.Readlink(filepath.Join(root, name))
-		return notALink == nil
-	}
-	return false
-}
-
-// readIndex finds the submodules, and the edits that skip-worktree and assume-unchanged hide.
-// Prefix is "" for the worktree's own index, or else a submodule's path and a slash.
-func (s *Sweeper) readIndex(ctx context.Context, root, prefix string, c *contents) error {
-	dir := filepath.Join(root, prefix)
-	entries, err := s.repo.IndexEntries(ctx, dir)
-	if err != nil {
-		return err
-	}
-	var unwatched []git.IndexEntry
-	for _, entry := range entries {
-		switch {
-		case entry.Mode == git.ModeSubmodule:
-			if err := s.readSubmodule(ctx, root, prefix+entry.Path, c); err != nil {
-				return err
-			}
-		//safety:false hidden edits hold it
-		case entry.SkipWorktree || entry.AssumeUnchanged:
-			unwatched = append(unwatched, entry)
-		}
-	}
-	edited, err := s.repo.Edited(ctx, dir, unwatched)
-	for _, name := range edited {
-		c.status.Changed = append(c.status.Changed, prefix+name)
-	}
-	return err
-}
-
-func (s *Sweeper) readSubmodule(ctx context.Context, root, name string, c *contents) error {
-	if files.Exists(filepath.Join(root, name, ".git")) {
-		c.submodules = append(c.submodules, name)
-		return s.readIndex(ctx, root, name+"/", c)
-	}
-	// Git does not look into the folder of a submodule that is not checked out.
-	if inside, _ := os.ReadDir(filepath.Join(root, name)); len(inside) > 0 {
-		c.status.Untracked = append(c.status.Untracked, name+"/")
-	}
-	return nil
 }
