@@ -93,7 +93,7 @@ func (r CleanRequest) begin(ctx context.Context) (*cleaning, error) {
 	fetched, err := manager.Sweeper.With(job.policy).Fetch(ctx)
 	job.requests = fetched.Requests
 	if !errors.Is(err, sweep.ErrNoRemote) {
-		job.notFetched = manager.Announce(fetched, err)
+		job.notFetched = manager.ExplainFetch(fetched, err)
 	}
 	if job.notFetched != nil && ctx.Err() == nil {
 		r.complain(job.notFetched)

@@ -21,8 +21,8 @@ func (c Caller) open(ctx context.Context) (*session.Manager, error) {
 
 // openWith is open for a request that shapes the plan. It fetches if the options say so.
 //
-// The policy is never changed afterwards. A step that needs other options, such as
-// the sweep after a start, opens the repository again.
+// A step that needs other options, such as the sweep after a start, opens the
+// repository again, or sweeps with a copy from Sweeper.With.
 func (c Caller) openWith(ctx context.Context, options PlanOptions) (*session.Manager, error) {
 	if c.Dir != "" && !isFolder(c.Dir) {
 		return nil, invalidf("%s is %q, which is not a folder", display.Option("cwd"), c.Dir)
@@ -42,7 +42,8 @@ func (c Caller) openWith(ctx context.Context, options PlanOptions) (*session.Man
 		if options.skipRequests {
 			fetch = manager.Sweeper.FetchBranches
 		}
-		if err := manager.Announce(fetch(ctx)); err != nil {
+		fetched, fetchErr := fetch(ctx)
+		if err := manager.ExplainFetch(fetched, fetchErr); err != nil {
 			return nil, err
 		}
 		c.shareLeases(ctx, manager)

@@ -14,11 +14,11 @@ import (
 func (m *Manager) Fetch(ctx context.Context, base string) error {
 	policy := m.Sweeper.Policy
 	policy.Base = base
-	return m.Announce(m.Sweeper.With(policy).FetchBranches(ctx))
+	return m.ExplainFetch(m.Sweeper.With(policy).FetchBranches(ctx))
 }
 
-// Announce tells the user what a fetch found, and words its error for one that an option asked for.
-func (m *Manager) Announce(fetched sweep.Fetched, err error) error {
+// ExplainFetch tells the user what a fetch found. If there is no remote, its error names the option to leave out.
+func (m *Manager) ExplainFetch(fetched sweep.Fetched, err error) error {
 	for _, change := range fetched.NewDefaults {
 		m.Provision.Say("The default branch of %s is now %s. To go on with %s: git config shepherd.base %s",
 			change.Remote, change.Now, change.Was, display.Quote(change.Remote+"/"+change.Was))
