@@ -39,7 +39,7 @@ func (p *program) printEntered(ctx context.Context, entered *report.Entered, ver
 		return
 	}
 	p.out.Line("%s", announcement)
-	finish := fmt.Sprintf("When it is finished, `git shepherd release %s`.", entered.ID)
+	finish := fmt.Sprintf("To finish, `git shepherd merge %s`, or open a pull request.", entered.ID)
 	if !p.caller.Present() {
 		p.hint("Work there with `cd %s`. %s", display.Quote(entered.Worktree), finish)
 		return
