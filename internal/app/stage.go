@@ -42,7 +42,13 @@ func (f workFacts) hasUncommitted() bool {
 
 func (f workFacts) isMerged() bool {
 	verdict := f.Landed.Verdict
-	return !f.Empty && !f.Has(sweep.CodeNoCommits) && (verdict == landed.Landed || verdict == landed.ChangedSince)
+	return !f.hasNoCommit() && (verdict == landed.Landed || verdict == landed.ChangedSince)
+}
+
+func (f workFacts) hasNoCommit() bool {
+	// A plain branch has a grace only while it is new and has no commit.
+	isNewBranch := f.Session == nil && f.Has(sweep.CodeGrace)
+	return f.Empty || f.Has(sweep.CodeNoCommits) || isNewBranch
 }
 
 // isInReview goes by the pull request. Where none is known, work that is pushed whole is taken to be waiting for one.
@@ -158,7 +164,7 @@ func (f workFacts) progress() string {
 	switch {
 	case f.Tip == "":
 		return "it has no branch"
-	case f.Empty || f.Has(sweep.CodeNoCommits):
+	case f.hasNoCommit():
 		return "no commit yet"
 	case f.Unpushed > 0:
 		return display.Count(f.Unpushed, "commit") + " on no remote"
