@@ -77,7 +77,7 @@ func (p Policy) pushedIsEnough(sub *subject) bool {
 }
 
 func onlyPushedHold(sub *subject) Hold {
-	reap := "`git shepherd reap --include-pushed`"
+	reap := "`git shepherd reap --include-pushed " + quote(sub.Branch) + "`"
 	if sub.isSession() {
 		reap = "`git shepherd reap " + sub.Name() + "`"
 	}
@@ -128,6 +128,9 @@ func verdictHold(sub *subject) Hold {
 	result := sub.Landed
 	switch result.Verdict {
 	case landed.ChangedSince:
+		if result.Proof == landed.ByCarried {
+			return carriedHold(result)
+		}
 		return Hold{
 			Code:   CodeChangedSince,
 			Detail: "landed, but " + sub.Base + " has since changed " + some(result.Differing),
@@ -151,5 +154,15 @@ func verdictHold(sub *subject) Hold {
 			Detail: "cannot be judged: " + result.Reason,
 			Remedy: "mend that, or give it up with " + discard,
 		}
+	}
+}
+
+// carriedHold does not say that the base has had the tip's content: the added commits may have dropped some.
+func carriedHold(result landed.Result) Hold {
+	added := "`git diff " + git.Short(result.Tip) + " " + git.Short(result.From) + "`"
+	return Hold{
+		Code:   CodeChangedSince,
+		Detail: "landed with commits that were added to it elsewhere",
+		Remedy: added + " shows them; then `git shepherd clean` or `git shepherd reap --history`",
 	}
 }

@@ -49,12 +49,17 @@ func (e Entry) answersTo(name string) bool {
 		return true
 	case e.Session == nil:
 		return false
+	case e.Unleased() && e.Worktree == name:
+		return true
 	}
 	return e.Session.ID == name || e.Session.Name == name || e.Session.FullID() == name
 }
 
 // uniqueName returns a name that no other entry answers to.
 func (e Entry) uniqueName() string {
+	if e.Unleased() {
+		return e.Worktree
+	}
 	if e.Session != nil {
 		return e.Session.FullID()
 	}

@@ -47,11 +47,11 @@ func (sub *subject) couldBeAbandoned() bool {
 	return sub.notLanded()
 }
 
-// lastEdit returns when an uncommitted file of the worktree last changed, or now if that cannot be told.
+// lastEdit returns when an uncommitted or ignored file of the worktree last changed, or now if that cannot be told.
 func (sub *subject) lastEdit(now time.Time) time.Time {
 	var edited time.Time
 	status := sub.contents.status
-	for _, name := range slices.Concat(status.Changed, status.Untracked) {
+	for _, name := range slices.Concat(status.Changed, status.Untracked, status.Ignored) {
 		path := filepath.Join(sub.Worktree, name)
 		info, err := os.Lstat(path)
 		// A deletion shows in the time of the nearest folder that is left.

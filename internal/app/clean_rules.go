@@ -73,7 +73,7 @@ func (c choice) Holds(_ context.Context, entries []sweep.Entry) ([][]sweep.Hold,
 }
 
 // inReview is the rule that keeps old work whose pull request is still open. It waits
-// for others, and has not been given up.
+// for others, and has not been given up. Offline, that may be true of any pushed work.
 type inReview struct {
 	sweep.BaseRule
 	job *cleaning
@@ -86,11 +86,20 @@ func (r inReview) Holds(ctx context.Context, entries []sweep.Entry) ([][]sweep.H
 			stale = append(stale, entry.Branch)
 		}
 	}
+	askedRemote := r.job.Fetch && r.job.notFetched == nil
 	var open map[string]ledger.PullRequest
-	if len(stale) > 0 && r.job.Fetch && r.job.notFetched == nil {
+	if len(stale) > 0 && askedRemote {
 		open = r.job.openRequestsOf(ctx, r.job.manager, stale...)
 	}
 	return convert(entries, func(entry sweep.Entry) []sweep.Hold {
+		isPushed := entry.Tip != "" && !entry.Empty && entry.Unpushed == 0
+		if entry.Stale && isPushed && !askedRemote {
+			return []sweep.Hold{{
+				Code:   sweep.CodeOnlyPushed,
+				Detail: "it is pushed, and the remote was not asked whether it is in review",
+				Remedy: "run this again, and let it fetch",
+			}}
+		}
 		number := open[entry.Branch].Number
 		// Without a word from the forge, a request is open while the remote has its branch.
 		if number == 0 && entry.Unpushed == 0 {

@@ -43,6 +43,10 @@ func (p *program) printOffer(c *cli.Context, offer *report.Reap) {
 		p.out.Styled(display.Bold, "Nothing to remove. Base: %s.", offer.Base)
 	case offer.DryRun:
 		p.out.Styled(display.Bold, "This would remove %s. Base: %s.", offer.Frees, offer.Base)
+		// The group may have scrolled off the screen by the time that the person is asked.
+		if stale := len(lines[report.GroupStale]); stale > 0 {
+			p.out.Styled(display.Red, "That includes %s whose work has NOT landed.", display.Count(stale, "item"))
+		}
 	default:
 		p.out.Styled(display.Bold, "Removed %s. Base: %s.", offer.Frees, offer.Base)
 	}
@@ -74,9 +78,13 @@ func offerNote(item report.Removed) string {
 
 func (p *program) printProbablyMerged(kept []report.Kept, full bool) {
 	var lines []line
+	var unleased []string
 	for _, item := range kept {
 		if item.Commit == "" {
 			continue
+		}
+		if item.Session == "" && item.Worktree != "" {
+			unleased = append(unleased, item.Worktree)
 		}
 		shown := line{Row: item.Row}
 		shown.Reason = fmt.Sprintf("%d of %s in: %s", item.Held, display.Count(item.Lines, "line"), item.Subject)
@@ -85,8 +93,12 @@ func (p *program) printProbablyMerged(kept []report.Kept, full bool) {
 	if len(lines) == 0 {
 		return
 	}
-	probable := untallied(groupOf("Probably merged with edits: kept, for you to judge", display.Yellow, lines))
-	probable.advice = "`git shepherd why NAME` shows what the base never got; `git shepherd discard NAME` removes it."
+	const title = "Probably merged with edits, or in part: kept, for you to judge"
+	probable := untallied(groupOf(title, display.Yellow, lines))
+	probable.advice = "`git shepherd why NAME` shows what the base lacks; `discard NAME` removes it."
+	if len(unleased) > 0 {
+		probable.advice += " For the worktrees, first `git shepherd adopt " + display.Quote(unleased...) + "`."
+	}
 	p.printGroups(full, probable)
 }
 
@@ -113,6 +125,13 @@ var stayReasons = map[string]string{
 	"locked":            "locked",
 	"operation":         "in a rebase or merge",
 	"ignored-too-large": "with large ignored files",
+	"nested-repository": "with a repository inside",
+	"submodule":         "with work in a submodule",
+	"folder-missing":    "whose folder is missing",
+	"broken-worktree":   "with a broken worktree",
+	"check-failed":      "that cannot be checked",
+	"pane-in-use":       "in use",
+	"stacked":           "needed by other work",
 	"restored":          "restored by undo",
 }
 

@@ -61,8 +61,12 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	p.printField("request", why.RequestInWords())
 	if why.Nearest != "" {
 		p.printField("nearest", report.Short(why.Nearest)+" "+why.NearestSubject)
-		p.printField("", fmt.Sprintf("it has %d of the branch's %s, so the branch was probably merged with edits",
-			why.NearestLines, display.Count(why.NearestOfLines, "changed line")))
+		conclusion := "so the branch was probably merged with edits"
+		if why.LandedUpTo != "" {
+			conclusion = "and later commits have not landed"
+		}
+		p.printField("", fmt.Sprintf("it has %d of the branch's %s, %s",
+			why.NearestLines, display.Count(why.NearestOfLines, "changed line"), conclusion))
 	}
 	p.out.Line("")
 	if len(why.Holds) == 0 {
