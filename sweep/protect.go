@@ -89,11 +89,14 @@ func aliasRoles(f *facts) map[string]string {
 			roles[git.BaseAt(f.config, f.refs, ref.Target).Branch] = defaultBranchRole
 			continue
 		}
-		target := git.ShortName(ref.Target)
-		roles[alias] = "an alias of " + target
-		roles[target] = "the target of the alias " + alias
+		giveAliasRoles(roles, alias, git.ShortName(ref.Target))
 	}
 	return roles
+}
+
+func giveAliasRoles(roles map[string]string, alias, target string) {
+	roles[alias] = "an alias of " + target
+	roles[target] = "the target of the alias " + alias
 }
 
 func (p protection) holds(branch string) []Hold {

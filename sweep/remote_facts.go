@@ -124,12 +124,12 @@ func (s *Sweeper) gatherRemote(ctx context.Context, name string, options RemoteO
 	if options.Requests == nil && settings.Forge.Value(f.config) != "" {
 		return nil, fmt.Errorf("%s is set, so this sweep needs RemoteOptions.Requests", settings.Forge.Key)
 	}
-	listing, err := f.remote.Listing(ctx, append(git.RequestPatterns(), "HEAD")...)
+	listing, err := f.remote.Listing(ctx, append(git.RequestPatterns(), "HEAD", git.Heads+"*")...)
 	if err != nil {
 		return nil, err
 	}
 	f.requestHeads = listing.Refs.RequestHeads()
-	if err := s.readRemoteSettings(ctx, f, listing.DefaultBranch, options); err != nil {
+	if err := s.readRemoteSettings(ctx, f, listing, options); err != nil {
 		return nil, err
 	}
 	if err := s.readRemoteLeases(ctx, f); err != nil {

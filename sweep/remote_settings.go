@@ -27,8 +27,9 @@ type patternList struct {
 
 // readRemoteSettings finds the bases, the protected branches and the limits.
 func (s *Sweeper) readRemoteSettings(
-	ctx context.Context, f *remoteFacts, defaultBranch string, options RemoteOptions,
+	ctx context.Context, f *remoteFacts, listing git.Listing, options RemoteOptions,
 ) error {
+	defaultBranch := listing.DefaultBranch
 	defaultBase := git.BaseAt(f.config, f.refs, f.trackingPrefix()+defaultBranch)
 	if err := s.findRemoteBases(ctx, f, defaultBase); err != nil {
 		return err
@@ -40,7 +41,12 @@ func (s *Sweeper) readRemoteSettings(
 	if err != nil {
 		return err
 	}
-	roles := map[string]string{defaultBranch: defaultBranchRole}
+	roles := map[string]string{}
+	// A push that deletes an alias deletes its target.
+	for alias, target := range listing.Aliases {
+		giveAliasRoles(roles, alias, target)
+	}
+	roles[defaultBranch] = defaultBranchRole
 	for _, base := range f.bases {
 		roles[base.Branch] = "the base"
 	}

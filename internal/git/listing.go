@@ -12,6 +12,8 @@ type Listing struct {
 	Refs Refs
 	// DefaultBranch is the branch that the remote's HEAD names. It is "" if HEAD was not asked for, or names none.
 	DefaultBranch string
+	// Aliases has the target of each symbolic branch, by the branch. Only protocol version 2 tells of them.
+	Aliases map[string]string
 }
 
 // Listing asks the remote for the refs that match the patterns. A tag is given with the commit that it names.
@@ -25,14 +27,16 @@ func (rm *Remote) Listing(ctx context.Context, patterns ...string) (Listing, err
 }
 
 func parseListing(out string) Listing {
-	var listing Listing
+	listing := Listing{Aliases: map[string]string{}}
 	for line := range strings.SplitSeq(out, "\n") {
 		value, name, _ := strings.Cut(line, "\t")
-		branch, symbolic := strings.CutPrefix(value, "ref: "+Heads)
+		target, symbolic := strings.CutPrefix(value, "ref: ")
 		last := len(listing.Refs) - 1
 		switch {
-		case symbolic && name == "HEAD":
-			listing.DefaultBranch = branch
+		case symbolic && name == "HEAD" && strings.HasPrefix(target, Heads):
+			listing.DefaultBranch = ShortName(target)
+		case symbolic && strings.HasPrefix(name, Heads):
+			listing.Aliases[ShortName(name)] = ShortName(target)
 		case !IsID(value) || !strings.HasPrefix(name, "refs/"):
 			// HEAD's commit, or the target of another symbolic ref.
 		case last >= 0 && name == listing.Refs[last].Name+"^{}":
