@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -36,7 +35,13 @@ func (s *Sweeper) deleteOnRemote(ctx context.Context, f *remoteFacts, outcome *O
 	record := s.Ledger.NewRun(string(reaping), f.remote.Name, f.runs)
 	var deletions []git.RefUpdate
 	for _, entry := range going {
-		record.Items = append(record.Items, ledger.Item{Branch: entry.Branch, Tip: entry.Tip, Unconfirmed: true})
+		record.Items = append(record.Items, ledger.Item{
+			Branch:      entry.Branch,
+			Tip:         entry.Tip,
+			Witness:     entry.Landed.Witness,
+			Base:        git.Remotes + entry.Base,
+			Unconfirmed: true,
+		})
 		deletions = append(deletions, git.RefUpdate{Name: git.Heads + entry.Branch, Old: entry.Tip})
 	}
 
@@ -82,40 +87,4 @@ func withRemedy(err error) error {
 		return fmt.Errorf("%w; the next sweep judges it again", err)
 	}
 	return fmt.Errorf("%w; in case it is gone, the trash has it", err)
-}
-
-// tidyRemoteTrash expires the earlier runs that have had their time, and confirms
-// the deletions of a run that was cut short, where their branches are gone.
-func (s *Sweeper) tidyRemoteTrash(ctx context.Context, f *remoteFacts) error {
-	for _, run := range f.runs {
-		if run.Err != nil {
-			continue
-		}
-		// The record is all that shows that a branch was put back, so it lasts as long as that branch.
-		stillHolds := slices.ContainsFunc(f.branches, func(b *remoteBranch) bool { return b.putBackAfter == run.ID })
-		changed := f.confirmDeletions(run.Items)
-		if s.expired(run.Time) && !stillHolds {
-			run.Items = nil
-			changed = true
-		}
-		if !changed {
-			continue
-		}
-		if err := s.Ledger.SaveRun(ctx, &run); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// confirmDeletions confirms the items whose branch is gone, and reports whether it changed any.
-func (f *remoteFacts) confirmDeletions(items []ledger.Item) bool {
-	changed := false
-	for i, item := range items {
-		if item.Unconfirmed && f.tipOf(item.Branch) == "" {
-			items[i].Unconfirmed = false
-			changed = true
-		}
-	}
-	return changed
 }

@@ -30,7 +30,8 @@ func Trash(ctx context.Context, request TrashRequest) (*report.Trash, error) {
 	switch {
 	case request.Remote != "" && request.Forget != "":
 		return nil, invalidf("%s is for this clone's trash; a remote's expires by itself, "+
-			"at its next sweep after shepherd.keep", display.Option("forget"))
+			"at its next sweep after shepherd.keep, or goes with `git push REMOTE --delete refs/shepherd/trash/RUN`",
+			display.Option("forget"))
 	case request.Name != "" && request.Forget != "":
 		return nil, invalidf("%s takes a whole run; leave out %q", display.Option("forget"), request.Name)
 	}

@@ -168,6 +168,7 @@ var guards = map[string]guard{
 	"no more go than the limit":                         script("remote_only_and_max_narrow_a_sweep"),
 	"a mistake in the team's file stops a remote sweep": script("remote_mistaken_limits_delete_nothing"),
 	"an unanswered deletion stays in the trash":         script("remote_unanswered_deletion_stays_undoable"),
+	"a remote's unproved tip does not expire":           script("remote_trash_outlasts_a_rewritten_base"),
 
 	"a remote's unlanded branch stays":      script("remote_sweep_from_ci_and_its_undo"),
 	"a remote's marker stays":               script("remote_sweep_from_ci_and_its_undo"),
