@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
 
@@ -72,9 +74,11 @@ func (f *remoteFacts) askSource(ctx context.Context, source RequestSource) error
 	from := map[string][]Request{}
 	into := map[string][]Request{}
 	for _, request := range open {
-		into[request.Base] = append(into[request.Base], request)
+		base := f.branchMeantBy(request.Base)
+		into[base] = append(into[base], request)
 		if !request.Fork {
-			from[request.Head] = append(from[request.Head], request)
+			head := f.branchMeantBy(request.Head)
+			from[head] = append(from[head], request)
 		}
 	}
 	for _, branch := range f.branches {
@@ -84,6 +88,14 @@ func (f *remoteFacts) askSource(ctx context.Context, source RequestSource) error
 		}
 	}
 	return nil
+}
+
+// branchMeantBy reads a name such as origin/fix as fix, unless the remote has a branch of that very name.
+func (f *remoteFacts) branchMeantBy(name string) string {
+	if f.tipOf(name) != "" {
+		return name
+	}
+	return strings.TrimPrefix(git.ShortName(name), f.remote.Name+"/")
 }
 
 // confirmFastForwards leaves a guess standing only where the source does not name a request's branch.

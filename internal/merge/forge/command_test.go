@@ -43,6 +43,8 @@ func TestADoubtfulCommandFails(t *testing.T) {
 		`echo '[{"number": 1, "headRefName": "a", "baseRefName": "b"}]'`:      "without a head or a base",
 		`echo '[{"id": 1, "head": "a", "base": "b"}]'`:                        "without a number",
 		`echo '[{"number": 1, "head": "a", "base": "b", "state": "active"}]'`: `the state "active"`,
+		`echo '[{"number": 1, "head": "ada:fix", "base": "b"}]'`:              `the head "ada:fix"`,
+		`printf %s '[{"number": 1, "head": "a", "base": "b\r"}]'`:             `the base "b\r"`,
 		`echo "sent $FORGE_TOKEN" >&2; false`:                                 "sent ***",
 		`echo "https://me:hunter2@host/" >&2; false`:                          "https://***@host/",
 		`echo "Authorization: Bearer abc" >&2; false`:                         "Authorization: Bearer ***",

@@ -25,6 +25,8 @@ const (
 	callTimeout = 5 * time.Minute
 	// maxPages stops a source that never reaches its last page. It allows 50,000 open requests or more.
 	maxPages = 1000
+	// neverInABranch has the marks of a label such as owner:fix, and of a name that was cut out of a line badly.
+	neverInABranch = ": \t\r\n"
 )
 
 var (
@@ -59,6 +61,10 @@ func (r Request) validate() error {
 		return fmt.Errorf("it gave #%d the state %q, which is not open, merged or closed", r.Number, r.State)
 	case r.State == ledger.PullOpen && (r.Base == "" || (r.Head == "" && !r.Fork)):
 		return fmt.Errorf("it gave #%d without a head or a base", r.Number)
+	case r.State == ledger.PullOpen && strings.ContainsAny(r.Base, neverInABranch):
+		return fmt.Errorf("it gave #%d the base %q, which is not the bare name of a branch", r.Number, r.Base)
+	case r.State == ledger.PullOpen && !r.Fork && strings.ContainsAny(r.Head, neverInABranch):
+		return fmt.Errorf("it gave #%d the head %q, which is not the bare name of a branch", r.Number, r.Head)
 	}
 	return nil
 }
