@@ -3,6 +3,9 @@ package sweep
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
+	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -29,9 +32,12 @@ func (f *remoteFacts) restore(ctx context.Context, _ ledger.Run, items []Restore
 	for i := range items {
 		item := &items[i]
 		tipNow := f.tipOf(item.Branch)
+		inTheWay := f.branchInTheWayOf(item.Branch)
 		switch {
 		case item.Branch == "" || item.Tip == "":
 			item.Err = errors.New("its record names no branch")
+		case inTheWay != "":
+			item.Err = fmt.Errorf("the branch %s is in the way of its name; rename that, and undo again", inTheWay)
 		case tipNow == "":
 			pushed = append(pushed, item)
 			creations = append(creations, git.RefUpdate{Name: git.Heads + item.Branch, New: item.Tip})
@@ -42,4 +48,17 @@ func (f *remoteFacts) restore(ctx context.Context, _ ledger.Run, items []Restore
 	for i, err := range f.remote.Push(ctx, creations...) {
 		pushed[i].Err = err
 	}
+}
+
+// branchInTheWayOf returns a branch whose name would be a folder of the given name, or would lie in it.
+func (f *remoteFacts) branchInTheWayOf(name string) string {
+	if below := f.refs.Under(f.trackingPrefix() + name + "/"); len(below) > 0 {
+		return strings.TrimPrefix(below[0].Name, f.trackingPrefix())
+	}
+	for above := path.Dir(name); above != "." && above != "/"; above = path.Dir(above) {
+		if f.tipOf(above) != "" {
+			return above
+		}
+	}
+	return ""
 }
