@@ -107,6 +107,9 @@ func (p *protectSettings) add(source string, patterns []string) error {
 			p.warn(source, "the pattern %s is read as %s; write that instead", pattern, meant)
 		case strings.ContainsAny(pattern, "~:") || strings.HasPrefix(pattern, "^"):
 			p.warn(source, "the pattern %s can match no branch; use a name, with * for any text", pattern)
+		case strings.ContainsAny(pattern, "{}|") || strings.HasSuffix(pattern, "$"):
+			p.warn(source, "the pattern %s takes {, }, | and $ as they stand; list the names, with * for any text",
+				pattern)
 		}
 	}
 	return nil
