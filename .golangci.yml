@@ -93,6 +93,7 @@ linters:
             - github.com/gitshepherd/git-shepherd/internal/report
             - github.com/gitshepherd/git-shepherd/internal/display
             - github.com/gitshepherd/git-shepherd/herdr$
+            - github.com/gitshepherd/git-shepherd/internal/files$ # for the byte order mark of its input
           deny:
             - pkg: github.com/gitshepherd/git-shepherd
               desc: a face parses, calls a use case in app, and renders

@@ -21,7 +21,7 @@ type ReapRequest struct {
 
 // Reap removes the sessions and branches that are spent, as one run that Undo can bring back.
 func Reap(ctx context.Context, request ReapRequest) (*report.Reap, error) {
-	if request.Remote != "" || request.RemoteLimits.given() {
+	if request.Remote != "" || request.limited() {
 		return reapRemote(ctx, request)
 	}
 	manager, err := request.openWith(ctx, request.PlanOptions)

@@ -30,7 +30,7 @@ type RemoteLimits struct {
 	Max *int
 }
 
-func (l RemoteLimits) given() bool { return len(l.Only) > 0 || l.Max != nil }
+func (l RemoteLimits) limited() bool { return len(l.Only) > 0 || l.Max != nil }
 
 // RemoteRequest names a remote, and shapes the plan for its branches.
 type RemoteRequest struct {

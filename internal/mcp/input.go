@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/gitshepherd/git-shepherd/internal/files" //nolint:depguard // Only for TrimBOM.
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 const (

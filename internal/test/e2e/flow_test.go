@@ -80,11 +80,10 @@ func (f *flow) merges(number int, branch string) {
 func (f *flow) closes(branch string) { f.Origin.Git("update-ref", "-d", "refs/heads/"+branch) }
 
 // fork opens a pull request whose commits this clone has never seen, and whose branch is elsewhere.
-func (f *flow) fork(number int) *testrepo.Repo {
+func (f *flow) fork(number int) {
 	theirs := f.Clone()
 	theirs.Commit("theirs", fmt.Sprint("fork", number), "done\n")
 	theirs.Git("push", "-q", "origin", fmt.Sprintf("HEAD:refs/pull/%d/head", number))
-	return theirs
 }
 
 func (f *flow) flags(m member) ledger.Flags {

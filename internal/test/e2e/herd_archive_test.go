@@ -46,7 +46,7 @@ func (s herdServer) runs() bool { return s.State() == proc.Running }
 func (s herdServer) key() string { return fmt.Sprintf("process:%d:%s", s.PID, s.Start) }
 
 func TestArchiveKillsOnlyWhatIsFoundAgainAndChosen(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		m := h.start("a", "go")
 		neighbour := m.Worktree + "-2"
 		h.is.NoErr(os.Mkdir(neighbour, 0o755))

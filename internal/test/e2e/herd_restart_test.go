@@ -165,7 +165,7 @@ func TestAnAgentOutOfReachFailsHaltDownAndDoctor(t *testing.T) {
 }
 
 func TestResumeAllBringsBackWhatACrashInterrupted(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		all := h.startAll(
 			[]string{"claude", "quince"},
 			[]string{"codex", "medlar", "--agent", "codex"},
@@ -199,7 +199,7 @@ func TestTheScreenOutranksHerdrsIdle(t *testing.T) {
 }
 
 func TestASessionsStateIsOfferedToTheSidebar(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		m := h.start("a", "go")
 		shown := func() string {
 			if h.tmux != nil {

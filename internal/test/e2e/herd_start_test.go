@@ -25,7 +25,7 @@ func (h *herd) file(name, content string) string {
 }
 
 func TestStartGivesAnAgentItsTask(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		m := member{
 			h: h,
 			AgentSession: testrepo.JSON[report.AgentSession](
@@ -71,7 +71,7 @@ func TestStartGivesAnAgentItsTask(t *testing.T) {
 }
 
 func TestStartOtherAgents(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		all := h.startAll(
 			[]string{"codex", "!ls", "--agent", "codex"},
 			[]string{"gemini", "two\nlines", "--agent", "gemini"},
@@ -101,7 +101,7 @@ func TestStartOtherAgents(t *testing.T) {
 }
 
 func TestStartHereUsesTheMainCheckout(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		m := h.start("boss", "watch them", "--here", "--image", h.file("a.png", herdPNG))
 		h.is.Equal([]string{m.Branch, m.Worktree}, []string{"", h.Dir})
 		h.is.Equal(h.Git("status", "--porcelain"), "")
@@ -184,7 +184,7 @@ func TestStartIsUndoneWhenHerdrFails(t *testing.T) {
 }
 
 func TestStartIsUndoneWhenTheAgentFails(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		h.file("untrusted", "")
 		for _, kind := range []string{"claude", "codex"} { // herdr knows only the first one's question
 			h.says(

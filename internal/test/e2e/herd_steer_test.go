@@ -260,7 +260,7 @@ func TestResumeReusesALiveAgentAndRestoresADeadOne(t *testing.T) {
 }
 
 func TestRetrySteersTheLiveAndResumesTheDead(t *testing.T) {
-	inHerdrAndTmux(t, func(t *testing.T, h *herd) {
+	inHerdrAndTmux(t, func(_ *testing.T, h *herd) {
 		all := h.startAll(
 			[]string{"live", "[limit]"},
 			[]string{"dead", "[limit]"},

@@ -165,9 +165,9 @@ func BenchmarkIdleWatch(b *testing.B) {
 		f.is.NoErr(err)
 		if n < open {
 			proposer := member{h: f.herd}
-			proposer.ID = started.Entry.Session.ID
-			proposer.Branch = started.Entry.Branch
-			proposer.Worktree = started.Entry.Worktree
+			proposer.ID = started.Session.ID
+			proposer.Branch = started.Branch
+			proposer.Worktree = started.Worktree
 			queue = append(queue, proposer.proposes(n+1).ID)
 		}
 	}
