@@ -242,7 +242,10 @@ func adviceAfterUndo(ctx context.Context, repo *git.Repo, restored []report.Item
 	if len(restored) == 0 {
 		return nil
 	}
-	advice, err := queue.HowToTakeBack(ctx, repo, convert(restored, func(item report.Item) string { return item.Tip }))
+	work := convert(restored, func(item report.Item) queue.Work {
+		return queue.Work{Name: cmp.Or(item.Session, item.Branch), Tip: item.Tip}
+	})
+	advice, err := queue.HowToTakeBack(ctx, repo, work)
 	if err != nil {
 		return []string{"Whether a base still has their merges could not be read: " + err.Error()}
 	}

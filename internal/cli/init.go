@@ -86,7 +86,8 @@ func (g initGuide) Adopted(session report.Named) {
 
 func (g initGuide) Measured(done *report.Init) {
 	g.say("A sweep would free %s.", done.Sweep)
-	g.say("With --history, which adds work that landed and has changed since: %s.", done.SweepWithHistory)
+	g.say("With --history it would free %s. That also takes landed work whose files have changed since.",
+		done.SweepWithHistory)
 }
 
 func (g initGuide) ShouldUseHistory() bool {

@@ -105,7 +105,7 @@ func (m *merge) moveBase(ctx context.Context) error {
 		return err
 	}
 	ref := git.Heads + m.base.branch
-	reason := reflogMessage(m.entry.Tip, m.base.onto)
+	reason := reflogMessage(Work{Name: m.entry.Name(), Tip: m.entry.Tip}, m.base.onto)
 	if m.base.checkout == nil {
 		err = m.repo.MoveBranch(ctx, reason, git.RefUpdate{Name: ref, Old: m.base.tip, New: m.result})
 	} else {

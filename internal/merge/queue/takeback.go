@@ -10,25 +10,32 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// The base's reflog is the record of a merge: which tip was merged, and onto which commit.
-const reflogFormat = "merge by shepherd of %s onto %s"
+// Work is a session at one tip. The tip alone would not do: a session that starts after a
+// fast-forward has the tip of the one that was merged.
+type Work struct{ Name, Tip string }
 
-func reflogMessage(tip, onto string) string { return fmt.Sprintf(reflogFormat, tip, onto) }
+// The base's reflog is the record of a merge: which work was merged, and onto which commit.
+const reflogFormat = "merge by shepherd of %s at %s onto %s"
+
+func reflogMessage(work Work, onto string) string {
+	return fmt.Sprintf(reflogFormat, work.Name, work.Tip, onto)
+}
 
 // move is a base's step from one commit to another.
 type move struct{ from, to string }
 
-// movesOf finds the merges of the tips in a reflog, newest first. Merges that follow each other are one move.
-func movesOf(log []git.ReflogEntry, tips []string) []move {
+// movesOf finds the merges of some work in a reflog, newest first. Merges that follow each other are one move.
+func movesOf(log []git.ReflogEntry, wanted []Work) []move {
 	var moves []move
 	for _, entry := range log {
-		var tip, onto string
+		var merged Work
+		var onto string
 		message, _, _ := strings.Cut(entry.Message, ":") // Git adds ": Fast-forward".
-		if _, err := fmt.Sscanf(message, reflogFormat, &tip, &onto); err != nil {
+		if _, err := fmt.Sscanf(message, reflogFormat, &merged.Name, &merged.Tip, &onto); err != nil {
 			continue
 		}
 		// A move that ends where it began only caught up with the remote.
-		if !slices.Contains(tips, tip) || onto == entry.ID {
+		if !slices.Contains(wanted, merged) || onto == entry.ID {
 			continue
 		}
 		if last := len(moves) - 1; last >= 0 && moves[last].from == entry.ID {
@@ -40,8 +47,8 @@ func movesOf(log []git.ReflogEntry, tips []string) []move {
 	return moves
 }
 
-// HowToTakeBack says, for each branch that still has a merge of one of the tips, how to take that out again.
-func HowToTakeBack(ctx context.Context, repo *git.Repo, tips []string) ([]string, error) {
+// HowToTakeBack says, for each branch that still has a merge of some of the work, how to take that out again.
+func HowToTakeBack(ctx context.Context, repo *git.Repo, work []Work) ([]string, error) {
 	refs, err := repo.Refs(ctx, git.Heads, git.Remotes)
 	if err != nil {
 		return nil, err
@@ -56,7 +63,7 @@ func HowToTakeBack(ctx context.Context, repo *git.Repo, tips []string) ([]string
 	}
 	var advice []string
 	for _, ref := range refs.Under(git.Heads) {
-		for _, step := range movesOf(logs[ref.Name], tips) {
+		for _, step := range movesOf(logs[ref.Name], work) {
 			// An error means that gc took the commit, so the branch no longer has it.
 			if stillThere, _ := repo.IsAncestor(ctx, step.to, ref.ID); !stillThere {
 				continue

@@ -11,6 +11,7 @@ import (
 var corpora = flag.String("corpora", "squash,rebase", "the pull-request corpora to score")
 
 func TestCorpus(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	for name := range strings.SplitSeq(*corpora, ",") {
 		t.Run(name, func(t *testing.T) {

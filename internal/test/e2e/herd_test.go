@@ -49,6 +49,9 @@ func inHerdrAndTmux(t *testing.T, test func(*testing.T, *herd)) {
 	t.Parallel()
 	for _, program := range multiplexers {
 		t.Run(string(program), func(t *testing.T) {
+			if program == pane.Tmux {
+				testrepo.Slow(t) // The contract suite in fleet/pane always runs on tmux.
+			}
 			t.Parallel()
 			test(t, herdIn(t, program, herdrtest.Options{}))
 		})

@@ -73,6 +73,7 @@ func TestOverSmartHTTP(t *testing.T) {
 }
 
 func TestRemoteSweepMakesFewCalls(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	is := is.New(t)
 	r := testrepo.New(t)

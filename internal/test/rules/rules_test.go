@@ -89,6 +89,7 @@ func test(pkg, pattern string) guard { return guard{pkg: pkg, pattern: pattern} 
 func (p *switchedProduct) run(t *testing.T, g guard, rule string) testrepo.Result {
 	module := &testrepo.Repo{T: t, Dir: filepath.Join(testrepo.ModuleRoot(), g.pkg)}
 	cmd := module.Command(p.testBinary(t, g.pkg), "-test.failfast", "-test.run", g.pattern)
-	cmd.Env = append(testrepo.BuildEnv(), "SHEPHERD_TEST_BINARY="+p.binary, testrepo.DisabledRule+"="+rule)
+	cmd.Env = append(testrepo.BuildEnv(),
+		"SHEPHERD_TEST_SLOW=1", "SHEPHERD_TEST_BINARY="+p.binary, testrepo.DisabledRule+"="+rule)
 	return testrepo.Run(t, cmd)
 }

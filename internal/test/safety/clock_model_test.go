@@ -58,6 +58,7 @@ var lifeOfASession = strings.Fields(`
 var harmless = []string{"commit", "edit", "push", "delete", "squash", "rebase", "revert", "wait"}
 
 func TestRandomSequencesExpireOnlyWhatMayGo(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	ctx := t.Context()
 	seen := map[string]int{}

@@ -40,6 +40,7 @@ func inSample(m machine, fault, call, calls int) bool {
 }
 
 func TestFaultAtEveryGitCall(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	for name, command := range faultables {
 		for _, m := range machines {
@@ -79,6 +80,7 @@ func tryFaults(t *testing.T, m machine, command faultable) {
 }
 
 func TestFullDisk(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	for name, command := range faultables {
 		t.Run(name, func(t *testing.T) {
@@ -118,6 +120,7 @@ func mountSmallDisk(t *testing.T) *testrepo.Repo {
 }
 
 func TestUnwritableFolder(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	places := []string{
 		"../repo.worktrees",

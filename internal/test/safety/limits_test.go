@@ -86,6 +86,7 @@ func TestManyPaths(t *testing.T) {
 }
 
 func TestLongFileOfNearIdenticalLines(t *testing.T) {
+	testrepo.Slow(t)
 	for name, test := range map[string]struct {
 		distinct int
 		verdict  string

@@ -40,6 +40,7 @@ type move struct {
 }
 
 func TestRandomSequencesLoseNothing(t *testing.T) {
+	testrepo.Slow(t)
 	t.Parallel()
 	seen := &tally{counts: map[string]int{}}
 	t.Cleanup(func() { seen.check(t) })

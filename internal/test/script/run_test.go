@@ -16,6 +16,7 @@ import (
 
 // run runs a program in the script's folder. "shepherd" is the product, and "sh" takes a script.
 func (s *script) run(name string, args ...string) testrepo.Result {
+	ranRelease := name == s.Getenv("released")
 	switch name {
 	case "shepherd":
 		name = testrepo.Binary(s)
@@ -39,7 +40,10 @@ func (s *script) run(name string, args ...string) testrepo.Result {
 	} else {
 		s.Check(err)
 	}
-	s.Check(schema.Check(result.Stdout))
+	// The released program lacks the fields that came after it.
+	if !ranRelease {
+		s.Check(schema.Check(result.Stdout))
+	}
 	return result
 }
 

@@ -34,6 +34,14 @@ func Shared(t Skipper, parts ...string) string {
 	return path
 }
 
+// Slow skips a test that takes many seconds, unless SHEPHERD_TEST_SLOW is set, as it is in CI.
+func Slow(t Skipper) {
+	t.Helper()
+	if os.Getenv("SHEPHERD_TEST_SLOW") == "" {
+		t.Skipf("this test is slow: set SHEPHERD_TEST_SLOW=1 to run it")
+	}
+}
+
 // NeedProgram skips the test unless a program is on PATH.
 func NeedProgram(t Skipper, name string) {
 	t.Helper()

@@ -18,6 +18,7 @@ func Released(t Skipper) string {
 	if given := os.Getenv("SHEPHERD_TEST_RELEASED"); given != "" {
 		return given
 	}
+	Slow(t)
 	binary, err := buildReleased()
 	if err != nil {
 		Missing(t, "this test needs the project's history, or the released binary in SHEPHERD_TEST_RELEASED: %v", err)
