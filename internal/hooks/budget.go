@@ -22,7 +22,11 @@ func withinBudget(ctx context.Context, m *session.Manager, config *git.Config) (
 	}
 	now := time.Now()
 	forTeardowns := budget * 7 / 10
-	m.Provision.Hook = &provision.HookLimits{BeginBy: now.Add(forTeardowns / 2), EndBy: now.Add(forTeardowns)}
+	m.Provision.Hook = &provision.HookLimits{
+		BeginBy:  now.Add(forTeardowns / 2),
+		EndBy:    now.Add(forTeardowns),
+		Patience: budget / 25,
+	}
 	cause := fmt.Errorf("the hook stopped after %s; run `git shepherd reap`, or raise %s",
 		budget, settings.HookTimeout.Key)
 	limited, cancel := context.WithTimeoutCause(ctx, budget, cause)

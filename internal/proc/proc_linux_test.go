@@ -29,6 +29,20 @@ func TestAZombieIsGone(t *testing.T) {
 	}
 }
 
+func TestAGroupOfZombiesDoesNotRun(t *testing.T) {
+	is := is.New(t)
+	cmd := exec.Command("sleep", "600")
+	Detach(cmd)
+	is.NoErr(cmd.Start())
+	defer cmd.Wait() //nolint:errcheck // it is killed
+	ranBefore := GroupRuns(cmd.Process.Pid)
+	is.NoErr(cmd.Process.Kill())
+	is.True(ranBefore)
+	for deadline := time.Now().Add(time.Minute); GroupRuns(cmd.Process.Pid); time.Sleep(time.Millisecond) {
+		is.True(time.Now().Before(deadline))
+	}
+}
+
 // A link stands in for a file system that ignores case and Unicode form: two spellings lead to one folder.
 func TestAProcessIsFoundUnderAnotherSpelling(t *testing.T) {
 	is := is.New(t)

@@ -1,6 +1,7 @@
 package provision
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,10 +24,12 @@ type script struct {
 	log    string
 	// contained takes the terminal away from it, and ends whatever it leaves running.
 	contained bool
+	// patience, if set, replaces usualPatience.
+	patience time.Duration
 }
 
-// patience is how long a process gets to end by itself, and again after it is asked to.
-const patience = 2 * time.Second
+// usualPatience is how long a process gets to end by itself, and again after it is asked to.
+const usualPatience = 2 * time.Second
 
 func (s script) run(ctx context.Context) (err error) {
 	output := s.output
@@ -43,7 +46,7 @@ func (s script) run(ctx context.Context) (err error) {
 	cmd.Env = slices.Concat(git.Environ(), s.env, []string{"PWD=" + s.dir})
 	cmd.Stdout = output
 	cmd.Stderr = output
-	cmd.WaitDelay = patience
+	cmd.WaitDelay = cmp.Or(s.patience, usualPatience)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if s.contained {
 		endGroup := contain(ctx, cmd)

@@ -23,6 +23,8 @@ type HookLimits struct {
 	BeginBy time.Time
 	// EndBy is when a teardown that still runs is stopped.
 	EndBy time.Time
+	// Patience is how long a teardown's processes get at each step of ending them.
+	Patience time.Duration
 }
 
 var errOutlastedHook = errors.New("its teardown takes longer than a hook may")
@@ -163,6 +165,9 @@ func (p *Provisioner) runTeardown(ctx context.Context, e sweep.Entry, commands [
 		return err
 	}
 	step := script{dir: e.Worktree, env: p.variables(e, s), log: p.path(e.Session.ID, "teardown.log"), contained: true}
+	if p.Hook != nil {
+		step.patience = min(p.Hook.Patience, usualPatience)
+	}
 	for _, line := range commands {
 		step.line = line
 		err = step.run(ctx)
