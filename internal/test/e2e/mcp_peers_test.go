@@ -72,6 +72,8 @@ func TestPluginInRealClaudeCode(t *testing.T) {
 	t.Parallel()
 	r := testrepo.New(t).With("CLAUDE_CONFIG_DIR=" + testrepo.TempDir(t))
 	s := testrepo.JSON[report.Session](r, "start", "task")
+	// The end hook releases only a session that has a commit.
+	r.At(s.Worktree).Git("commit", "--allow-empty", "-m", "work")
 	const tool = "mcp__plugin_shepherd_shepherd__shepherd_session"
 	var listed, visit atomic.Value
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
