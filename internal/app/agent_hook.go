@@ -40,8 +40,6 @@ type hookEvent struct {
 	agentstatus.Event
 	Conversation string `json:"session_id"`
 	Dir          string `json:"cwd"`
-	// Reason says why a conversation ends.
-	Reason string `json:"reason"`
 	// WorktreeName is the worktree to make, and WorktreePath the one to remove.
 	WorktreeName string `json:"name"`
 	WorktreePath string `json:"worktree_path"`
@@ -134,6 +132,9 @@ func (r AgentHookRequest) tendLease(ctx context.Context, event hookEvent) (*repo
 	if err != nil {
 		return nil, err
 	}
+	if event.CutsOff(r.Agent) {
+		return &report.AgentHook{}, keepForResume(ctx, manager, event)
+	}
 	briefing, err := recall.Handle(ctx, manager, recall.Event{
 		Name:         event.Name,
 		Conversation: event.Conversation,
@@ -144,4 +145,19 @@ func (r AgentHookRequest) tendLease(ctx context.Context, event hookEvent) (*repo
 	}
 	told := report.ClaudeContext{Event: event.Name, Text: briefing}
 	return &report.AgentHook{Briefing: &report.ClaudeHook{Output: told}}, nil
+}
+
+// keepForResume renews the lease of an agent that a signal ended. `resume --all` passes over a released session.
+func keepForResume(ctx context.Context, manager *session.Manager, event hookEvent) error {
+	// An end without a reason is noted, and releases nothing.
+	end := recall.Event{Name: event.Name, Conversation: event.Conversation}
+	if _, err := recall.Handle(ctx, manager, end); err != nil {
+		return err
+	}
+	entry, found, err := recall.SessionAt(ctx, manager)
+	if !found || entry.Session.Released != nil {
+		return err
+	}
+	_, err = manager.Ledger.Renew(ctx, entry.Session.ID)
+	return err
 }

@@ -22,7 +22,7 @@ type Status string
 // The statuses.
 const (
 	Blocked     Status = "blocked"     // it asks a question, or for permission
-	Interrupted Status = "interrupted" // its process died, and no hook said goodbye
+	Interrupted Status = "interrupted" // a crash or a reboot ended it
 	Done        Status = "done"        // it has finished a turn that its owner has not seen
 	Working     Status = "working"
 	Idle        Status = "idle"
@@ -45,6 +45,8 @@ type Agent struct {
 	Session string         `json:"session,omitempty"`
 	Process *proc.Identity `json:"process,omitempty"`
 	Tmux    TmuxPane       `json:"tmux,omitzero"`
+	// CutOff notes that a signal ended the agent. It counts as interrupted only once its machine or its tmux has ended.
+	CutOff bool `json:"cut_off,omitempty"`
 	// Transcript had TranscriptSize bytes when the status was written.
 	Transcript     string `json:"transcript,omitempty"`
 	TranscriptSize int64  `json:"transcript_size,omitempty"`

@@ -5,6 +5,8 @@ type Event struct {
 	Name string `json:"hook_event_name"`
 	// Source says why a conversation starts.
 	Source string `json:"source"`
+	// Reason says why a conversation ends.
+	Reason string `json:"reason"`
 	// Notification says what a Notification is about.
 	Notification string `json:"notification_type"`
 	Transcript   string `json:"transcript_path"`

@@ -30,7 +30,10 @@ func (s Store) Agents() Agents {
 		if !isStatus {
 			continue
 		}
-		if agent, found := s.read(conversation); found {
+		agent, found := s.read(conversation)
+		if agent.CutOff && !agent.lostItsHost() {
+			s.forgetIfClosed(agent)
+		} else if found {
 			agents = append(agents, agent.corrected())
 		}
 	}
@@ -41,7 +44,7 @@ func (s Store) Agents() Agents {
 // Hear records what an event says of an agent. It reports the new status, and whether that is a change.
 func (s Store) Hear(event Event, agent Agent) (status Status, changed bool, err error) {
 	if event.Ends() {
-		return "", false, files.IgnoreMissing(os.Remove(s.path(agent.Conversation)))
+		return "", false, s.hearEnd(event, agent)
 	}
 	if event.Name == "SessionStart" {
 		s.forgetDead(agent.Worktree)

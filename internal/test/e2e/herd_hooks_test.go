@@ -1,0 +1,41 @@
+package e2e
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
+)
+
+// claudeHook runs the plugin's hook as the Claude Code with that pid would, in a terminal.
+// Detail is one more field of the event.
+func (m member) claudeHook(pid int, event, conversation, detail string) {
+	m.h.t.Helper()
+	hook := m.tree().With("CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_PID="+strconv.Itoa(pid)).
+		Command("git-shepherd", "claude-hook")
+	hook.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"cwd":%q,"transcript_path":%q,%s}`,
+		event, conversation, m.Worktree, m.transcript(conversation), detail))
+	run := testrepo.Run(m.h.t, hook)
+	m.h.is.Equal(run.Stderr, "")
+	m.h.is.Equal(run.Code, 0)
+}
+
+// transcript makes Claude Code's file for a conversation, and returns its path.
+func (m member) transcript(conversation string) string {
+	slug := strings.Map(dashUnlessAlphanumeric, m.Worktree)
+	return m.h.file(".claude/projects/"+slug+"/"+conversation+".jsonl", "")
+}
+
+func TestAnAgentWithCommitsIsResumedThoughItsEndHookRanAtTheCrash(t *testing.T) {
+	h := newTmuxHerd(t)
+	m := h.start("worker", "go")
+	m.tree().Git("commit", "--allow-empty", "-m", "work")
+
+	m.claudeHook(m.record().Pane.Agent.PID, "SessionEnd", m.Agent.Conversation, `"reason":"other"`)
+	h.crash(m)
+
+	m.awaitStatus("interrupted")
+	h.says(0, herdArgs("resume --all"), "worker: resumed")
+}
