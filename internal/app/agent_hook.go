@@ -135,6 +135,11 @@ func (r AgentHookRequest) tendLease(ctx context.Context, event hookEvent) (*repo
 	if event.CutsOff(r.Agent) {
 		return &report.AgentHook{}, keepForResume(ctx, manager, event)
 	}
+	if event.Switches() {
+		if err := r.followConversation(ctx, manager, event); err != nil {
+			r.complain(err)
+		}
+	}
 	briefing, err := recall.Handle(ctx, manager, recall.Event{
 		Name:         event.Name,
 		Conversation: event.Conversation,
@@ -160,4 +165,18 @@ func keepForResume(ctx context.Context, manager *session.Manager, event hookEven
 	}
 	_, err = manager.Ledger.Renew(ctx, entry.Session.ID)
 	return err
+}
+
+// followConversation tells the session which conversation its agent now has. tmux does not know that.
+func (r AgentHookRequest) followConversation(ctx context.Context, manager *session.Manager, event hookEvent) error {
+	entry, found, err := recall.SessionAt(ctx, manager)
+	if !found {
+		return err
+	}
+	agents, err := fleetOf(ctx, manager)
+	if err != nil {
+		return err
+	}
+	speaker := agentstatus.Caller(r.Agent, event.Conversation, entry.Worktree, entry.Session.ID)
+	return agents.SessionOf(entry).FollowConversation(ctx, speaker)
 }

@@ -15,6 +15,9 @@ type Event struct {
 // Ends reports that the conversation is over.
 func (e Event) Ends() bool { return e.Name == "SessionEnd" }
 
+// Switches reports that an agent which already runs may have moved to another conversation.
+func (e Event) Switches() bool { return e.Name == "SessionStart" && e.Source != "startup" }
+
 // after returns the status that follows the event. It is the status before, if the event says nothing new.
 func (e Event) after(before Status) Status {
 	switch e.Name {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -38,4 +39,18 @@ func TestAnAgentWithCommitsIsResumedThoughItsEndHookRanAtTheCrash(t *testing.T) 
 
 	m.awaitStatus("interrupted")
 	h.says(0, herdArgs("resume --all"), "worker: resumed")
+}
+
+func TestResumeFollowsAClearOfThePanesOwnAgent(t *testing.T) {
+	const cleared = "11111111-1111-4111-8111-111111111111"
+	const strangers = "22222222-2222-4222-8222-222222222222"
+	h := newTmuxHerd(t)
+	m := h.start("worker", "go")
+
+	m.claudeHook(m.record().Pane.Agent.PID, "SessionStart", cleared, `"source":"clear"`)
+	m.claudeHook(os.Getpid(), "SessionStart", strangers, `"source":"clear"`)
+	h.says(0, herdArgs("resume worker --force"), "Resumed session")
+
+	args, _ := m.lastStart()
+	h.is.True(strings.Contains(args, "--resume "+cleared))
 }
