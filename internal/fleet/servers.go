@@ -101,13 +101,21 @@ func (f *Fleet) ReadyServer(ctx context.Context) (pane.Server, error) {
 	return server, nil
 }
 
+// callersOwn begins each variable that we, git or Claude Code set for one command or one conversation.
+var callersOwn = []string{
+	"GIT_SHEPHERD_", "GIT_EXEC_PATH=", "GIT_CONFIG_PARAMETERS=",
+	"CLAUDECODE=", "CLAUDE_PID=", "CLAUDE_PROJECT_DIR=", "CLAUDE_EFFORT=", "AI_AGENT=", "CLAUDE_CODE_ENTRYPOINT=",
+	"CLAUDE_CODE_SESSION_ID=", "CLAUDE_CODE_SESSION_ATTENDED=", "CLAUDE_CODE_CHILD_", "CLAUDE_CODE_MESSAGING_",
+}
+
 // ServerEnv returns the environment for a new server. Every pane inherits it, so it
 // leaves out what belongs to the caller's own session, agent and git.
 func ServerEnv() []string {
-	prefixes := []string{"GIT_SHEPHERD_", "GIT_EXEC_PATH=", "GIT_CONFIG_PARAMETERS=", "CLAUDECODE="}
+	// Claude Code sets this for its commands. In the user's own windows, git would never open an editor.
+	const noEditor = "GIT_EDITOR=true"
 	ownTempDir := "TMPDIR=" + os.Getenv(scratch.Var)
 	return slices.DeleteFunc(git.Environ(), func(entry string) bool {
 		hasPrefix := func(prefix string) bool { return strings.HasPrefix(entry, prefix) }
-		return entry == ownTempDir || slices.ContainsFunc(prefixes, hasPrefix)
+		return entry == ownTempDir || entry == noEditor || slices.ContainsFunc(callersOwn, hasPrefix)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -138,4 +139,17 @@ func dashUnlessAlphanumeric(r rune) rune {
 		return r
 	}
 	return '-'
+}
+
+func TestAServerThatAnAgentStartsKeepsNothingOfThatAgent(t *testing.T) {
+	h := newTmuxHerd(t)
+	agents := []string{"GIT_EDITOR=true", "CLAUDE_PID=1", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_MESSAGING_TOKEN=x"}
+	const users = "CLAUDE_CODE_USE_BEDROCK=1"
+	h.With(agents...).With(users).Shepherd("start", "--agent", "claude", "--prompt", "go")
+
+	inherited := strings.Split(h.tmux.Run("show-environment", "-g"), "\n")
+	h.is.True(slices.Contains(inherited, users))
+	for _, variable := range agents {
+		h.is.True(!slices.Contains(inherited, variable))
+	}
 }
