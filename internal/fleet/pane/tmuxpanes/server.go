@@ -71,9 +71,11 @@ func Find(ctx context.Context, session string, timeout time.Duration, env []stri
 
 // CallersSocket returns the socket of the tmux that this process runs in, or "".
 func CallersSocket() string {
-	socket, _, _ := strings.Cut(os.Getenv("TMUX"), ",")
-	return socket
+	return afterSocket.ReplaceAllString(os.Getenv("TMUX"), "")
 }
+
+// afterSocket is the server's pid and the session in $TMUX. The socket's path may have commas of its own.
+var afterSocket = regexp.MustCompile(`,\d+,-?\d+$`)
 
 // defaultSocket returns the socket that a plain `tmux` uses, and makes its folder as tmux would.
 func defaultSocket() (string, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
+	"github.com/gitshepherd/git-shepherd/internal/fleet/pane/tmuxpanes"
 	"github.com/gitshepherd/git-shepherd/internal/test/herdrtest"
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
@@ -94,4 +95,9 @@ func TestAPaneThatTakesNoInputSaysSo(t *testing.T) {
 	f.tmux.Run("select-pane", "-d", "-t", f.pane.ID)
 	err := f.server.Paste(t.Context(), f.pane, "hello")
 	f.is.True(strings.Contains(err.Error(), "input to its pane is turned off"))
+}
+
+func TestASocketsPathMayHaveCommas(t *testing.T) {
+	t.Setenv("TMUX", "/tmp/a,b/default,123,0")
+	is.New(t).Equal(tmuxpanes.CallersSocket(), "/tmp/a,b/default")
 }
