@@ -3,12 +3,16 @@ package fleet
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/gitshepherd/git-shepherd/internal/fleet/agent"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/pane"
 	"github.com/gitshepherd/git-shepherd/internal/fleet/pane/tmuxpanes"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/session/agentstatus"
 )
 
@@ -49,6 +53,9 @@ func (s *Session) paneToView(ctx context.Context) (pane.Server, pane.Pane, error
 		return s.Server(), found, nil
 	}
 	word := s.HookWord()
+	if word.Kind == agentstatus.Codex && word.Tmux.Socket == "" {
+		word.Tmux = s.codexPane()
+	}
 	if word.Tmux.Socket == "" || word.Status == agentstatus.Interrupted {
 		return nil, pane.Pane{}, s.WithRemedy(err)
 	}
@@ -58,6 +65,25 @@ func (s *Session) paneToView(ctx context.Context) (pane.Server, pane.Pane, error
 		return nil, pane.Pane{}, s.WithRemedy(err)
 	}
 	return server, theirs, lookErr
+}
+
+// codexPane returns the pane of the only Codex in the session's worktree, or the zero value.
+// A hook that Codex's daemon runs cannot tell it.
+func (s *Session) codexPane() agentstatus.TmuxPane {
+	// A scan that fails finds no pane.
+	processes, _ := proc.ScanIn([]string{s.Worktree}, git.OwnCall)
+	var panes []agentstatus.TmuxPane
+	for _, process := range processes {
+		arguments := proc.Arguments(process.PID)
+		if agent.KindOf(arguments) == agentstatus.Codex && !agentstatus.IsCodexDaemon(arguments) {
+			panes = append(panes, agentstatus.PaneIn(proc.Environment(process.PID)))
+		}
+	}
+	// One Codex may be two processes: a launcher, and the program itself.
+	if panes = slices.Compact(panes); len(panes) != 1 {
+		return agentstatus.TmuxPane{}
+	}
+	return panes[0]
 }
 
 // PlainScreen returns a screen's text without styles, or blanks at the end.

@@ -59,7 +59,6 @@ func TestTheMostUrgentAgentSpeaksForAWorktree(t *testing.T) {
 }
 
 func TestAPaneIsReadFromTheEnvironment(t *testing.T) {
-	t.Setenv("TMUX", "/tmp/a,b/default,123,0")
-	t.Setenv("TMUX_PANE", "%7")
-	is.New(t).Equal(currentPane(), TmuxPane{Socket: "/tmp/a,b/default", ServerPID: "123", ID: "%7"})
+	pane := PaneIn([]string{"TMUX=/tmp/a,b/default,123,0", "TMUX_PANE=%7"})
+	is.New(t).Equal(pane, TmuxPane{Socket: "/tmp/a,b/default", ServerPID: "123", ID: "%7"})
 }

@@ -3,10 +3,12 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
@@ -53,4 +55,24 @@ func TestResumeFollowsAClearOfThePanesOwnAgent(t *testing.T) {
 
 	args, _ := m.lastStart()
 	h.is.True(strings.Contains(args, "--resume "+cleared))
+}
+
+func TestAttachFindsACodexWhoseDaemonBeganInAnotherPane(t *testing.T) {
+	h := newTmuxHerd(t)
+	session := testrepo.JSON[report.Session](h.Repo, "start", "own")
+	const conversation = "11111111-1111-4111-8111-111111111111"
+	event := fmt.Sprintf(`{"hook_event_name":"Stop","session_id":%q,"cwd":%q}`, conversation, session.Worktree)
+	// This script stands for both Codex and its daemon, which alone runs hooks.
+	codex := filepath.Join(testrepo.TempDir(t), "codex")
+	testrepo.WriteScript(t, codex,
+		`[ -z "$1" ] || git-shepherd codex-hook <`+h.file("event", event)+"\necho ready\nread line\n")
+	first := h.tmux.Run("new-session", "-d", "-P", "-F", "#{pane_id}", "-c", session.Worktree, codex, "app-server")
+	own := h.tmux.Run("new-window", "-d", "-P", "-F", "#{pane_id}", "-c", session.Worktree, codex, "")
+	for _, id := range []string{first, own} {
+		testrepo.Eventually(t, id+" is ready", func() bool {
+			return strings.Contains(h.tmux.Run("capture-pane", "-p", "-t", id), "ready")
+		})
+	}
+
+	h.says(0, herdArgs("attach own"), "attach -t "+own)
 }
