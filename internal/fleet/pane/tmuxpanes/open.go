@@ -40,11 +40,17 @@ func (s *Server) Open(ctx context.Context, request pane.OpenRequest) (pane.Pane,
 	_, err = s.inPane(ctx, opened,
 		"set-option -p -t "+opened.ID+" synchronize-panes off",
 		"set-option -p -t "+opened.ID+" remain-on-exit off")
-	if err != nil {
-		return opened, err
+	if err == nil {
+		err = s.awaitPrompt(ctx, opened)
 	}
-	return opened, s.awaitPrompt(ctx, opened)
+	if errors.Is(err, pane.ErrGone) {
+		return pane.Pane{}, errClosedAtOnce
+	}
+	return opened, err
 }
+
+var errClosedAtOnce = errors.New("tmux closed the new window at once; " +
+	"turn off exit-unattached in tmux's configuration, and check that your login shell starts")
 
 // openWindow tries again when another command makes the session, or closes its last window, at the same moment.
 func (s *Server) openWindow(ctx context.Context, request pane.OpenRequest) (row string, err error) {
@@ -56,7 +62,9 @@ func (s *Server) openWindow(ctx context.Context, request pane.OpenRequest) (row 
 	options = append(options, loginShell...)
 	session := "=" + s.address.Name + ":"
 	create := []string{"new-session", "-s", s.address.Name, "-x", columns, "-y", rows}
-	newSession := []command{slices.Concat(create, options)}
+	// The user's default may be to end each session that nobody looks at.
+	keep := []string{"set-option", "-t", session, "destroy-unattached", "off"}
+	newSession := []command{slices.Concat(create, options), keep}
 	for _, entry := range request.Env {
 		// new-session gives its variables to the session too, and so to each later window.
 		name, _, _ := strings.Cut(entry, "=")

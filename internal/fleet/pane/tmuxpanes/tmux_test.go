@@ -73,7 +73,9 @@ func TestARespawnedPaneIsNotOurs(t *testing.T) {
 }
 
 func TestTheUsersDefaultsDoNotChangeOurPanes(t *testing.T) {
-	f := newFixture(t, "set -g default-command cat\nset -g remain-on-exit on\nset -gw synchronize-panes on\n", "a")
+	const defaults = "set -g default-command cat\nset -g remain-on-exit on\nset -gw synchronize-panes on\n" +
+		"set -g destroy-unattached on\n"
+	f := newFixture(t, defaults, "a")
 	ctx := t.Context()
 	theirs := f.tmux.Run("split-window", "-d", "-P", "-F", "#{pane_id}", "-t", f.pane.ID)
 	f.tmux.Run("set-buffer", "copied")
@@ -100,4 +102,16 @@ func TestAPaneThatTakesNoInputSaysSo(t *testing.T) {
 func TestASocketsPathMayHaveCommas(t *testing.T) {
 	t.Setenv("TMUX", "/tmp/a,b/default,123,0")
 	is.New(t).Equal(tmuxpanes.CallersSocket(), "/tmp/a,b/default")
+}
+
+func TestAServerThatEndsWhenUnattachedIsExplained(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	home := herdrtest.New(t, herdrtest.Options{})
+	is.NoErr(os.WriteFile(filepath.Join(home.Home, ".tmux.conf"), []byte("set -g exit-unattached on\n"), 0o644))
+
+	_, err := home.Tmux().Panes().Open(t.Context(), pane.OpenRequest{Dir: home.Home})
+
+	is.True(err != nil)
+	is.True(strings.Contains(err.Error(), "turn off exit-unattached"))
 }
