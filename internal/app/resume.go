@@ -29,9 +29,13 @@ func Resume(ctx context.Context, request ResumeRequest) (*report.Entered, error)
 	if err != nil {
 		return nil, err
 	}
-	s, err := request.findByPart(ctx)
+	s, err := request.find(ctx)
 	if IsUnknownName(err) {
-		return nil, request.offerUndo(ctx, err)
+		// The whole name of a reaped session may be part of another's, which is not the one that is meant.
+		if offer := request.offerUndo(ctx); offer != nil {
+			return nil, offer
+		}
+		s, err = request.findByPart(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -70,11 +74,11 @@ func (r ResumeRequest) resumeAgent(ctx context.Context, s *fleet.Session) (*repo
 }
 
 // offerUndo tells how to get back a session that is not found because it is in the trash.
-// For any other name, or if the trash cannot be read, it returns notFound.
-func (r ResumeRequest) offerUndo(ctx context.Context, notFound error) error {
+// For any other name, or if the trash cannot be read, it returns nil.
+func (r ResumeRequest) offerUndo(ctx context.Context) error {
 	manager, err := r.open(ctx)
 	if err != nil || r.Session == "" {
-		return notFound
+		return nil
 	}
 	runs, _ := manager.Ledger.Runs(ctx, "")
 	for _, run := range slices.Backward(runs) {
@@ -87,7 +91,7 @@ func (r ResumeRequest) offerUndo(ctx context.Context, notFound error) error {
 			}
 		}
 	}
-	return notFound
+	return nil
 }
 
 // ResumeAll brings back every agent that a crash or a reboot interrupted, each with its conversation.
