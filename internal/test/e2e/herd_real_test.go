@@ -144,8 +144,11 @@ func (a realAgent) asksForPermission() {
 	h.says(0, herdArgs("halt"), "Halted 0.")
 	h.is.Equal(a.tree().Git("status", "--porcelain"), "")
 
-	a.types("\r", "")
 	testrepo.Eventually(h.t, "the command has run", func() bool {
+		// An Enter that comes just as the question appears may be lost.
+		if a.listed().Agent.Status == "blocked" {
+			a.types("\r", "")
+		}
 		return a.tree().Git("status", "--porcelain") == "?? permitted" && a.rests()
 	})
 	h.is.NoErr(os.Remove(a.tree().Path("permitted")))
