@@ -18,8 +18,9 @@ func (m member) claudeHook(pid int, event, conversation, detail string) {
 	m.h.t.Helper()
 	hook := m.tree().With("CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_PID="+strconv.Itoa(pid)).
 		Command("git-shepherd", "claude-hook")
-	hook.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"cwd":%q,"transcript_path":%q,%s}`,
-		event, conversation, m.Worktree, m.transcript(conversation), detail))
+	const input = `{"hook_event_name":%q,"session_id":%q,"cwd":%q,"transcript_path":%q,%s}`
+	transcript := m.transcript(conversation)
+	hook.Stdin = strings.NewReader(fmt.Sprintf(input, event, conversation, m.Worktree, transcript, detail))
 	run := testrepo.Run(m.h.t, hook)
 	m.h.is.Equal(run.Stderr, "")
 	m.h.is.Equal(run.Code, 0)

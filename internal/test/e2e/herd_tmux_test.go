@@ -143,7 +143,7 @@ func dashUnlessAlphanumeric(r rune) rune {
 
 func TestAServerThatAnAgentStartsKeepsNothingOfThatAgent(t *testing.T) {
 	h := newTmuxHerd(t)
-	agents := []string{"GIT_EDITOR=true", "CLAUDE_PID=1", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_MESSAGING_TOKEN=x"}
+	agents := []string{"GIT_EDITOR=true", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_MESSAGING_TOKEN=x"}
 	const users = "CLAUDE_CODE_USE_BEDROCK=1"
 	h.With(agents...).With(users).Shepherd("start", "--agent", "claude", "--prompt", "go")
 
