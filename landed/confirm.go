@@ -2,11 +2,12 @@ package landed
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
 // Confirm returns a POSIX shell command that succeeds if the proof holds, or ""
@@ -84,15 +85,13 @@ func unprintable(path string) bool {
 	return !utf8.ValidString(path) || strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsPrint(r) })
 }
 
-// plainPath matches a path that means nothing special to a shell or to git.
-var plainPath = regexp.MustCompile(`^[\pL\pN_@%+=,.-][\pL\pN_@%+=:,./-]*$`)
-
 // pathspec is a shell word that names exactly this path, from any folder.
 func pathspec(path string) string {
-	if plainPath.MatchString(path) {
+	// Git gives a leading colon a meaning.
+	if git.IsPlainWord(path) && path[0] != ':' {
 		return ":/" + path
 	}
-	return "':(top,literal)" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return git.QuoteWord(":(top,literal)" + path)
 }
 
 func abbreviate(id string) string { return id[:min(len(id), 12)] }

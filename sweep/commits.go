@@ -14,11 +14,14 @@ func (sub *subject) isAncestor() bool { return sub.Landed.Proof == landed.ByAnce
 
 // neverCommitted reports that a branch in the base's history only ever pointed at others' commits.
 func (f *facts) neverCommitted(sub *subject, policy Policy) bool {
+	if !sub.isAncestor() {
+		return false
+	}
 	mergedByCommit := sub.Landed.Witness != sub.Tip && f.oncePushed(sub)
 	// Where requests land by a fast-forward, only the deleted remote branch tells of the merge.
 	mergedByFastForward := policy.Clean && f.ownUpstreamIsGone(sub.Branch)
 	merged := mergedByCommit || mergedByFastForward
-	return sub.isAncestor() && !merged && !slices.ContainsFunc(sub.reflog, git.ReflogEntry.MadeCommit)
+	return !merged && !slices.ContainsFunc(sub.reflog, git.ReflogEntry.MadeCommit)
 }
 
 // commitHolds is the table that says when a branch's commits are safe.

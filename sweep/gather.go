@@ -43,6 +43,7 @@ func (s *Sweeper) gatherChosen(ctx context.Context, act action, choose func(*fac
 
 // readRepository reads all that is the same whichever entries are named.
 func (s *Sweeper) readRepository(ctx context.Context) (*facts, error) {
+	ctx = s.repo.FreezeRefs(ctx)
 	var f *facts
 	var runs []ledger.Run
 	var pushed map[string]bool

@@ -70,8 +70,8 @@ func (s *Sweeper) readProtectSettings(ctx context.Context, bases []git.Base) (pr
 
 // addConfig adds shepherd.protect, and those keys under prefix that are misspellings of it.
 func (p *protectSettings) addConfig(source string, config *git.Config, prefix string) error {
-	for _, key := range config.Keys() {
-		if !strings.HasPrefix(key, prefix) || !meansProtect(key) {
+	for _, key := range config.KeysUnder(prefix) {
+		if !meansProtect(key) {
 			continue
 		}
 		if key != settings.Protect.Key {

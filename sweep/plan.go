@@ -46,7 +46,10 @@ func (s *Sweeper) describe(f *facts, holds decision, act action) Plan {
 	for _, tree := range f.unadopted() {
 		plan.Unadopted = append(plan.Unadopted, Worktree{Path: tree.Path, Branch: tree.Branch})
 	}
-	if s.Policy.leastVerdict() == landed.Landed && act == reaping {
+	changedSince := func(sub *subject) bool {
+		return sub.Landed.Verdict == landed.ChangedSince || sub.head.Verdict == landed.ChangedSince
+	}
+	if s.Policy.leastVerdict() == landed.Landed && act == reaping && slices.ContainsFunc(f.subjects, changedSince) {
 		withHistory := f.decide(s.withHistory(), reaping)
 		plan.MoreWithHistory = len(f.going(withHistory)) - len(f.going(holds))
 	}
@@ -72,7 +75,7 @@ func (f *facts) going(holds decision) []*subject {
 
 // entries returns the considered subjects as callers see them.
 func (f *facts) entries(holds decision) []Entry {
-	var entries []Entry
+	entries := slices.Grow([]Entry(nil), len(f.judged()))
 	for i, sub := range f.subjects {
 		if sub.considered {
 			entry := sub.Entry

@@ -80,9 +80,9 @@ func (f *facts) upstreamIsGone(sub *subject) bool {
 		return false
 	}
 	// An upstream that is only where the branch began says nothing about the branch's own commits.
-	onlyItsStart := f.isLongLived(upstream) || builtOn(sub.reflog, remote+"/"+upstream)
+	onlyItsStart := func() bool { return f.isLongLived(upstream) || builtOn(sub.reflog, remote+"/"+upstream) }
 	//safety:true only its own upstream counts
-	own := upstream == sub.Branch || !onlyItsStart
+	own := upstream == sub.Branch || !onlyItsStart()
 	return own && f.refs.Get(git.Remotes+remote+"/"+upstream).ID == ""
 }
 

@@ -23,6 +23,7 @@ func (s *Sweeper) Entries(ctx context.Context) ([]Entry, error) {
 // snapshot reads the repository's state, and sorts it into subjects: first the
 // sessions, and then the branches that no session of this clone has.
 func (s *Sweeper) snapshot(ctx context.Context) (*facts, error) {
+	ctx = s.repo.FreezeRefs(ctx)
 	f := &facts{}
 	var group errgroup.Group
 	group.Go(func() (err error) {

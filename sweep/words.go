@@ -2,21 +2,14 @@ package sweep
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// plainWord matches a word to which no shell gives a meaning. Zsh expands a leading "=".
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
-
 // quote makes a name safe to paste into a shell.
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+func quote(word string) string { return git.QuoteWord(word) }
 
 func count(n int, thing string) string {
 	if n == 1 {

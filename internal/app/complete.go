@@ -40,10 +40,7 @@ func Complete(ctx context.Context, caller Caller, kinds ...NameKind) []report.Ca
 		return nil
 	}
 	if len(kinds) > 1 {
-		ctx, err = repo.FreezeRefs(ctx, git.Heads, git.Remotes, "refs/shepherd/", "refs/notes/shepherd/")
-		if err != nil {
-			return nil
-		}
+		ctx = repo.FreezeRefs(ctx)
 	}
 	var found []report.Candidate
 	for _, kind := range kinds {

@@ -29,6 +29,7 @@ func Conflicts(ctx context.Context, request ConflictsRequest) (*report.Conflicts
 	if err != nil {
 		return nil, err
 	}
+	ctx = manager.Repo.FreezeRefs(ctx)
 	ids, err := sessionIDs(ctx, manager, request.Sessions)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,8 @@ func List(ctx context.Context, request ListRequest) (*report.List, error) {
 	}
 	if request.Fetch {
 		request.refreshPullRequests(ctx, manager)
+	} else {
+		ctx = manager.Repo.FreezeRefs(ctx)
 	}
 	lists, err := request.listAll(ctx, []*session.Manager{manager})
 	if err != nil {

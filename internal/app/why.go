@@ -26,6 +26,8 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	}
 	if request.Fetch {
 		request.refreshPullRequests(ctx, manager)
+	} else {
+		ctx = manager.Repo.FreezeRefs(ctx)
 	}
 	entry, err := explain(ctx, manager, nameOrCurrent(ctx, manager, request.Name))
 	if err != nil {

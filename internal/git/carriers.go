@@ -66,11 +66,7 @@ func RemoteCopies(config *Config, refs Refs, branch string) []Ref {
 // TrackedRequest returns the number of the pull request that a branch follows, as
 // `gh pr checkout` sets it up, or 0.
 func (c *Config) TrackedRequest(branch string) int {
-	followed := Refs{{Name: c.Get("branch." + branch + ".merge")}}
-	for number := range followed.RequestHeads() {
-		return number
-	}
-	return 0
+	return requestNumber(c.followed[branch].ref)
 }
 
 // keepPruned makes a carrier of each remote-tracking branch that a fetch has just pruned,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +17,12 @@ import (
 type Config struct {
 	values  map[string][]string
 	remotes []string
+	// followed repeats each branch's remote and merge settings, which a plan asks for again and again.
+	followed map[string]followed
 }
+
+// followed is the ref that a branch follows, and the remote that has it.
+type followed struct{ remote, ref string }
 
 // Config reads the settings of every scope.
 func (r *Repo) Config(ctx context.Context) (*Config, error) {
@@ -67,13 +71,15 @@ func (r *Repo) listConfigText(ctx context.Context, text []byte) ([]byte, error) 
 }
 
 func parseConfig(out []byte) *Config {
-	c := &Config{values: map[string][]string{}}
-	for _, entry := range splitNUL(out) {
+	entries := splitNUL(out)
+	c := &Config{values: make(map[string][]string, len(entries)), followed: map[string]followed{}}
+	for _, entry := range entries {
 		key, value, hasValue := strings.Cut(entry, "\n")
 		if !hasValue {
 			value = "true"
 		}
 		c.values[key] = append(c.values[key], value)
+		c.noteFollowed(key, value)
 		if rest, ok := strings.CutPrefix(key, "remote."); ok {
 			if name, ok := strings.CutSuffix(rest, ".url"); ok && !slices.Contains(c.remotes, name) {
 				c.remotes = append(c.remotes, name)
@@ -83,15 +89,37 @@ func parseConfig(out []byte) *Config {
 	return c
 }
 
+func (c *Config) noteFollowed(key, value string) {
+	rest, isBranch := strings.CutPrefix(key, "branch.")
+	dot := strings.LastIndexByte(rest, '.')
+	if !isBranch || dot < 0 {
+		return
+	}
+	branch := rest[:dot]
+	its := c.followed[branch]
+	switch rest[dot+1:] {
+	case "remote":
+		its.remote = value
+	case "merge":
+		its.ref = value
+	}
+	c.followed[branch] = its
+}
+
 // All returns every value of a key.
-func (c *Config) All(key string) []string {
+func (c *Config) All(key string) []string { return slices.Clone(c.lookUp(key)) }
+
+func (c *Config) lookUp(key string) []string {
 	last := strings.LastIndexByte(key, '.') + 1
-	return slices.Clone(c.values[key[:last]+strings.ToLower(key[last:])])
+	if lower := strings.ToLower(key[last:]); lower != key[last:] {
+		key = key[:last] + lower
+	}
+	return c.values[key]
 }
 
 // Get returns the value of a key that counts, or "".
 func (c *Config) Get(key string) string {
-	if values := c.All(key); len(values) > 0 {
+	if values := c.lookUp(key); len(values) > 0 {
 		return values[len(values)-1]
 	}
 	return ""
@@ -99,7 +127,7 @@ func (c *Config) Get(key string) string {
 
 // Bool reads a key as git reads a boolean.
 func (c *Config) Bool(key string, fallback bool) (bool, error) {
-	if len(c.All(key)) == 0 {
+	if len(c.lookUp(key)) == 0 {
 		return fallback, nil
 	}
 	value, valid := settings.ParseBool(c.Get(key))
@@ -110,7 +138,19 @@ func (c *Config) Bool(key string, fallback bool) (bool, error) {
 }
 
 // Keys lists the keys that are set, in order.
-func (c *Config) Keys() []string { return slices.Sorted(maps.Keys(c.values)) }
+func (c *Config) Keys() []string { return c.KeysUnder("") }
+
+// KeysUnder lists the keys that start with prefix, in order.
+func (c *Config) KeysUnder(prefix string) []string {
+	var keys []string
+	for key := range c.values {
+		if strings.HasPrefix(key, prefix) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
 
 // Remotes lists the configured remotes.
 func (c *Config) Remotes() []string { return slices.Clone(c.remotes) }
@@ -131,11 +171,12 @@ func (c *Config) SyncRemote() (string, error) { return settings.Sync.Read(c) }
 
 // Upstream returns the remote ("." for this repository) and the branch there that branch follows.
 func (c *Config) Upstream(branch string) (remote, name string) {
-	name, ok := strings.CutPrefix(c.Get("branch."+branch+".merge"), Heads)
+	its := c.followed[branch]
+	name, ok := strings.CutPrefix(its.ref, Heads)
 	if !ok {
 		return "", ""
 	}
-	return c.Get("branch." + branch + ".remote"), name
+	return its.remote, name
 }
 
 // SetConfig writes one setting to the repository's own config.

@@ -114,10 +114,14 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 // Beyond returns, with their parents, the commits that tips reach and others do not.
 func (r *Repo) Beyond(ctx context.Context, tips, others []string) (map[string][]string, error) {
 	parents := map[string][]string{}
-	if len(tips) == 0 {
+	excluded := make(map[string]bool, len(others))
+	for _, other := range others {
+		excluded[other] = true
+	}
+	revisions := slices.DeleteFunc(slices.Clone(tips), func(tip string) bool { return excluded[tip] })
+	if len(revisions) == 0 {
 		return parents, nil
 	}
-	revisions := append([]string(nil), tips...)
 	for _, other := range others {
 		revisions = append(revisions, "^"+other)
 	}

@@ -78,12 +78,23 @@ func (refs Refs) RequestHeads() map[int]Ref {
 	heads := map[int]Ref{}
 	for _, namespace := range requestNamespaces {
 		for _, ref := range refs.Under(namespace) {
-			digits := strings.TrimSuffix(strings.TrimPrefix(ref.Name, namespace), "/head")
-			number, err := strconv.Atoi(digits)
-			if err == nil && number > 0 {
+			if number := requestNumber(ref.Name); number > 0 {
 				heads[number] = ref
 			}
 		}
 	}
 	return heads
+}
+
+// requestNumber returns the number of the request whose head a ref is, or 0.
+func requestNumber(ref string) int {
+	for _, namespace := range requestNamespaces {
+		if rest, found := strings.CutPrefix(ref, namespace); found {
+			number, err := strconv.Atoi(strings.TrimSuffix(rest, "/head"))
+			if err == nil && number > 0 {
+				return number
+			}
+		}
+	}
+	return 0
 }

@@ -54,38 +54,50 @@ func memoized[T any](ctx context.Context, question, evidence string, read func()
 
 // frozenRefs is one listing that stands in for several.
 type frozenRefs struct {
-	repo       string
-	namespaces []string
-	refs       Refs
+	repo string
+	list func() (Refs, error)
 }
 
 type frozenRefsKey struct{}
 
-// FreezeRefs lists the namespaces once, and returns a context under which Refs answers
-// from that listing. It is for a caller that writes no ref.
-func (r *Repo) FreezeRefs(ctx context.Context, namespaces ...string) (context.Context, error) {
-	refs, err := r.Refs(ctx, namespaces...)
-	if err != nil {
-		return nil, err
-	}
-	frozen := frozenRefs{repo: r.CommonDir, namespaces: namespaces, refs: refs}
-	return context.WithValue(ctx, frozenRefsKey{}, frozen), nil
+// everydayRefs are the namespaces that most commands read. They leave out the refs that keep the trash's commits.
+var everydayRefs = []string{
+	Heads, Remotes, Carriers, "refs/notes/shepherd/", "refs/shepherd/notes/",
+	"refs/shepherd/sessions/", "refs/shepherd/clones/", "refs/shepherd/trash/", "refs/shepherd/journal",
 }
 
-// fromFrozenRefs answers Refs, if the context has a listing that covers all the prefixes.
-func (r *Repo) fromFrozenRefs(ctx context.Context, prefixes []string) (Refs, bool) {
-	frozen, _ := ctx.Value(frozenRefsKey{}).(frozenRefs)
-	outside := func(prefix string) bool { return !isUnderAny(prefix, frozen.namespaces) }
-	if frozen.repo != r.CommonDir || len(prefixes) == 0 || slices.ContainsFunc(prefixes, outside) {
-		return nil, false
+// FreezeRefs returns a context under which Refs answers from one listing of the branches and the
+// ledger, made when it is first needed. It is for a caller that writes no ref under that context.
+func (r *Repo) FreezeRefs(ctx context.Context) context.Context {
+	if _, frozenAlready := r.frozenRefsFor(ctx, everydayRefs); frozenAlready {
+		return ctx
 	}
-	unwanted := func(ref Ref) bool { return !isUnderAny(ref.Name, prefixes) }
-	return slices.DeleteFunc(slices.Clone(frozen.refs), unwanted), true
+	list := sync.OnceValues(func() (Refs, error) { return r.Refs(ctx, everydayRefs...) })
+	return context.WithValue(ctx, frozenRefsKey{}, frozenRefs{repo: r.CommonDir, list: list})
+}
+
+// frozenRefsFor returns the context's listing, if it has one that covers all the prefixes.
+func (r *Repo) frozenRefsFor(ctx context.Context, prefixes []string) (frozenRefs, bool) {
+	frozen, _ := ctx.Value(frozenRefsKey{}).(frozenRefs)
+	outside := func(prefix string) bool { return !isUnderAny(prefix, everydayRefs) }
+	return frozen, frozen.repo == r.CommonDir && len(prefixes) > 0 && !slices.ContainsFunc(prefixes, outside)
+}
+
+func (f frozenRefs) under(prefixes []string) (Refs, error) {
+	all, err := f.list()
+	var wanted Refs
+	for _, ref := range all {
+		if isUnderAny(ref.Name, prefixes) {
+			wanted = append(wanted, ref)
+		}
+	}
+	return wanted, err
 }
 
 // isUnderAny matches as `git for-each-ref` does: wholly, or up to a slash.
 func isUnderAny(name string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool {
-		return name == prefix || strings.HasPrefix(name, strings.TrimSuffix(prefix, "/")+"/")
+		rest, starts := strings.CutPrefix(name, prefix)
+		return starts && (rest == "" || rest[0] == '/' || strings.HasSuffix(prefix, "/"))
 	})
 }

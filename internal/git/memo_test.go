@@ -16,8 +16,7 @@ func TestAMemoSeesAChangeOfTheRepositorysConfig(t *testing.T) {
 func TestFrozenRefsAreWhatGitWouldList(t *testing.T) {
 	is, r, repo := open(t)
 	r.Sh(`git branch a/b; git branch ab; git tag outside`)
-	frozen, err := repo.FreezeRefs(t.Context(), Heads, Remotes)
-	is.NoErr(err)
+	frozen := repo.FreezeRefs(t.Context())
 	for _, prefixes := range [][]string{{Heads}, {Heads + "a"}, {Heads + "ab", Remotes}, {Heads, "refs/tags/"}} {
 		want, err := repo.Refs(t.Context(), prefixes...)
 		is.NoErr(err)

@@ -30,8 +30,8 @@ type Refs []Ref
 
 // Refs lists the refs under the given prefixes.
 func (r *Repo) Refs(ctx context.Context, prefixes ...string) (Refs, error) {
-	if refs, found := r.fromFrozenRefs(ctx, prefixes); found {
-		return refs, nil
+	if frozen, found := r.frozenRefsFor(ctx, prefixes); found {
+		return frozen.under(prefixes)
 	}
 	args := []string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}
 	out, err := r.Git(append(args, prefixes...)...).Output(ctx)

@@ -154,15 +154,8 @@ func IsID(s string) bool {
 	if len(s) != 40 && len(s) != 64 {
 		return false
 	}
-	nonZero := false
-	for i := range len(s) {
-		c := s[i]
-		if (c < '0' || c > '9') && (c < 'a' || c > 'f') {
-			return false
-		}
-		nonZero = nonZero || c != '0'
-	}
-	return nonZero
+	isHex := strings.TrimLeft(s, "0123456789abcdef") == ""
+	return isHex && strings.TrimLeft(s, "0") != ""
 }
 
 // Short abbreviates an object ID for a message.

@@ -28,6 +28,7 @@ func (r StartRequest) Draft(base git.Base, holder *ledger.Holder) ledger.Draft {
 // choose decides the new session's ID, name, branch, start and folder. It writes nothing.
 func (s *Started) choose(ctx context.Context, request StartRequest, holder *ledger.Holder) (ledger.Lease, error) {
 	m := s.manager
+	ctx = m.Repo.FreezeRefs(ctx)
 	config, refs, base, err := m.Repo.Survey(ctx, request.Base)
 	if err != nil {
 		return ledger.Lease{}, err

@@ -69,11 +69,11 @@ func align(t *table, edited []int32) (alignment, error) {
 			return alignment{}, ErrRepetitive
 		}
 	}
-	olderGit, err := slideHunks(a.old.clone(), a.new.clone(), false)
-	if err != nil {
-		return alignment{}, err
+	newerGit, triedSplit, err := slideHunks(a.old.clone(), a.new.clone(), true)
+	if err != nil || !triedSplit {
+		return alignment{olderGit: newerGit, newerGit: newerGit}, err
 	}
-	newerGit, err := slideHunks(a.old, a.new, true)
+	olderGit, _, err := slideHunks(a.old, a.new, false)
 	return alignment{olderGit: olderGit, newerGit: newerGit}, err
 }
 

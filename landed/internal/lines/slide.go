@@ -19,20 +19,21 @@ func (f file) groupEndingAt(end int) span {
 	return span{start: start, end: end}
 }
 
-// slideHunks moves each hunk to where git puts it, and returns the hunks. With
-// split, it also splits a moved hunk at the lines that its two sides share.
-func slideHunks(old, edited file, split bool) ([]replacement, error) {
-	if err := slideGroups(old, edited, split); err != nil {
-		return nil, err
+// slideHunks moves each hunk to where git puts it, and returns the hunks. With split, it
+// also splits a moved hunk at the lines that its two sides share, and reports whether it tried to.
+func slideHunks(old, edited file, split bool) (hunks []replacement, triedSplit bool, err error) {
+	triedInOld, err := slideGroups(old, edited, split)
+	if err != nil {
+		return nil, false, err
 	}
-	if err := slideGroups(edited, old, split); err != nil {
-		return nil, err
+	triedInEdited, err := slideGroups(edited, old, split)
+	if err != nil {
+		return nil, false, err
 	}
-	var hunks []replacement
 	for _, r := range changedRegions(old, edited) {
 		hunks = append(hunks, replacement{span: r.old, lines: edited.lines[r.new.start:r.new.end]})
 	}
-	return hunks, nil
+	return hunks, triedInOld || triedInEdited, nil
 }
 
 // changedRegions returns the pairs of groups of which one is not empty.
@@ -47,7 +48,7 @@ func changedRegions(old, edited file) []region {
 	return regions
 }
 
-func slideGroups(moving, other file, split bool) error {
+func slideGroups(moving, other file, split bool) (triedSplit bool, err error) {
 	s := newSlider(moving, other)
 	for more := true; more; more = s.nextGroup() {
 		before := s.group
@@ -57,12 +58,13 @@ func slideGroups(moving, other file, split bool) error {
 		s.moveToPreferredPlace()
 		if split && s.group != before && s.facing.len() > 0 {
 			if s.group.len()+s.facing.len() > maxDiffLines {
-				return ErrRepetitive
+				return false, ErrRepetitive
 			}
 			unmarkSharedLines(moving, s.group, other, s.facing)
+			triedSplit = true
 		}
 	}
-	return nil
+	return triedSplit, nil
 }
 
 // slider moves one group of a file over equal lines, and follows the group that faces it in the other file.

@@ -45,6 +45,7 @@ func (e Edit) Fingerprint() int64 {
 }
 
 func sumOfLines(text string) int64 {
+	castagnoli := crc32.MakeTable(crc32.Castagnoli) // It is made only once.
 	var sum int64
 	for line := range bytes.Lines([]byte(text)) {
 		// Squaring the checksum keeps lines that differ in the same bits from cancelling.
@@ -53,8 +54,6 @@ func sumOfLines(text string) int64 {
 	}
 	return sum
 }
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Covers reports that the edit adds and removes at least the lines that part does.
 func (t Tally) Covers(part Tally) bool {
