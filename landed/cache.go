@@ -32,8 +32,8 @@ const factsFile = "facts"
 // its verdicts. The other holds the facts that were read from git, so that a
 // base that has moved costs only the reading of its new commits.
 //
-// No verdict is ever adjusted for a moved base: the ordinary judge runs again on
-// the facts. So a new proof or rule needs no change here.
+// When a base moves, a verdict either stands as it is (outlast.go), or the ordinary
+// judge runs again on the facts. None is ever adjusted.
 //
 // Each file is replaced in one step and starts with a checksum. A file that
 // cannot be read, verified or written costs only time.
@@ -105,8 +105,10 @@ func (c *cache) saveVerdicts(base string, judged records) {
 	c.removeOldVerdicts()
 }
 
-// removeOldVerdicts also removes, in time, what an interrupted write left behind.
-func (c *cache) removeOldVerdicts() {
+func (c *cache) hasVerdicts(base string) bool { return files.Exists(filepath.Join(c.dir, base)) }
+
+// verdictFiles also lists what an interrupted write left behind, so that it is removed in time.
+func (c *cache) verdictFiles() []os.FileInfo {
 	entries, _ := os.ReadDir(c.dir)
 	var found []os.FileInfo
 	for _, entry := range entries {
@@ -114,6 +116,11 @@ func (c *cache) removeOldVerdicts() {
 			found = append(found, info)
 		}
 	}
+	return found
+}
+
+func (c *cache) removeOldVerdicts() {
+	found := c.verdictFiles()
 	slices.SortFunc(found, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, old := range found[min(len(found), maxVerdictFiles):] {
 		_ = os.Remove(filepath.Join(c.dir, old.Name()))

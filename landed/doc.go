@@ -25,7 +25,8 @@
 //
 // A check reads history once for all tips, and starts no process for a branch.
 //
-//   - check.go is the entry. source.go gets each base's verdicts from cache.go or from a pass.
+//   - check.go is the entry. source.go gets each base's verdicts from the cache (cache.go, outlast.go),
+//     or from a pass.
 //   - pass.go reads and indexes history through internal/history, places each
 //     branch in it (branch.go), and sums up what the branch changed (work.go).
 //   - judge.go looks for a witness with each proof of the table in proof.go. The

@@ -23,6 +23,8 @@ type judge struct {
 	splitsLeft      int
 	// firstPieces holds the findings on the branch's earlier commits.
 	firstPieces map[*history.Commit]finding
+	// followedMove reports that the search for a revert has left the branch's own paths.
+	followedMove bool
 	// arrivals is kept for the commit that was last searched for a moved file.
 	arrivals arrivals
 
@@ -72,10 +74,12 @@ func (j *judge) examine(b *branch, do func(*judge, *branch, *work) error) {
 	}
 	j.splitsLeft = maxSplits
 	j.firstPieces = nil
+	j.followedMove = false
 	j.reader.Failures = 0
 	if err := do(j, b, w); err != nil {
 		b.giveUp(err.Error())
 	}
+	b.FollowsMove = j.followedMove
 	b.provisional = j.reader.Failures > 0
 }
 

@@ -158,6 +158,7 @@ func (s *revertSearch) undo(edit history.Change) (*history.Commit, error) {
 		if move == nil {
 			return s.droppedByMerge(edit, since, events), nil
 		}
+		s.followedMove = true
 		edit.Path = move.to
 		since = move.commit
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed/internal/history"
@@ -14,6 +15,8 @@ type record struct {
 	Result Result
 	// Restored lists the Paths that the branch touched, and then left as they were.
 	Restored []string
+	// FollowsMove marks a verdict that also depends on a path to which the base moved one of the files.
+	FollowsMove bool
 	// provisional marks a verdict that could change with no new commit, as when a missing object is fetched.
 	provisional bool
 }
@@ -66,23 +69,33 @@ func (s *source) freshRecords(ctx context.Context, base string, tips, carriers [
 	return p.records()
 }
 
-// cachedRecords judges only the commits that have no cached verdict for this very base.
+// cachedRecords judges only the commits that have no cached verdict which holds for this base.
 func (s *source) cachedRecords(ctx context.Context, base string, commits []string) records {
 	judged := s.cache.loadVerdicts(base)
+	moved := len(judged) == 0
+	if moved {
+		// Some branch nearly always needs the facts, so they load while git is asked what is new.
+		var both sync.WaitGroup
+		both.Go(s.loadFacts)
+		judged = s.outlastingRecords(ctx, base)
+		both.Wait()
+	}
 	missing := slices.DeleteFunc(slices.Clone(commits), func(id string) bool { return judged[id] != nil })
-	if len(missing) == 0 {
-		return judged
+	if len(missing) > 0 {
+		s.loadFacts()
+		maps.Copy(judged, s.freshRecords(ctx, base, missing, nil))
 	}
-	if s.facts == nil {
-		s.facts = s.cache.loadFacts()
-	}
-	fresh := s.freshRecords(ctx, base, missing, nil)
-	maps.Copy(judged, fresh)
-	learnt := slices.ContainsFunc(missing, func(id string) bool { return !fresh[id].provisional })
-	if learnt && ctx.Err() == nil {
+	learnt := slices.ContainsFunc(missing, func(id string) bool { return !judged[id].provisional })
+	if (learnt || moved) && ctx.Err() == nil {
 		s.cache.saveVerdicts(base, judged)
 	}
 	return judged
+}
+
+func (s *source) loadFacts() {
+	if s.facts == nil {
+		s.facts = s.cache.loadFacts()
+	}
 }
 
 func (s *source) saveFacts() {
