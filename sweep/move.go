@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -148,30 +147,4 @@ func mergeFolders(from, to string) (left []string, err error) {
 		return files.PathsIn(from), nil
 	}
 	return nil, nil
-}
-
-// removeAll deletes a file or a folder, also a read-only one such as those of Go's
-// module cache. It deletes nothing if there is a mount inside.
-func removeAll(path string) error {
-	if err := os.Remove(path); err == nil || os.IsNotExist(err) {
-		return nil
-	}
-	mounts, err := mountsIn(path)
-	if err != nil {
-		return err
-	}
-	//safety:false nothing is deleted through a mount
-	if len(mounts) > 0 {
-		return fmt.Errorf("something is mounted at %s; unmount it", some(mounts))
-	}
-	if err := os.RemoveAll(path); err == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700) // the second attempt reports what is still in the way
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }

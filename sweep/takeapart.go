@@ -2,11 +2,13 @@ package sweep
 
 import (
 	"errors"
-	"fmt"
-	"hash/fnv"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
+
+	"github.com/charlievieth/fastwalk"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 )
@@ -103,14 +105,16 @@ func (b bin) keepSmallCopies(m manifest) error {
 
 // fingerprint changes if any of a worktree's files does, but for its reflog, which git gc rewrites.
 func fingerprint(dir, adminDir string) (uint64, error) {
-	sum := fnv.New64a()
+	// The folders are read in parallel, and a sum is the same in any order.
+	var sum atomic.Uint64
 	logs := filepath.Join(adminDir, "logs")
 	headLock := filepath.Join(adminDir, "HEAD.lock")
 	for _, folder := range []string{dir, adminDir} {
-		err := filepath.WalkDir(folder, func(name string, entry fs.DirEntry, err error) error {
+		if _, err := os.Lstat(folder); os.IsNotExist(err) {
+			continue
+		}
+		err := fastwalk.Walk(nil, folder, func(name string, entry fs.DirEntry, err error) error {
 			switch {
-			case name == folder && os.IsNotExist(err):
-				return nil
 			case err != nil:
 				return err
 			case name == logs && entry.IsDir():
@@ -120,7 +124,7 @@ func fingerprint(dir, adminDir string) (uint64, error) {
 			}
 			info, err := entry.Info()
 			if err == nil {
-				fmt.Fprintln(sum, name[len(folder):], info.Size(), info.Mode(), info.ModTime().UnixNano())
+				sum.Add(maphash.Comparable(fingerprintSeed, stampOf(name[len(folder):], info)))
 			}
 			return err
 		})
@@ -128,5 +132,19 @@ func fingerprint(dir, adminDir string) (uint64, error) {
 			return 0, err
 		}
 	}
-	return sum.Sum64(), nil
+	return sum.Load(), nil
+}
+
+var fingerprintSeed = maphash.MakeSeed()
+
+// fileStamp is what a write to a file changes.
+type fileStamp struct {
+	name     string
+	size     int64
+	mode     fs.FileMode
+	modified int64
+}
+
+func stampOf(name string, info fs.FileInfo) fileStamp {
+	return fileStamp{name: name, size: info.Size(), mode: info.Mode(), modified: info.ModTime().UnixNano()}
 }

@@ -45,13 +45,13 @@ func BenchmarkLarge(b *testing.B) {
 	})
 }
 
-// keepSample deletes all but every eighteenth branch, and returns the true labels of the rest.
+// keepSample deletes all but two branches in nineteen, and returns the true labels of the rest.
 func keepSample(r *testrepo.Repo) (labels map[string]string) {
 	labels = map[string]string{}
 	var dropped strings.Builder
 	for i, line := range strings.Split(strings.TrimSpace(r.Read(".git/truth.tsv")), "\n") {
 		branch, label, _ := strings.Cut(line, "\t")
-		if i%18 == 0 {
+		if i%19 < 2 {
 			labels[branch], _, _ = strings.Cut(label, ":")
 		} else {
 			fmt.Fprintf(&dropped, "delete refs/heads/%s\n", branch)
@@ -95,9 +95,10 @@ func BenchmarkPeers(b *testing.B) {
 	labels := keepSample(r)
 	var ours float64
 	for _, argv := range [][]string{
-		{testrepo.Binary(b), "reap", "--history"},
+		{testrepo.Binary(b), "clean", "--yes", "--no-fetch"},
+		{"wt", "step", "prune", "--min-age", "0s", "--foreground", "--yes"},
+		{"git-trim", "--no-confirm", "--no-update"},
 		{"git-dmb", "--effort=3", "--yes", "--branch", "main"},
-		{"git-delete-squashed", "main"},
 	} {
 		b.Run(filepath.Base(argv[0]), func(b *testing.B) {
 			testrepo.NeedProgram(b, argv[0])
@@ -110,7 +111,6 @@ func BenchmarkPeers(b *testing.B) {
 			figures["s"] = spent.seconds
 			figures["x-ours"] = spent.seconds / ours
 			figures["MiB"] = spent.mib
-			figures["floor-s"] = corpusFloor(b, r)
 			report(b, figures)
 		})
 	}

@@ -41,8 +41,8 @@ func startTasks(clone *testrepo.Repo, name string, count int) (branches []string
 		trees = append(trees, clone.At(started.Worktree))
 	}
 	time.Sleep(time.Second) // Until then, git reads every file at each status, whichever tool asks.
-	for _, tree := range trees {
-		tree.Commit("work", "work", tree.Dir)
+	for n, tree := range trees {
+		tree.Commit("work", fmt.Sprint(name, n), tree.Dir) // BenchmarkConflicts has the tasks that share files.
 	}
 	return branches
 }
@@ -105,6 +105,6 @@ func BenchmarkDaily(b *testing.B) {
 
 	clone, _ = workingClone(b, corpus, 50)
 	clone.Shepherd("hooks", "install")
-	clone.Shepherd("start", "the first sweep takes the old branches")
+	clone.Shepherd("clean", "--yes", "--no-fetch") // With the hooks, nothing that has landed stays for long.
 	compareStarts("start-with-hooks-beside-50")
 }
