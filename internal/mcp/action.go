@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // actionInfo is what a client is told of one of a tool's actions.
@@ -62,7 +64,7 @@ func describe(actions []actionInfo) string {
 
 // checkAction refuses a call that lacks an argument of its action, or has one that the action would ignore.
 func (t tool[In]) checkAction(args arguments) error {
-	i := slices.IndexFunc(t.actions, func(a actionInfo) bool { return args["action"] == a.name })
+	i := slices.IndexFunc(t.actions, func(a actionInfo) bool { return args.get("action").Str == a.name })
 	if i < 0 {
 		return nil
 	}
@@ -74,7 +76,7 @@ func (t tool[In]) checkAction(args arguments) error {
 	}
 	takes := strings.Fields(strings.ReplaceAll(a.args+" "+t.common, "?", ""))
 	for _, name := range slices.Sorted(maps.Keys(args)) {
-		given := name != "action" && args.has(name) && args[name] != false
+		given := name != "action" && args.has(name) && args.get(name).Type != gjson.False
 		if t.common != "" && given && !slices.Contains(takes, name) {
 			return invalidf("%s{action:%q} does not take %q; it takes %s",
 				t.name, a.name, name, strings.Join(takes, ", "))
@@ -86,9 +88,9 @@ func (t tool[In]) checkAction(args arguments) error {
 // checkSelectors refuses an empty choice of what to act on, which would pass for no choice, and so for all.
 func checkSelectors(tool string, args arguments) error {
 	for _, name := range []string{"session", "sessions", "names", "branches"} {
-		list, _ := args[name].([]any)
 		empty := args[name] != nil && !args.has(name)
-		if empty || slices.Contains(list, any("")) {
+		isBlank := func(item gjson.Result) bool { return item.String() == "" }
+		if empty || slices.ContainsFunc(args.get(name).Array(), isBlank) {
 			return invalidf("%s: %q is empty, or has an empty name; "+
 				"name what to act on, or leave it out for the default", tool, name)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 )
 
 // span is the range of a whole number. A most of zero leaves it open.
@@ -56,8 +57,8 @@ func enum(values ...string) []any {
 	return all
 }
 
-// arguments is a call's JSON object, in the form that the validator takes.
-type arguments map[string]any
+// arguments is a call's JSON object, by name. The tool's own type gives each value its meaning.
+type arguments map[string]json.RawMessage
 
 // validated treats null as absent, as clients send it for what they leave out.
 func validated(schema *jsonschema.Resolved, raw json.RawMessage) (arguments, error) {
@@ -68,17 +69,27 @@ func validated(schema *jsonschema.Resolved, raw json.RawMessage) (arguments, err
 	if args == nil {
 		args = arguments{}
 	}
-	maps.DeleteFunc(args, func(_ string, value any) bool { return value == nil })
-	if err := schema.Validate(map[string]any(args)); err != nil {
+	maps.DeleteFunc(args, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	var untyped any // The validator takes only what encoding/json makes of an unknown type.
+	if err := args.decode(&untyped); err != nil {
+		return nil, err
+	}
+	if err := schema.Validate(untyped); err != nil {
 		plain := strings.NewReplacer("validating root: ", "", "validating /properties/", "")
 		return nil, errors.New(plain.Replace(err.Error()))
 	}
 	return args, nil
 }
 
+func (a arguments) get(name string) gjson.Result { return gjson.ParseBytes(a[name]) }
+
+// has is false for an empty string or list too.
 func (a arguments) has(name string) bool {
-	list, isList := a[name].([]any)
-	return a[name] != nil && a[name] != "" && (!isList || len(list) > 0)
+	value := a.get(name)
+	if value.IsArray() {
+		return len(value.Array()) > 0
+	}
+	return value.String() != ""
 }
 
 func (a arguments) decode(into any) error {
