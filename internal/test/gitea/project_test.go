@@ -86,6 +86,11 @@ func (p *project) pushAll() {
 	p.t.Helper()
 	p.Git("push", "-q", "-u", "origin", "main", "refs/heads/*:refs/heads/*")
 	p.Git("remote", "set-head", "origin", "main")
+	// Until Gitea has caught up with the first push, it answers "not found" for the requests.
+	testrepo.Eventually(p.t, "Gitea knows of the push", func() bool {
+		repo, _, err := ada.API.Repositories.GetRepo(p.t.Context(), ada.Login, p.name)
+		return err == nil && !repo.Empty
+	})
 }
 
 // open opens a pull request, and returns its number. A fork's head is "owner:branch".
