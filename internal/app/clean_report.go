@@ -43,6 +43,9 @@ func (c *cleaning) describe(ctx context.Context, outcome sweep.Outcome) *report.
 			item.Row.Reason = whatIsGivenUp(entry)
 		}
 		item.Subject = subjects[item.Witness]
+		if !entry.Unlanded() && entry.Base != outcome.Base {
+			item.OtherBase = entry.Base
+		}
 		item.Size = c.sizes.of(entry.Worktree)
 		item.Request = cmp.Or(item.Request, c.requests[entry.Landed.Tip])
 		c.nameAsWorktree(&item.Item, entry)

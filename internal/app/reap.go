@@ -58,5 +58,11 @@ func Discard(ctx context.Context, request DiscardRequest) (*report.Reap, error) 
 		return nil, err
 	}
 	request.shareLeases(ctx, manager)
-	return new(reapOf(outcome)), nil
+	discarded := reapOf(outcome)
+	for i, entry := range outcome.Reaped {
+		if entry.Empty && entry.Worktree != "" {
+			discarded.Reaped[i].Row.Reason = "it made no commit; any uncommitted files are in the trash"
+		}
+	}
+	return &discarded, nil
 }

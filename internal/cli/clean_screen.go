@@ -65,6 +65,9 @@ func offerNote(item report.Removed) string {
 	if item.Request != 0 && !strings.Contains(item.Subject, number) {
 		parts = append(parts, number)
 	}
+	if item.OtherBase != "" {
+		parts = append(parts, "in "+item.OtherBase+":")
+	}
 	switch item.Group {
 	case report.GroupStale:
 		parts = append(parts, item.Row.Reason)
@@ -156,7 +159,7 @@ func (p *program) printStaying(kept []report.Kept) {
 		reasons = append(reasons, stayReason(item))
 	}
 	p.printGroups(false, landedButKept(kept))
-	p.out.Line("Staying%s.", tally(reasons))
+	p.out.Wrapped("Staying%s.", tally(reasons))
 }
 
 // landedButKept lists what the person expects to see go, with the one thing that keeps each.

@@ -72,7 +72,7 @@ func (g initGuide) Installed(done *report.Init) {
 }
 
 func (g initGuide) ShouldAdopt(paths []string) bool {
-	g.say("%s with no lease, which no sweep touches: %s", display.Count(len(paths), "worktree"), display.Few(paths, 5))
+	g.say("%s with no lease, which reap and the hooks leave alone: %s", display.Count(len(paths), "worktree"), display.Few(paths, 5))
 	if g.agreed("adopt", "Adopt them, so that they go once their work is safe?") {
 		return true
 	}

@@ -28,7 +28,7 @@ func linesByState(list *report.List) map[string][]line {
 // printByState shows what a sweep would make of everything.
 func (p *program) printByState(c *cli.Context, list *report.List) {
 	lines := linesByState(list)
-	unadopted := group{title: "Worktrees with no lease, which no sweep touches", style: display.Bold}
+	unadopted := group{title: "Worktrees with no lease, which only clean offers to remove", style: display.Bold}
 	for _, tree := range list.Unadopted {
 		name := cmp.Or(tree.Branch, "(detached)")
 		unadopted.rows = append(unadopted.rows, row(name, "", sizeOf(tree.Size), tree.Path))

@@ -87,6 +87,13 @@ func (p *Printer) paint(style Style, text string) string {
 // Line prints one line, which the terminal may wrap.
 func (p *Printer) Line(format string, args ...any) { p.Styled(Plain, format, args...) }
 
+// Wrapped is Line for a long sentence, which it breaks between words on a terminal.
+func (p *Printer) Wrapped(format string, args ...any) {
+	for line := range strings.SplitSeq(ansi.Wordwrap(Safe(fmt.Sprintf(format, args...)), p.Width, ""), "\n") {
+		p.Line("%s", line)
+	}
+}
+
 // Styled is Line in a style.
 func (p *Printer) Styled(style Style, format string, args ...any) {
 	fmt.Fprintln(p.out, p.paint(style, escape(fmt.Sprintf(format, args...), "\t")))

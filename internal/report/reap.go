@@ -27,6 +27,8 @@ type Removed struct {
 	Group Group  `json:"group,omitempty"`
 	// Subject is that of the witness.
 	Subject string `json:"witness_subject,omitempty"`
+	// OtherBase is the base that has its work, where that is not the document's own base.
+	OtherBase string `json:"other_base,omitempty"`
 	// Size is its worktree's disk use in bytes.
 	Size *int64 `json:"size,omitempty"`
 }
