@@ -151,8 +151,7 @@ func othersEditing(found conflict.Result, paths, askers []string, labels map[str
 
 // conflictsBySession lists, by session ID, the sessions and bases that it conflicts with.
 // It is a hint beside other news, so it leaves out what cannot be checked.
-func conflictsBySession(ctx context.Context, manager *session.Manager, plan sweep.Plan) map[string][]string {
-	found, _ := conflict.Find(ctx, manager, plan.Entries)
+func conflictsBySession(found conflict.Result) map[string][]string {
 	with := map[string][]string{}
 	for _, c := range found.Conflicts {
 		with[c.Session] = append(with[c.Session], c.With)

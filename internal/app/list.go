@@ -83,7 +83,7 @@ func (r ListRequest) listAll(ctx context.Context, managers []*session.Manager) (
 			names := convert(lists[i].Branches, func(branch report.ListedBranch) string { return branch.Branch })
 			branchRequests = r.openRequestsOf(ctx, managers[i], names...)
 		}
-		addWork(ctx, managers[i], survey.Plan, branchRequests, &lists[i].List)
+		r.addWork(ctx, managers[i], survey.Plan, branchRequests, &lists[i].List)
 		if err := showStates(ctx, survey.sessions, &lists[i].List); err != nil && statusErr == nil {
 			r.hint("The panes do not show their sessions' states: %v", err)
 		}

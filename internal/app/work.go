@@ -7,8 +7,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/merge/conflict"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -29,6 +31,8 @@ type workSurvey struct {
 	changes map[string]*report.ChangeSize
 	// conflicts lists, by session ID, the sessions and bases that it collides with.
 	conflicts map[string][]string
+	// untriedPairs counts the pairs of sessions that share a file, and were too many to try.
+	untriedPairs int
 	// branchRequests has the open requests of plain branches, if the forge was asked.
 	branchRequests map[string]ledger.PullRequest
 }
@@ -47,7 +51,11 @@ func surveyWork(ctx context.Context, manager *session.Manager, plan sweep.Plan) 
 	}
 	var both sync.WaitGroup
 	both.Go(func() { s.changes = s.measureChanges(ctx) })
-	both.Go(func() { s.conflicts = conflictsBySession(ctx, manager, plan) })
+	both.Go(func() {
+		found, _ := conflict.Glance(ctx, manager, plan.Entries)
+		s.conflicts = conflictsBySession(found)
+		s.untriedPairs = found.Untried
+	})
 	both.Wait()
 	return s
 }
@@ -192,12 +200,16 @@ func (s *workSurvey) workOf(entry sweep.Entry, agent *report.Agent) report.Work 
 }
 
 // addWork completes a list whose rows are in the order of the plan's entries.
-func addWork(
+func (c Caller) addWork(
 	ctx context.Context, manager *session.Manager, plan sweep.Plan,
 	branchRequests map[string]ledger.PullRequest, list *report.List,
 ) {
 	survey := surveyWork(ctx, manager, plan)
 	survey.branchRequests = branchRequests
+	if survey.untriedPairs > 0 {
+		c.hint("So many sessions share files that %s went untried; `git shepherd conflicts` tries them all.",
+			display.Count(survey.untriedPairs, "pair"))
+	}
 	sessions := list.Sessions
 	branches := list.Branches
 	for _, entry := range plan.Entries {

@@ -8,6 +8,7 @@ package conflict
 import (
 	"context"
 	"maps"
+	"math"
 	"runtime"
 	"slices"
 
@@ -36,11 +37,28 @@ type Result struct {
 	Unchecked map[string]error
 	// Changed lists, by session ID, the files that the session's own work has changed.
 	Changed map[string][]string
+	// Untried counts the pairs of sessions that Glance left out.
+	Untried int
+}
+
+// maxGlancedPairs is enough for 50 sessions that all change one file.
+const maxGlancedPairs = 1250
+
+// Glance is Find for a listing, which must stay quick however many sessions share a file. It tries
+// every session against its base, and only so many pairs of sessions.
+func Glance(ctx context.Context, manager *session.Manager, entries []sweep.Entry) (Result, error) {
+	s := &search{maxPairs: maxGlancedPairs}
+	return s.run(ctx, manager, entries)
 }
 
 // Find takes all the entries of a plan. With IDs it finds only the conflicts of those
 // sessions, and one of them is the Session of each.
 func Find(ctx context.Context, manager *session.Manager, entries []sweep.Entry, ids ...string) (Result, error) {
+	s := &search{ids: ids, maxPairs: math.MaxInt}
+	return s.run(ctx, manager, entries)
+}
+
+func (s *search) run(ctx context.Context, manager *session.Manager, entries []sweep.Entry) (Result, error) {
 	all, err := readWork(ctx, manager, entries)
 	if err != nil || len(all) == 0 {
 		return Result{}, err
@@ -51,14 +69,21 @@ func Find(ctx context.Context, manager *session.Manager, entries []sweep.Entry, 
 	}
 	defer discard()
 
-	s := &search{scratch: scratch, all: all, ids: ids, parents: parentsAmong(manager, entries)}
+	s.scratch = scratch
+	s.all = all
+	s.parents = parentsAmong(manager, entries)
 	if err := s.measure(ctx); err != nil {
 		return Result{}, err
 	}
 	s.mergeWithBases(ctx)
 	s.mergeWithEachOther(ctx)
 
-	result := Result{Conflicts: s.found, Unchecked: map[string]error{}, Changed: map[string][]string{}}
+	result := Result{
+		Conflicts: s.found,
+		Unchecked: map[string]error{},
+		Changed:   map[string][]string{},
+		Untried:   s.untried,
+	}
 	for _, w := range all {
 		result.Changed[w.Name()] = slices.Sorted(maps.Keys(w.footprint.files))
 		if w.err != nil {
@@ -74,6 +99,9 @@ type search struct {
 	all     []*work
 	ids     []string
 	parents map[string]string
+	// maxPairs bounds the merges of one session with another, and untried counts those left out.
+	maxPairs int
+	untried  int
 	// baseMoves is what each target has done since each merge-base.
 	baseMoves map[git.Span]footprint
 	found     []Conflict
@@ -179,7 +207,9 @@ func (s *search) mergeWithEachOther(ctx context.Context) {
 			}
 		}
 	}
-	for _, t := range s.try(ctx, trials) {
+	tried := spread(trials, s.maxPairs)
+	s.untried = len(trials) - len(tried)
+	for _, t := range s.try(ctx, tried) {
 		a := t.work
 		b := t.other
 		paths := t.Conflicts
@@ -191,6 +221,18 @@ func (s *search) mergeWithEachOther(ctx context.Context) {
 			s.report(t, Conflict{Session: a.Name(), With: b.Name(), Paths: paths})
 		}
 	}
+}
+
+// spread returns at most so many of the items, evenly spaced.
+func spread[T any](items []T, most int) []T {
+	if len(items) <= most {
+		return items
+	}
+	chosen := make([]T, most)
+	for i := range chosen {
+		chosen[i] = items[i*len(items)/most]
+	}
+	return chosen
 }
 
 func (s *search) mayConflict(a, b *work) bool {

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -80,7 +81,7 @@ func BenchmarkManySessions(b *testing.B) {
 			var trees []string
 			for range 200 {
 				tree := r.At(testrepo.JSON[document.Session](r, "start").Worktree)
-				tree.Commit("work", "work", tree.Dir)
+				tree.Commit("work", filepath.Base(tree.Dir), "work")
 				trees = append(trees, tree.Dir)
 			}
 			loop := "for tree in " + strings.Join(trees, " ") + `; do git -C "$tree" status; done`
