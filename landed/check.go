@@ -50,7 +50,15 @@ func Judge(ctx context.Context, request Request) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := newSource(repo, request.Cache)
+	source := &source{repo: repo}
+	if request.Cache {
+		source.cache = openCache(repo)
+	}
+	if source.cache == nil {
+		facts, handOn := borrowFacts(ctx, repo)
+		defer handOn()
+		source.facts = facts
+	}
 
 	results := source.results(ctx, request.Bases[0], request.Tips, request.Carriers)
 	for _, base := range request.Bases[1:] {

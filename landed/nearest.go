@@ -51,7 +51,9 @@ func Nearest(ctx context.Context, dir, base string, tips []string) ([]Near, erro
 	}
 	var mu sync.Mutex
 	byTip := map[string]Near{}
-	newPass(ctx, repo, history.NewFacts(), base, tips).run(ctx, func(j *judge, b *branch, w *work) error {
+	facts, handOn := borrowFacts(ctx, repo)
+	defer handOn()
+	newPass(ctx, repo, facts, base, tips).run(ctx, func(j *judge, b *branch, w *work) error {
 		near, err := j.nearest(w)
 		mu.Lock()
 		defer mu.Unlock()

@@ -28,16 +28,8 @@ type records map[string]*record
 type source struct {
 	repo  *git.Repo
 	cache *cache // nil if the request has none
-	// facts is nil until a pass needs it. The passes for several bases share it.
+	// The passes for several bases share the facts. With a cache, they are nil until a pass needs them.
 	facts *history.Facts
-}
-
-func newSource(repo *git.Repo, cached bool) *source {
-	s := &source{repo: repo}
-	if cached {
-		s.cache = openCache(repo)
-	}
-	return s
 }
 
 // results judges the tips against one base.
@@ -60,9 +52,6 @@ func (s *source) results(ctx context.Context, base string, tips, carriers []stri
 }
 
 func (s *source) freshRecords(ctx context.Context, base string, tips, carriers []string) records {
-	if s.facts == nil {
-		s.facts = history.NewFacts()
-	}
 	p := newPass(ctx, s.repo, s.facts, base, slices.Concat(tips, carriers))
 	p.skipIdleCarriers(tips, carriers)
 	p.run(ctx, (*judge).giveVerdict)

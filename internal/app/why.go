@@ -29,6 +29,7 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	} else {
 		ctx = manager.Repo.FreezeRefs(ctx)
 	}
+	ctx = landed.WithMemory(ctx)
 	entry, err := explain(ctx, manager, nameOrCurrent(ctx, manager, request.Name))
 	if err != nil {
 		return nil, err

@@ -1,0 +1,23 @@
+package landed
+
+import (
+	"testing"
+
+	"github.com/matryer/is"
+)
+
+func TestMemoryServesOnlyTheCallsUnderItsContext(t *testing.T) {
+	t.Parallel()
+	is := is.New(t)
+	r := play(t, replayed)
+	ctx := WithMemory(t.Context())
+	first, err := CheckBranch(ctx, r.Dir, "main", "x")
+	is.NoErr(err)
+	is.Equal(first, check(r))
+
+	hideBlob(r)
+	again, err := CheckBranch(ctx, r.Dir, "main", "x")
+	is.NoErr(err)
+	is.Equal(again, first)
+	is.Equal(check(r).Verdict, Unknown)
+}
