@@ -31,7 +31,7 @@ type contents struct {
 
 func (s *Sweeper) readContents(ctx context.Context, sub *subject) error {
 	index := s.repo.SummarizeIndex(sub.tree.AdminDir)
-	status, err := s.repo.QuickStatus(ctx, *sub.tree, index)
+	status, err := s.statusOf(ctx, *sub.tree, index)
 	if err != nil {
 		return err
 	}
@@ -45,10 +45,19 @@ func (s *Sweeper) readContents(ctx context.Context, sub *subject) error {
 		}
 	}
 	sub.contents.status = status
+	sub.Dirty = len(status.Changed)+len(status.Untracked) > 0
 	if index.Plain {
 		return nil
 	}
 	return s.readIndex(ctx, sub.Worktree, "", &sub.contents)
+}
+
+func (s *Sweeper) statusOf(ctx context.Context, tree git.Worktree, index git.IndexSummary) (git.Status, error) {
+	//safety:true a sweep reads the real index
+	if s.onlyShows {
+		return s.repo.QuickStatus(ctx, tree, index)
+	}
+	return s.repo.Status(ctx, tree.Path)
 }
 
 // isClutter reports that an untracked file is as good as ignored. It is a file

@@ -52,6 +52,8 @@ type Entry struct {
 	Unpushed int
 	// Empty marks a session that is still at its start point, or has only followed its base.
 	Empty bool
+	// Dirty marks a session whose worktree was seen to have changes or untracked files.
+	Dirty bool
 	// Released marks a session that was released, and has not moved since.
 	Released bool
 	// Stale marks unlanded work that is older than Policy.OlderThan. It goes as Discard would take it.

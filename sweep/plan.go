@@ -12,7 +12,9 @@ import (
 // Plan returns what Reap, given the same names, would do. It changes nothing.
 // With names it covers just those entries, and counts all others as kept.
 func (s *Sweeper) Plan(ctx context.Context, names ...string) (Plan, error) {
-	f, holds, err := s.plan(ctx, names, reaping)
+	showing := *s
+	showing.onlyShows = true
+	f, holds, err := showing.plan(ctx, names, reaping)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -43,6 +43,8 @@ type Sweeper struct {
 	config *git.Config
 	// cached is set only on the copy that PlanCached makes, which removes nothing.
 	cached bool
+	// onlyShows is set only on the copy that Plan makes. It may read a worktree through a cached copy of its index.
+	onlyShows bool
 }
 
 // Open prepares a sweep of the repository that contains dir. It writes nothing.

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -23,10 +24,7 @@ func (r *Repo) IsExactly(path string, entry IndexEntry) (bool, error) {
 	if err != nil || ModeOf(info) != entry.Mode {
 		return false, err
 	}
-	sum := sha1.New()
-	if r.SHA256 {
-		sum = sha256.New()
-	}
+	sum := r.newHash()
 	if entry.Mode == ModeSymlink {
 		target, err := os.Readlink(path)
 		if err != nil {
@@ -40,6 +38,14 @@ func (r *Repo) IsExactly(path string, entry IndexEntry) (bool, error) {
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil)) == entry.ID, nil
+}
+
+// newHash returns the hash that the repository names its objects by.
+func (r *Repo) newHash() hash.Hash {
+	if r.SHA256 {
+		return sha256.New()
+	}
+	return sha1.New()
 }
 
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}

@@ -4,11 +4,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
+
+	"github.com/matryer/is"
+
+	"github.com/gitshepherd/git-shepherd/internal/test/testrepo"
 )
 
-func TestQuickStatusRefreshesACopyAndStillSeesEdits(t *testing.T) {
+// racyWorktree is a worktree whose index is no newer than its files, as a new worktree's is.
+type racyWorktree struct {
+	*testrepo.Repo
+	is      *is.I
+	repo    *Repo
+	tree    Worktree
+	written time.Time
+}
+
+func newRacyWorktree(t *testing.T) racyWorktree {
 	is, r, repo := open(t)
 	var content []string
 	for i := range 60 {
@@ -19,29 +33,80 @@ func TestQuickStatusRefreshesACopyAndStillSeesEdits(t *testing.T) {
 	worktrees, err := repo.Worktrees(t.Context())
 	is.NoErr(err)
 	tree := worktrees[1]
-	// An index that is no newer than its files is racy, as a new worktree's is.
-	index := filepath.Join(tree.AdminDir, "index")
 	past := time.Now().Add(-time.Hour)
-	is.NoErr(os.Chtimes(index, past, past))
-	changed := func() []string {
-		status, err := repo.QuickStatus(t.Context(), tree, repo.SummarizeIndex(tree.AdminDir))
-		is.NoErr(err)
-		return status.Changed
+	is.NoErr(os.Chtimes(filepath.Join(tree.AdminDir, "index"), past, past))
+	return racyWorktree{Repo: r.At(tree.Path), is: is, repo: repo, tree: tree, written: past}
+}
+
+func (w racyWorktree) changed(t *testing.T) []string {
+	status, err := w.repo.QuickStatus(t.Context(), w.tree, w.repo.SummarizeIndex(w.tree.AdminDir))
+	if err != nil {
+		t.Error(err)
 	}
+	return status.Changed
+}
 
-	r.At(tree.Path).Write("1", "new")
-	is.Equal(changed(), []string{"1"})
-	copies, err := filepath.Glob(repo.StateDir("cache", "index", "*", "*"))
-	is.NoErr(err)
-	is.Equal(len(copies), 1)
-	info, err := os.Stat(index)
-	is.NoErr(err)
-	is.True(info.ModTime().Equal(past)) // the real index is left alone
+func (w racyWorktree) onlyCopy() string {
+	copies, err := filepath.Glob(w.repo.StateDir("cache", "index", "*", "*"))
+	w.is.NoErr(err)
+	w.is.Equal(len(copies), 1)
+	return copies[0]
+}
 
-	r.At(tree.Path).Write("2", "new")
-	is.Equal(changed(), []string{"1", "2"})
-	is.NoErr(os.WriteFile(copies[0], []byte("corrupt"), 0o644))
-	is.Equal(changed(), []string{"1", "2"})
+func TestQuickStatusRefreshesACopyAndStillSeesEdits(t *testing.T) {
+	w := newRacyWorktree(t)
+	w.Write("1", "new")
+	w.is.Equal(w.changed(t), []string{"1"})
+	w.onlyCopy()
+	info, err := os.Stat(filepath.Join(w.tree.AdminDir, "index"))
+	w.is.NoErr(err)
+	w.is.True(info.ModTime().Equal(w.written)) // the real index is left alone
+
+	w.Write("2", "new")
+	w.is.Equal(w.changed(t), []string{"1", "2"})
+}
+
+func TestQuickStatusIgnoresADamagedCopy(t *testing.T) {
+	const firstID, firstFlags = 12 + 40, 12 + 60
+	flip := func(offset int) func(racyWorktree, string) {
+		return func(w racyWorktree, path string) {
+			data, err := os.ReadFile(path)
+			w.is.NoErr(err)
+			data[offset] ^= 0x80
+			w.is.NoErr(os.WriteFile(path, data, 0o644))
+		}
+	}
+	empty := func(w racyWorktree, path string) { w.Sh("git read-tree --empty --index-output=" + path) }
+	for name, damage := range map[string]func(racyWorktree, string){
+		"junk":                    func(w racyWorktree, path string) { w.Sh("echo junk >" + path) },
+		"with no entries":         empty,
+		"another file's ID":       flip(firstID + 64),
+		"a flag that hides edits": flip(firstFlags),
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newRacyWorktree(t)
+			w.changed(t)
+			damage(w, w.onlyCopy())
+			w.Write("0", "new")
+			w.is.Equal(w.changed(t), []string{"0"})
+		})
+	}
+}
+
+func TestQuickStatusServesSeveralCallersAtOnce(t *testing.T) {
+	w := newRacyWorktree(t)
+	for range 10 {
+		w.is.NoErr(os.RemoveAll(w.repo.StateDir("cache")))
+		var callers sync.WaitGroup
+		for range 4 {
+			callers.Go(func() {
+				if changed := w.changed(t); len(changed) > 0 {
+					t.Errorf("%d files of a clean worktree passed for changed", len(changed))
+				}
+			})
+		}
+		callers.Wait()
+	}
 }
 
 func TestEditedComparesAsGitDoes(t *testing.T) {
