@@ -55,9 +55,8 @@ func Judge(ctx context.Context, request Request) ([]Result, error) {
 		source.cache = openCache(repo)
 	}
 	if source.cache == nil {
-		facts, handOn := borrowFacts(ctx, repo)
-		defer handOn()
-		source.facts = facts
+		source.facts = startingFacts(ctx, repo)
+		defer repo.CarryOver(ctx, source.facts)
 	}
 
 	results := source.results(ctx, request.Bases[0], request.Tips, request.Carriers)

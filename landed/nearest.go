@@ -51,8 +51,8 @@ func Nearest(ctx context.Context, dir, base string, tips []string) ([]Near, erro
 	}
 	var mu sync.Mutex
 	byTip := map[string]Near{}
-	facts, handOn := borrowFacts(ctx, repo)
-	defer handOn()
+	facts := startingFacts(ctx, repo)
+	defer repo.CarryOver(ctx, facts)
 	newPass(ctx, repo, facts, base, tips).run(ctx, func(j *judge, b *branch, w *work) error {
 		near, err := j.nearest(w)
 		mu.Lock()

@@ -8,7 +8,7 @@ import (
 )
 
 // A verdict depends on the base only through the branch's merge-bases, and through what the base
-// did to the branch's own paths. So most verdicts outlast a few new commits, and need no new search.
+// did to the branch's files, wherever it has moved them. So most verdicts outlast a few new commits.
 
 // maxAdvance is the most new commits across which verdicts are kept.
 const maxAdvance = 200

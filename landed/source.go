@@ -32,6 +32,14 @@ type source struct {
 	facts *history.Facts
 }
 
+// startingFacts returns what an earlier call under the same context has read, or else no facts.
+func startingFacts(ctx context.Context, repo *git.Repo) *history.Facts {
+	if facts, found := git.TakeOver[*history.Facts](ctx, repo); found {
+		return facts
+	}
+	return history.NewFacts()
+}
+
 // results judges the tips against one base.
 func (s *source) results(ctx context.Context, base string, tips, carriers []string) []Result {
 	if len(tips) == 0 {

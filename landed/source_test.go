@@ -4,13 +4,15 @@ import (
 	"testing"
 
 	"github.com/matryer/is"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-func TestMemoryServesOnlyTheCallsUnderItsContext(t *testing.T) {
+func TestFactsCarryOverOnlyUnderTheirContext(t *testing.T) {
 	t.Parallel()
 	is := is.New(t)
 	r := play(t, replayed)
-	ctx := WithMemory(t.Context())
+	ctx := git.WithCarryOver(t.Context())
 	first, err := CheckBranch(ctx, r.Dir, "main", "x")
 	is.NoErr(err)
 	is.Equal(first, check(r))

@@ -49,7 +49,7 @@ func (s *Sweeper) countFromVerdicts(ctx context.Context, f *facts, group []*subj
 		return group
 	}
 	for _, sub := range group {
-		// A check that failed before it found the merge-base may not have listed every commit.
+		// An Unknown verdict with no merge-base may not list every commit.
 		listsAll := sub.Landed.Verdict != landed.Unknown || sub.Landed.MergeBase != ""
 		if !listsAll || sub.Landed.Base != bases[0] {
 			uncounted = append(uncounted, sub)

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/hooks"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/settings"
-	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -116,7 +116,7 @@ func (r CleanRequest) age() (time.Duration, error) {
 }
 
 func (c *cleaning) offer(ctx context.Context) (*report.Reap, error) {
-	ctx = landed.WithMemory(ctx)
+	ctx = git.WithCarryOver(ctx)
 	plan, err := c.manager.Sweeper.With(c.policy, inReview{job: c}).Plan(ctx, c.Names...)
 	if err != nil {
 		return nil, err
@@ -129,8 +129,8 @@ func (c *cleaning) offer(ctx context.Context) (*report.Reap, error) {
 }
 
 func (c *cleaning) remove(ctx context.Context, rules ...sweep.Rule) (*report.Reap, error) {
-	// The memory starts empty, so the sweep judges afresh. It serves the description that follows.
-	ctx = landed.WithMemory(ctx)
+	// Nothing carries over from the offer, so the sweep judges afresh. What it reads serves the description.
+	ctx = git.WithCarryOver(ctx)
 	rules = append(rules, observer{job: c}, inReview{job: c})
 	outcome, err := c.manager.Sweeper.With(c.policy, rules...).Reap(ctx, c.Names...)
 	if err != nil {

@@ -45,7 +45,7 @@ func (e Edit) Fingerprint() int64 {
 }
 
 func sumOfLines(text string) int64 {
-	castagnoli := crc32.MakeTable(crc32.Castagnoli) // It is made only once.
+	castagnoli := crc32.MakeTable(crc32.Castagnoli) // Package crc32 keeps this table.
 	var sum int64
 	for line := range bytes.Lines([]byte(text)) {
 		// Squaring the checksum keeps lines that differ in the same bits from cancelling.
