@@ -78,7 +78,12 @@ func validated(schema *jsonschema.Resolved, raw json.RawMessage) (arguments, err
 		plain := strings.NewReplacer("validating root: ", "", "validating /properties/", "")
 		return nil, errors.New(plain.Replace(err.Error()))
 	}
-	return args, nil
+	// Encoding it again turns 5.0, which the schema takes for an integer, into the 5 that an int accepts.
+	canonical, err := json.Marshal(untyped)
+	if err != nil {
+		return nil, err
+	}
+	return args, json.Unmarshal(canonical, &args)
 }
 
 func (a arguments) get(name string) gjson.Result { return gjson.ParseBytes(a[name]) }

@@ -60,9 +60,9 @@ func mcpSaysWhatIsMissingOnlyWhenNeeded(t *testing.T) {
 	c.call("herdr_host", `"action":"list"`).has("hosts", "[]")
 
 	tt.Write(t, c.transcripts(), "/a", 1, tt.User("hello"))
-	c.call("necromancy_find_spaces", ``).
-		has("degraded", "true").
-		has("spaces.0.[cwd,label,workspaceId]", `["/a",null,null]`)
+	c.call("necromancy_find_spaces", `"limit":5.0`). // Some clients write every number with a point.
+								has("degraded", "true").
+								has("spaces.0.[cwd,label,workspaceId]", `["/a",null,null]`)
 	c.call("necromancy_list_sessions", `"cwd":"/a"`).has("degraded", "true").has("sessions.#.live", "[false]")
 	c.refuses("[herdr_not_installed]", "necromancy_resolve", `"handle":"a:1"`)
 }
