@@ -2,10 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/urfave/cli/v2"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
 )
 
 // frontDoor is what -h prints. It must fit a terminal of 80 by 24.
@@ -48,8 +52,52 @@ func allCommandsHelp(commands []*cli.Command) string {
 			fmt.Fprintf(&text, "\n%s:\n", command.Category)
 		}
 		if !command.Hidden {
-			fmt.Fprintf(&text, "   %-13s %s\n", strings.Join(command.Names(), ", "), command.Usage)
+			fmt.Fprintf(&text, "   %-13s  %s\n", strings.Join(command.Names(), ", "), command.Usage)
 		}
 	}
 	return text.String()
+}
+
+const helpWidth = 80
+
+// printHelp is the library's help, fitted to a narrow terminal.
+func printHelp(out io.Writer, template string, subject any) {
+	if command, isCommand := subject.(*cli.Command); isCommand {
+		flowed := *command
+		flowed.Description = joinProse(command.Description)
+		subject = &flowed
+	}
+	var text strings.Builder
+	cli.HelpPrinterCustom(&text, template, subject, nil)
+	for line := range strings.SplitSeq(strings.TrimSuffix(text.String(), "\n"), "\n") {
+		fmt.Fprintln(out, fitHelpLine(line))
+	}
+}
+
+// joinProse puts each paragraph before a description's examples on one line.
+func joinProse(description string) string {
+	prose, _, _ := strings.Cut(description, "Example:")
+	paragraphs := strings.Split(prose, "\n\n")
+	for i, paragraph := range paragraphs {
+		if !strings.Contains(paragraph, "\n ") { // An indented line is part of a table.
+			paragraphs[i] = strings.ReplaceAll(paragraph, "\n", " ")
+		}
+	}
+	return strings.Join(paragraphs, "\n\n") + description[len(prose):]
+}
+
+// fitHelpLine wraps a line under the start of its last column. An example stays whole, so that it can be pasted.
+func fitHelpLine(line string) string {
+	const gap, widestLead = "  ", 44
+	if ansi.StringWidth(line) <= helpWidth || strings.Contains(line, "Example:") {
+		return line
+	}
+	lead := ""
+	if at := strings.LastIndex(line[:widestLead], gap); at >= 0 {
+		lead = line[:at+len(gap)]
+	}
+	text := strings.TrimLeft(line[len(lead):], " ")
+	indent := ansi.StringWidth(line) - ansi.StringWidth(text)
+	wrapped := display.WrapWords(text, helpWidth-indent)
+	return line[:len(line)-len(text)] + strings.Join(wrapped, "\n"+strings.Repeat(" ", indent))
 }

@@ -94,6 +94,7 @@ func (p *program) root() *cli.App {
 		OnUsageError:              usageError,
 	}
 	root.CustomAppHelpTemplate = frontDoor
+	cli.HelpPrinter = printHelp
 	prepare(root.Commands)
 	return root
 }

@@ -89,7 +89,12 @@ func (p *Printer) Line(format string, args ...any) { p.Styled(Plain, format, arg
 
 // Wrapped is Line for a long sentence, which it breaks between words on a terminal.
 func (p *Printer) Wrapped(format string, args ...any) {
-	for line := range strings.SplitSeq(ansi.Wordwrap(Safe(fmt.Sprintf(format, args...)), p.Width, ""), "\n") {
+	text := Safe(fmt.Sprintf(format, args...))
+	if p.Width == 0 {
+		p.Line("%s", text)
+		return
+	}
+	for _, line := range WrapWords(text, p.Width) {
 		p.Line("%s", line)
 	}
 }

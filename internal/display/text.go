@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Safe spells out whatever in text could move a terminal's cursor, or reorder what it shows.
@@ -133,4 +135,19 @@ func Few(names []string, most int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// WrapWords breaks a text into lines at its spaces. The terminal library would also
+// break after a hyphen, which would cut a flag or a branch's name in two.
+func WrapWords(text string, width int) []string {
+	words := strings.Split(text, " ")
+	lines := words[:1:1]
+	for _, word := range words[1:] {
+		if longer := lines[len(lines)-1] + " " + word; ansi.StringWidth(longer) <= width {
+			lines[len(lines)-1] = longer
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }

@@ -75,8 +75,10 @@ func wrap(text string, width int) (lines []string) {
 		line = safe(strings.TrimRight(line, "\r\n"))
 		if ansi.StringWidth(line) <= width {
 			lines = append(lines, line)
-		} else {
-			lines = append(lines, strings.Split(ansi.Wrap(line, max(width, 1), ""), "\n")...)
+			continue
+		}
+		for _, part := range display.WrapWords(line, width) {
+			lines = append(lines, strings.Split(ansi.Hardwrap(part, max(width, 1), true), "\n")...)
 		}
 	}
 	return lines

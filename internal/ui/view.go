@@ -99,7 +99,7 @@ func (b *board) footer() string {
 	case b.prompt != nil:
 		return b.prompt.input.view(b.prompt.label, b.width)
 	case b.notice != nil && b.notice.question != "":
-		return paint(reverse, fit(b.notice.question+" y does it · any other key backs out · ↑↓ scroll", b.width))
+		return paint(reverse, fit(b.notice.question+" y yes · ↑↓ scroll · other keys: no", b.width))
 	case b.notice != nil:
 		return paint(reverse, fit("any key goes back · ↑↓ scroll", b.width))
 	case b.dropped != "":
