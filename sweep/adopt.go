@@ -125,7 +125,7 @@ func adoptFirst(sub *subject, holds []Hold) []Hold {
 	holds = slices.Clone(holds)
 	for i, hold := range holds {
 		if strings.Contains(hold.Remedy, " "+sub.Session.ID+"`") {
-			holds[i].Remedy += ", after `git shepherd adopt " + quote(sub.Worktree) + "`"
+			holds[i].Remedy = "run `git shepherd adopt " + quote(sub.Worktree) + "`, and then: " + hold.Remedy
 		}
 	}
 	return holds

@@ -31,11 +31,11 @@ const (
 	CodeMainline    Code = "mainline"
 	CodeRestored    Code = "restored"
 	CodeNotAccepted Code = "not-accepted"
+	CodeOpenRequest Code = "open-request"
 )
 
 // These hold only a branch of a remote.
 const (
-	CodeOpenRequest     Code = "open-request"
 	CodeUnprovedRequest Code = "unproved-request"
 	CodeLongLived       Code = "long-lived"
 	CodeNotAllowed      Code = "not-allowed"
@@ -160,7 +160,7 @@ var codes = []CodeInfo{
 	},
 	{
 		Code: CodeOpenRequest, State: Held, Topic: AboutBranch,
-		Meaning: "On a remote, it is the head or the base of an open request",
+		Meaning: "It is the head of an open request or, on a remote, the base of one",
 	},
 	{
 		Code: CodeUnprovedRequest, State: Held, Topic: AboutBranch,

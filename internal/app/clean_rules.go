@@ -109,7 +109,7 @@ func (r inReview) Holds(ctx context.Context, entries []sweep.Entry) ([][]sweep.H
 			return nil
 		}
 		return []sweep.Hold{{
-			Code:   sweep.CodeOnlyPushed,
+			Code:   sweep.CodeOpenRequest,
 			Detail: fmt.Sprintf("its request, #%d, is open", number),
 			Remedy: "merge it, or close it and delete its remote branch",
 		}}

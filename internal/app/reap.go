@@ -60,8 +60,8 @@ func Discard(ctx context.Context, request DiscardRequest) (*report.Reap, error) 
 	request.shareLeases(ctx, manager)
 	discarded := reapOf(outcome)
 	for i, entry := range outcome.Reaped {
-		if entry.Empty && entry.Worktree != "" {
-			discarded.Reaped[i].Row.Reason = "it made no commit; any uncommitted files are in the trash"
+		if entry.Dirty {
+			discarded.Reaped[i].Row.Reason += "; its uncommitted files are in the trash"
 		}
 	}
 	return &discarded, nil

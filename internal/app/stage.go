@@ -22,8 +22,13 @@ type workFacts struct {
 	// holderDied says that the lease's program is gone, and never released it.
 	holderDied    bool
 	setUpFailed   bool
+	checkFailed   bool
 	planWritten   bool
 	conflictsWith []string
+	// mergedInto names the local base, if that has the work and the remote's base does not yet.
+	mergedInto string
+	// unadopted marks a branch that is checked out in another tool's worktree.
+	unadopted bool
 	// branchRequest stands in for the request in a lease, which a plain branch lacks.
 	branchRequest ledger.PullRequest
 	now           time.Time
@@ -72,7 +77,7 @@ func (f workFacts) stage() (stage report.Stage, needs string) {
 		return report.NeedsYou, "it is waiting for an answer"
 	case f.agent == agentstatus.Working:
 		return report.Working, ""
-	case f.isMerged() && (f.State != sweep.Live || !f.hasUncommitted()):
+	case (f.isMerged() || f.mergedInto != "") && (f.State != sweep.Live || !f.hasUncommitted()):
 		return report.Merged, ""
 	case f.isOld() && !f.isInReview():
 		return report.Stale, ""
@@ -99,10 +104,14 @@ func (f workFacts) needs() string {
 		return "its program ended without releasing it"
 	case f.setUpFailed:
 		return "its set-up failed"
+	case f.checkFailed:
+		return "its check failed when it was to be merged"
 	case flags.Limited:
 		return "it has hit a usage limit"
 	case flags.Plan.Phase == ledger.Planning && f.planWritten && !flags.Plan.Auto:
 		return "it is planning, and has a plan to review"
+	case len(f.conflictsWith) > 0 && f.Has(sweep.CodeOperation):
+		return f.progress()
 	case len(f.conflictsWith) > 0:
 		return "it conflicts with " + display.Few(f.conflictsWith, 3)
 	case flags.Pull.Checks == ledger.ChecksFailing:
@@ -125,6 +134,19 @@ var cleanOverrides = []sweep.Code{
 	sweep.CodeChangedSince, sweep.CodeUnpushed, sweep.CodeGrace, sweep.CodeOnlyPushed,
 }
 
+// holdsAgainstClean returns what keeps merged work even from clean.
+func (f workFacts) holdsAgainstClean() []sweep.Hold {
+	return slices.DeleteFunc(slices.Clone(f.Holds), func(hold sweep.Hold) bool {
+		return slices.Contains(cleanOverrides, hold.Code)
+	})
+}
+
+// cleanWouldOffer goes by the plan alone, which has not looked into other tools' worktrees.
+func (f workFacts) cleanWouldOffer() bool {
+	stands := func(hold sweep.Hold) bool { return !f.unadopted || hold.Code != sweep.CodeCheckedOut }
+	return f.isMerged() && !slices.ContainsFunc(f.holdsAgainstClean(), stands)
+}
+
 // summary says in a few words where work of that stage stands.
 func (f workFacts) summary(stage report.Stage, needs string) string {
 	var parts []string
@@ -137,13 +159,7 @@ func (f workFacts) summary(stage report.Stage, needs string) string {
 	case report.NeedsYou:
 		parts = append(parts, needs)
 	case report.Merged:
-		parts = append(parts, verdictInWords(f.Landed, f.Base))
-		holds := slices.DeleteFunc(slices.Clone(f.Holds), func(hold sweep.Hold) bool {
-			return slices.Contains(cleanOverrides, hold.Code)
-		})
-		if len(holds) > 0 {
-			parts = append(parts, holds[0].Detail)
-		}
+		parts = append(parts, f.mergedInWords()...)
 	default:
 		parts = append(parts, f.progress())
 	}
@@ -151,6 +167,17 @@ func (f workFacts) summary(stage report.Stage, needs string) string {
 		parts = append(parts, "it conflicts with "+display.Few(f.conflictsWith, 3))
 	}
 	return strings.Join(parts, "; ")
+}
+
+func (f workFacts) mergedInWords() []string {
+	if f.mergedInto != "" {
+		return []string{"in " + f.mergedInto + ", which is not pushed yet"}
+	}
+	parts := []string{verdictInWords(f.Landed, f.Base)}
+	if holds := f.holdsAgainstClean(); len(holds) > 0 {
+		parts = append(parts, holds[0].Detail)
+	}
+	return parts
 }
 
 func (f workFacts) progress() string {

@@ -2,7 +2,9 @@ package app
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -29,7 +31,7 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 	} else {
 		ctx = manager.Repo.FreezeRefs(ctx)
 	}
-	ctx = landed.WithMemory(ctx)
+	ctx = git.WithCarryOver(ctx)
 	entry, err := explain(ctx, manager, nameOrCurrent(ctx, manager, request.Name))
 	if err != nil {
 		return nil, err
@@ -44,10 +46,27 @@ func Why(ctx context.Context, request WhyRequest) (*report.Why, error) {
 		}
 	}
 	why.Conflicts = conflictsOfEntry(ctx, manager, entry)
+	if manager.FailedCheck(entry) {
+		why.FailedCheck = manager.CheckLog(entry)
+	}
+	if local := localStandings(ctx, manager.Repo, []sweep.Entry{entry})[keyOf(entry)]; local.hasWork() {
+		addLocalMerge(why, local.base)
+	}
 	if err := addLackingDiff(ctx, manager.Repo, entry, why); err != nil {
 		return nil, err
 	}
 	return why, addNearest(ctx, manager, entry, why)
+}
+
+// addLocalMerge mends the advice for work that is merged here, and only waits for a push of the base.
+func addLocalMerge(why *report.Why, local git.Base) {
+	why.MergedInto = local.Branch
+	for i, hold := range why.Holds {
+		if code := sweep.Code(hold.Code); code == sweep.CodeUnpushed || code == sweep.CodeNotLanded {
+			why.Holds[i].Remedy = fmt.Sprintf("push %s; or, to remove it now, `git shepherd merge %s`",
+				local.Branch, display.Quote(why.Row.Name))
+		}
+	}
 }
 
 // addNearest names the commit that has most of a branch which was edited as it was merged,

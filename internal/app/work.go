@@ -9,13 +9,11 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/merge/conflict"
 	"github.com/gitshepherd/git-shepherd/internal/proc"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/internal/session/agentstatus"
-	"github.com/gitshepherd/git-shepherd/landed"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -29,6 +27,8 @@ type workSurvey struct {
 	// parents and changes are by the entries' keys.
 	parents map[string]sweep.Entry
 	changes map[string]*report.ChangeSize
+	// local has, by key, the measured entries whose local base is ahead of the remote's.
+	local map[string]localStanding
 	// conflicts lists, by session ID, the sessions and bases that it collides with.
 	conflicts map[string][]string
 	// untriedPairs counts the pairs of sessions that share a file, and were too many to try.
@@ -50,7 +50,11 @@ func surveyWork(ctx context.Context, manager *session.Manager, plan sweep.Plan) 
 		}
 	}
 	var both sync.WaitGroup
-	both.Go(func() { s.changes = s.measureChanges(ctx) })
+	both.Go(func() {
+		entries := s.worthMeasuring()
+		s.local = localStandings(ctx, manager.Repo, entries)
+		s.changes = s.measureChanges(ctx, entries)
+	})
 	both.Go(func() {
 		found, _ := conflict.Glance(ctx, manager, plan.Entries)
 		s.conflicts = conflictsBySession(found)
@@ -91,66 +95,6 @@ func parentID(ctx context.Context, manager *session.Manager, entry sweep.Entry) 
 	return parent.ID
 }
 
-// worthMeasuring picks every unlanded session, and the few unlanded branches that were worked on
-// last. An old clone has hundreds more, which list folds away.
-func (s *workSurvey) worthMeasuring() []sweep.Entry {
-	const mostBranches = 15
-	var sessions, branches []sweep.Entry
-	for _, entry := range s.plan.Entries {
-		switch {
-		case entry.Landed.Verdict != landed.NotLanded || entry.Landed.MergeBase == "" || entry.Empty:
-		case entry.Session != nil:
-			sessions = append(sessions, entry)
-		case !entry.Has(sweep.CodeProtected) && time.Since(entry.Active) < staleAfter:
-			branches = append(branches, entry)
-		}
-	}
-	slices.SortStableFunc(branches, func(a, b sweep.Entry) int { return b.Active.Compare(a.Active) })
-	return append(sessions, branches[:min(len(branches), mostBranches)]...)
-}
-
-// measureChanges counts each entry's own commits and lines, with two runs of git for them all.
-func (s *workSurvey) measureChanges(ctx context.Context) map[string]*report.ChangeSize {
-	entries := s.worthMeasuring()
-	tips := convert(entries, func(entry sweep.Entry) string { return entry.Tip })
-	bases := convert(entries, func(entry sweep.Entry) string { return entry.BaseTip })
-	// With several bases, a commit that any of them has is not the entry's own.
-	unlanded, err := s.manager.Repo.Beyond(ctx, tips, bases)
-	if err != nil {
-		return nil
-	}
-	spans := make([]git.Span, len(entries))
-	commits := make([]int, len(entries))
-	for i, entry := range entries {
-		own := git.Reached(unlanded, entry.Tip)
-		spans[i] = git.Span{From: entry.Landed.MergeBase, To: entry.Tip}
-		commits[i] = len(own)
-		if fork := s.forkOf(entry); slices.Contains(own, fork) {
-			spans[i].From = fork
-			commits[i] -= len(git.Reached(unlanded, fork))
-		}
-	}
-	lines, err := s.manager.Repo.CountLines(ctx, spans)
-	if err != nil {
-		return nil // A partial clone may lack the files.
-	}
-	changes := map[string]*report.ChangeSize{}
-	for i, entry := range entries {
-		size := report.ChangeSize{Commits: commits[i], Added: lines[i].Added, Removed: lines[i].Removed}
-		changes[keyOf(entry)] = &size
-	}
-	return changes
-}
-
-// forkOf returns the commit of its parent that a stacked session is built on, or "".
-func (s *workSurvey) forkOf(entry sweep.Entry) string {
-	if entry.Session == nil || entry.Session.Foreign {
-		return ""
-	}
-	stack, _ := s.manager.StackOf(entry.Session.ID)
-	return stack.Fork
-}
-
 // reportedAgent finds the agent whose hooks speak for an entry, in whatever terminal it runs.
 func (s *workSurvey) reportedAgent(entry sweep.Entry) (agentstatus.Agent, bool) {
 	switch {
@@ -181,11 +125,18 @@ func (s *workSurvey) workOf(entry sweep.Entry, agent *report.Agent) report.Work 
 	if agent != nil {
 		facts.agent = agentstatus.Status(agent.Status)
 	}
-	work := report.Work{Change: s.changes[keyOf(entry)]}
+	if local := s.local[keyOf(entry)]; local.hasWork() {
+		facts.mergedInto = local.base.Branch
+	}
+	facts.unadopted = slices.ContainsFunc(s.plan.Unadopted, func(tree sweep.Worktree) bool {
+		return tree.Branch == entry.Branch
+	})
+	work := report.Work{Cleanable: facts.cleanWouldOffer(), Change: s.changes[keyOf(entry)]}
 	if lease := entry.Session; lease != nil && !lease.Foreign {
 		holderGone := lease.Holder != nil && proc.Identity(*lease.Holder).State() == proc.Gone
-		facts.holderDied = holderGone && agent == nil && entry.State == sweep.Grace
+		facts.holderDied = holderGone && lease.Released == nil && agent == nil && entry.State == sweep.Grace
 		facts.setUpFailed = s.manager.Provision.Unready(lease.ID) != nil
+		facts.checkFailed = s.manager.FailedCheck(entry)
 		planning := lease.Flags.Plan.Phase == ledger.Planning
 		facts.planWritten = planning && files.Exists(filepath.Join(entry.Worktree, session.PlanName))
 		facts.conflictsWith = s.conflicts[lease.ID]

@@ -54,7 +54,7 @@ func (p *program) clean(c *cli.Context) error {
 		request.Choose = func(offer *report.Reap) ([]report.Removed, error) {
 			shown = true
 			p.progress.Stop()
-			p.printOffer(c, offer)
+			p.printOffer(c, offer, true)
 			chosen, err := p.chooseFrom(c.Context, offer.Reaped)
 			accepted = len(chosen)
 			return chosen, err
@@ -66,7 +66,7 @@ func (p *program) clean(c *cli.Context) error {
 	}
 	err = p.show(c, cleaned, func() {
 		if !shown {
-			p.printOffer(c, cleaned)
+			p.printOffer(c, cleaned, false)
 		}
 		p.printCleaned(c, cleaned, shown)
 	})

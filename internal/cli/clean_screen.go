@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,31 +13,21 @@ import (
 )
 
 // printOffer prints clean's one screen: what goes, what a person should look at, and what stays.
-func (p *program) printOffer(c *cli.Context, offer *report.Reap) {
-	lines := map[report.Group][]line{}
-	for _, item := range offer.Reaped {
-		shown := line{Row: item.Row, size: item.Size}
-		shown.Reason = offerNote(item)
-		lines[item.Group] = append(lines[item.Group], shown)
-	}
-	full := c.Bool("full")
-	p.printGroups(full,
-		untallied(groupOf("Landed: the base has all their work", display.Green, lines[report.GroupLanded])),
-		untallied(groupOf("Landed, with commits that others added", display.Green, lines[report.GroupCarried])),
-		untallied(groupOf("Empty: they made no commit", display.Green, lines[report.GroupEmpty])))
-	// Work that has not landed is never folded out of sight.
-	staleTitle := "NOT landed, and untouched for " + c.String("older-than") + ": only the trash will have this work"
-	p.printGroups(true, groupOf(staleTitle, display.Red, lines[report.GroupStale]))
-	p.printFailures(offer.Failed)
-	p.printProbablyMerged(offer.Kept, full)
-
-	if c.Args().Present() {
-		for _, kept := range offer.Kept {
-			p.printKept(kept)
-			p.out.Line("")
-		}
+// Before a question, what goes comes last, so that it is in sight when the person answers.
+func (p *program) printOffer(c *cli.Context, offer *report.Reap, beforeQuestion bool) {
+	if beforeQuestion {
+		p.printWhatIsKept(c, offer)
+		p.printWhatGoes(c, offer)
 	} else {
-		p.printStaying(offer.Kept)
+		p.printWhatGoes(c, offer)
+		p.printWhatIsKept(c, offer)
+	}
+	if !c.Args().Present() && len(offer.Kept) > 0 {
+		reasons := make([]string, len(offer.Kept))
+		for i, item := range offer.Kept {
+			reasons[i] = stayReason(item)
+		}
+		p.out.Wrapped("Staying%s.", tally(reasons))
 	}
 	switch {
 	case len(offer.Reaped) == 0:
@@ -44,11 +35,45 @@ func (p *program) printOffer(c *cli.Context, offer *report.Reap) {
 	case offer.DryRun:
 		p.out.Styled(display.Bold, "This would remove %s. Base: %s.", offer.Frees, offer.Base)
 		// The group may have scrolled off the screen by the time that the person is asked.
-		if stale := len(lines[report.GroupStale]); stale > 0 {
+		if stale := len(offerLines(offer)[report.GroupStale]); stale > 0 {
 			p.out.Styled(display.Red, "That includes %s whose work has NOT landed.", display.Count(stale, "item"))
 		}
 	default:
 		p.out.Styled(display.Bold, "Removed %s. Base: %s.", offer.Frees, offer.Base)
+	}
+}
+
+func offerLines(offer *report.Reap) map[report.Group][]line {
+	lines := map[report.Group][]line{}
+	for _, item := range offer.Reaped {
+		shown := line{Row: item.Row, size: item.Size}
+		shown.Reason = offerNote(item)
+		lines[item.Group] = append(lines[item.Group], shown)
+	}
+	return lines
+}
+
+func (p *program) printWhatGoes(c *cli.Context, offer *report.Reap) {
+	lines := offerLines(offer)
+	p.printGroups(c.Bool("full"),
+		untallied(groupOf("Landed: the base has all their work", display.Green, lines[report.GroupLanded])),
+		untallied(groupOf("Landed, with commits that others added", display.Green, lines[report.GroupCarried])),
+		untallied(groupOf("Empty: they made no commit", display.Green, lines[report.GroupEmpty])))
+	// Work that has not landed is never folded out of sight.
+	staleTitle := "NOT landed, and untouched for " + c.String("older-than") + ": only the trash will have this work"
+	p.printGroups(true, groupOf(staleTitle, display.Red, lines[report.GroupStale]))
+	p.printFailures(offer.Failed)
+}
+
+func (p *program) printWhatIsKept(c *cli.Context, offer *report.Reap) {
+	p.printProbablyMerged(offer.Kept, c.Bool("full"))
+	if !c.Args().Present() {
+		p.printGroups(false, landedButKept(offer.Kept))
+		return
+	}
+	for _, kept := range offer.Kept {
+		p.printKept(kept)
+		p.out.Line("")
 	}
 }
 
@@ -143,23 +168,14 @@ func stayReason(item report.Kept) string {
 	if item.Commit != "" {
 		return "probably merged"
 	}
+	if slices.ContainsFunc(item.Holds, func(hold report.Hold) bool { return hold.Code == "open-request" }) {
+		return "in review"
+	}
 	hold := item.Holds[0]
 	if item.State == report.Grace && len(item.Holds) > 1 {
 		hold = item.Holds[1]
 	}
 	return cmp.Or(stayReasons[hold.Code], "held as "+hold.Code)
-}
-
-func (p *program) printStaying(kept []report.Kept) {
-	if len(kept) == 0 {
-		return
-	}
-	var reasons []string
-	for _, item := range kept {
-		reasons = append(reasons, stayReason(item))
-	}
-	p.printGroups(false, landedButKept(kept))
-	p.out.Wrapped("Staying%s.", tally(reasons))
 }
 
 // landedButKept lists what the person expects to see go, with the one thing that keeps each.

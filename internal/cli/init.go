@@ -49,7 +49,7 @@ type initGuide struct {
 func (g initGuide) say(format string, args ...any) {
 	g.progress.Stop()
 	if !g.c.Bool("json") {
-		g.out.Line(format, args...)
+		g.out.Wrapped(format, args...)
 	}
 }
 
@@ -72,7 +72,8 @@ func (g initGuide) Installed(done *report.Init) {
 }
 
 func (g initGuide) ShouldAdopt(paths []string) bool {
-	g.say("%s with no lease, which reap and the hooks leave alone: %s", display.Count(len(paths), "worktree"), display.Few(paths, 5))
+	g.say("%s with no lease, which reap and the hooks leave alone: %s",
+		display.Count(len(paths), "worktree"), display.Few(paths, 5))
 	if g.agreed("adopt", "Adopt them, so that they go once their work is safe?") {
 		return true
 	}
@@ -91,7 +92,7 @@ func (g initGuide) Measured(done *report.Init) {
 }
 
 func (g initGuide) ShouldUseHistory() bool {
-	return g.agreed("history", "Use --history from now on? The base's history keeps that content.")
+	return g.agreed("history", "Let sweeps take such work from now on? The base's history keeps it.")
 }
 
 func (p *program) printInitAdvice(done *report.Init) {

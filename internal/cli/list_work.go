@@ -56,7 +56,7 @@ func (p *program) printByStage(list *report.List, full bool) {
 			}
 			p.out.Styled(display.Bold, "Stale (%d): %s", len(stale), display.Few(labels, 2))
 		}
-		p.out.Line("To clear the stale ones: git shepherd clean --older-than %dd", report.StaleAfterDays)
+		p.out.Line("To clear them, unless in review: git shepherd clean --older-than %dd", report.StaleAfterDays)
 		p.out.Line("")
 	}
 	if len(lines[report.Permanent]) == len(list.Sessions)+len(list.Branches) {
@@ -173,10 +173,12 @@ func nextForWork(lines map[report.Stage][]workLine) string {
 		return "resume --all"
 	case len(lines[report.NeedsYou]) > 0:
 		return "why " + first(report.NeedsYou)
-	case len(lines[report.Merged]) > 0:
+	case slices.ContainsFunc(lines[report.Merged], func(line workLine) bool { return line.Cleanable }):
 		return "clean"
 	case len(lines[report.Working]) > 0:
 		return "diff " + first(report.Working)
+	case len(lines[report.Merged]) > 0:
+		return "why " + first(report.Merged)
 	}
 	return "start NAME"
 }

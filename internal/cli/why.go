@@ -58,12 +58,21 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 	if why.Witness != "" {
 		p.printProof(why)
 	}
+	if why.MergedInto != "" {
+		p.printField("merged", "into "+why.MergedInto+", which is not pushed yet")
+	}
+	if why.FailedCheck != "" {
+		p.printField("check", "failed; its output is in "+why.FailedCheck)
+	}
 	p.printField("request", why.RequestInWords())
 	if why.Nearest != "" {
 		p.printField("nearest", report.Short(why.Nearest)+" "+why.NearestSubject)
 		conclusion := "so the branch was probably merged with edits"
-		if why.LandedUpTo != "" {
+		switch {
+		case why.LandedUpTo != "":
 			conclusion = "and later commits have not landed"
+		case why.NearestLines == why.NearestOfLines:
+			conclusion = "but git's merge of the branch does not give that commit, so it is no proof"
 		}
 		p.printField("", fmt.Sprintf("it has %d of the branch's %s, %s",
 			why.NearestLines, display.Count(why.NearestOfLines, "changed line"), conclusion))

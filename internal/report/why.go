@@ -31,6 +31,10 @@ type Why struct {
 	// NearestLines counts the changed lines that Nearest holds, out of NearestOfLines.
 	NearestLines   int `json:"nearest_lines,omitempty"`
 	NearestOfLines int `json:"nearest_of_lines,omitempty"`
+	// MergedInto names the local branch of the base, if that has the work and has not been pushed.
+	MergedInto string `json:"merged_into,omitempty"`
+	// FailedCheck is the log of a merge's check that has failed at this tip.
+	FailedCheck string `json:"failed_check,omitempty"`
 	// Conflicts are those of a session with other sessions and with its base.
 	Conflicts []Conflict `json:"conflicts,omitzero"`
 	// LandedUpTo is the newest commit of an unlanded branch that did land.

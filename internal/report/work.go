@@ -29,6 +29,8 @@ type Work struct {
 	Parent string `json:"parent,omitempty"`
 	// ConflictsWith lists the sessions and bases that merging this one would collide with.
 	ConflictsWith []string `json:"conflicts_with,omitempty"`
+	// Cleanable marks merged work that nothing seems to keep from clean.
+	Cleanable bool `json:"-"`
 	// Summary is what a row says of the work, after its agent and its pull request.
 	Summary string `json:"-"`
 }

@@ -139,8 +139,8 @@ func (s *Started) noteLocalCommits(ctx context.Context, refs git.Refs, base git.
 	}
 	ahead, err := s.manager.Repo.Beyond(ctx, []string{local}, []string{base.ID})
 	if err == nil && len(ahead) > 0 {
-		s.remark = fmt.Sprintf("It starts from %s. Your %s is %s ahead; to build on that, push it, or start from it.",
-			base.Name(), base.Branch, display.Count(len(ahead), "commit"))
+		s.remark = fmt.Sprintf("It starts from %s. Your %s is %s ahead; to build on that, push it, or start with %s.",
+			base.Name(), base.Branch, display.Count(len(ahead), "commit"), "--from "+display.Quote(base.Branch))
 	}
 }
 

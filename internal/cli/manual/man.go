@@ -53,7 +53,7 @@ func frontPage(app *cli.App) string {
 	page.WriteString("# SYNOPSIS\n\n`git shepherd [COMMAND] [ARGUMENTS] [FLAGS]`\n\n")
 	fmt.Fprintf(&page, "# DESCRIPTION\n\n%s\n\n", overview)
 	page.WriteString("Each command has a page of its own, such as **git-shepherd-reap**(1). ")
-	page.WriteString("Begin with `git shepherd init`.\n")
+	page.WriteString("Begin with `git shepherd clean` in an old clone, or `git shepherd start` for a new task.\n")
 	for _, group := range groups(app) {
 		fmt.Fprintf(&page, "\n# %s\n", strings.ToUpper(group[0].Category))
 		for _, command := range group {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/session/provision"
@@ -24,7 +23,7 @@ func (m *merge) check(ctx context.Context) error {
 	if err := m.checkOutResult(ctx); err != nil {
 		return err
 	}
-	log, err := os.OpenFile(m.checkLog(), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600)
+	log, err := os.OpenFile(m.Manager.CheckLog(m.entry), os.O_CREATE|os.O_RDWR|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
@@ -44,6 +43,7 @@ func (m *merge) check(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	_ = m.Manager.NoteCheck(m.entry, err == nil) // It is only for list and why to show.
 	//safety:false a failed check stops a merge
 	if err != nil {
 		return &Stop{
@@ -67,13 +67,6 @@ func (m *merge) checkOutResult(ctx context.Context) error {
 		return err
 	}
 	return m.repo.FillWorktree(ctx, m.checkout, m.result)
-}
-
-func (m *merge) checkLog() string {
-	if m.entry.Session == nil {
-		return m.repo.StateDir("check.log")
-	}
-	return filepath.Join(m.Manager.Ledger.LocalDir(m.entry.Session.ID), "check.log")
 }
 
 func endOf(log *os.File) string {

@@ -33,6 +33,7 @@ func (b *batch) update(ctx context.Context, r *Result) error {
 	if err != nil {
 		return err
 	}
+	defer b.noteLocalBase(ctx, r, t)
 	if !current {
 		return b.rebase(ctx, r, tree, t)
 	}
@@ -42,6 +43,25 @@ func (b *batch) update(ctx context.Context, r *Result) error {
 		return nil
 	}
 	return m.SetStack(r.Session.ID, t.stack) // whatever it has beyond its parent is its own
+}
+
+// noteLocalBase points out a local base that is ahead of the one which a session now has all of.
+// An update does not use it unasked, since its commits would then be pushed with the session's.
+func (b *batch) noteLocalBase(ctx context.Context, r *Result, t target) {
+	if r.Status != Current && r.Status != Updated {
+		return
+	}
+	local, ahead := b.Manager.Repo.LocalSideAhead(ctx, t.name, t.onto)
+	if ahead == 0 {
+		return
+	}
+	if hasIt, err := b.Manager.Repo.IsAncestor(ctx, local.ID, r.Tip); hasIt || err != nil {
+		return
+	}
+	r.Detail += "; your " + local.Branch + " is " + display.Count(ahead, "commit") + " ahead"
+	if r.Remedy == "" {
+		r.Remedy = "to build on that too, `git shepherd update --base " + display.Quote(local.Branch, r.Name()) + "`"
+	}
 }
 
 func (u Updater) worktreeAt(ctx context.Context, dir string) (git.Worktree, error) {

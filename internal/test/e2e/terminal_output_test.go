@@ -82,7 +82,7 @@ func TestInitAsksAPerson(t *testing.T) {
 	r := livedIn(t)
 	c := openConsole(t, r, 200, 24, "git", "shepherd", "init")
 	c.shows("Adopt them").press("n\r")
-	c.shows("Use --history from now on?").press("\r")
+	c.shows("take such work from now on?").press("\r")
 	is.Equal(c.exitCode(), 0)
 	is.Equal(len(testrepo.JSON[report.List](r, "list").Unadopted), 1)
 	is.Equal(r.Git("config", "shepherd.history"), "true")
