@@ -117,12 +117,14 @@ func (f *facts) unlandedHolds(sub *subject) []Hold {
 	return []Hold{unpushed, notLanded}
 }
 
-// pushRefspec names a branch to git push, which would read a leading + as "force".
+// pushRefspec tells git push to send a branch to the one of the same name. Without a destination,
+// push.default could choose another, such as main. Git would read a leading + as "force".
 func pushRefspec(branch string) string {
-	if strings.HasPrefix(branch, "+") {
-		return git.Heads + branch
+	full := git.Heads + branch
+	if strings.HasPrefix(branch, "+") || strings.HasPrefix(branch, "-") {
+		return full + ":" + full
 	}
-	return branch
+	return branch + ":" + full
 }
 
 // verdictHold explains a verdict that is not good enough.

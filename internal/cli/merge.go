@@ -74,7 +74,7 @@ func (p *program) printMerge(merge *report.Merge, full bool) {
 		return
 	}
 	if last := merge.Merged[len(merge.Merged)-1]; last.Remote != "" && !last.Pushed {
-		p.hint("Next: git push %s", display.Quote(last.Remote, display.Refspec(last.Base)))
+		p.hint("Next: git push %s %s", display.Quote(last.Remote), display.Refspec(last.Base))
 	}
 }
 

@@ -59,14 +59,16 @@ func Quote(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// Refspec names a branch to `git push` or `git fetch`, quoted for a shell. To those
-// commands a leading "+" means force, so such a branch is given its full name.
+// Refspec tells `git push` to send a branch to the one of the same name, quoted for a shell. Without
+// a destination, push.default or remote.NAME.push could choose another, such as main.
+// A leading "+" would mean force, so such a branch is given its full name.
 func Refspec(branch string) string {
+	full := "refs/heads/" + branch
 	//safety:false a printed push never forces
 	if strings.HasPrefix(branch, "+") || strings.HasPrefix(branch, "-") {
-		return Quote("refs/heads/" + branch)
+		return Quote(full + ":" + full)
 	}
-	return Quote(branch)
+	return Quote(branch + ":" + full)
 }
 
 func byteEscapes(word string) string {

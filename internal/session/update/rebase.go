@@ -152,19 +152,21 @@ func (u Updater) describe(ctx context.Context, r *Result, t target) error {
 	if len(t.orphans) > 0 {
 		r.Detail += "; it keeps " + t.orphansNamed()
 	}
-	if remote := u.pushedTo(ctx, r); remote != "" {
-		r.Remedy = fmt.Sprintf("%s has the old commits; replace them with `git push --force-with-lease %s %s`",
-			remote, display.Quote(remote), display.Refspec(r.Branch))
+	if remote, theirs := u.pushedTo(ctx, r); remote != "" {
+		// A lease that named no commit would pass whatever a later fetch has seen.
+		lease := "--force-with-lease=" + r.Branch + ":" + git.Short(theirs)
+		r.Remedy = fmt.Sprintf("%s has the old commits; replace them with `git push %s %s`",
+			remote, display.Quote(lease, remote), display.Refspec(r.Branch))
 	}
 	return nil
 }
 
-// pushedTo names a remote whose copy of the branch the new tip does not follow from.
-func (u Updater) pushedTo(ctx context.Context, r *Result) string {
+// pushedTo names a remote whose copy of the branch the new tip does not follow from, and that copy's tip.
+func (u Updater) pushedTo(ctx context.Context, r *Result) (remote, tip string) {
 	repo := u.Manager.Repo
 	config, err := repo.Config(ctx)
 	if err != nil {
-		return ""
+		return "", ""
 	}
 	for _, remote := range config.Remotes() {
 		theirs, _ := repo.Resolve(ctx, git.Remotes+remote+"/"+r.Branch)
@@ -175,8 +177,8 @@ func (u Updater) pushedTo(ctx context.Context, r *Result) string {
 		hadThem, _ := repo.IsAncestor(ctx, theirs, r.OldTip)
 		hasThem, _ := repo.IsAncestor(ctx, theirs, r.Tip)
 		if hadThem && !hasThem {
-			return remote
+			return remote, theirs
 		}
 	}
-	return ""
+	return "", ""
 }
