@@ -113,7 +113,7 @@ func (s *Sweeper) restoreWorktree(ctx context.Context, b bin, m *manifest, item 
 	if err != nil {
 		return err
 	}
-	s.repo.MendIndex(ctx, m.adminDir(s.repo))
+	s.repo.MendIndex(ctx, string(m.Path), m.adminDir(s.repo))
 	if m.Missing {
 		return nil
 	}

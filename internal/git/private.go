@@ -47,9 +47,14 @@ func (r *Repo) StagedBlobs(ctx context.Context, w Worktree) ([]string, error) {
 
 // MendIndex drops what an index remembers of objects that were pruned while it
 // lay in the trash. Git's garbage collection would die of them.
-func (r *Repo) MendIndex(ctx context.Context, adminDir string) {
+func (r *Repo) MendIndex(ctx context.Context, dir, adminDir string) {
+	// Git takes the folder that it runs in for the worktree, and ends skip-worktree for each file that it finds there.
+	if !files.Exists(dir) {
+		dir = adminDir
+	}
 	for _, args := range [][]string{{"update-index", "--clear-resolve-undo"}, {"write-tree"}} {
-		_ = r.Git(args...).at(adminDir).Run(ctx) // an index with conflicts has no tree
+		mend := r.Git(args...).In(dir).at(adminDir).Config("sparse.expectFilesOutsideOfPatterns=true")
+		_ = mend.Run(ctx) // an index with conflicts has no tree
 	}
 }
 
