@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -88,11 +89,7 @@ func (s *Sweeper) inspect(ctx context.Context, sub *subject) []Hold {
 		return slices.Concat(holds, s.missingHolds(sub), s.stagedHolds(ctx, sub))
 	//safety:false a broken link holds it
 	case !files.Same(git.LinkedGitDir(tree.Path), tree.AdminDir):
-		return append(holds, Hold{
-			Code:   CodeBrokenLink,
-			Detail: tree.Path + " is no longer linked to this repository",
-			Remedy: "`git worktree repair`, or move that folder away",
-		})
+		return append(holds, brokenLinkHold(*tree))
 	}
 	err := s.readContents(ctx, sub)
 	//safety:false a failed look holds it
@@ -101,6 +98,24 @@ func (s *Sweeper) inspect(ctx context.Context, sub *subject) []Hold {
 	}
 	sub.contents.readable = true
 	return append(holds, statusHolds(sub)...)
+}
+
+// brokenLinkHold advises a repair only if that would take the folder from no other repository.
+func brokenLinkHold(tree git.Worktree) Hold {
+	hold := Hold{Code: CodeBrokenLink}
+	dotGit, _ := os.Stat(filepath.Join(tree.Path, ".git"))
+	switch linked := git.LinkedGitDir(tree.Path); {
+	case linked != "" && files.Exists(linked):
+		hold.Detail = tree.Path + " belongs to another repository, at " + linked
+		hold.Remedy = "work on it from that repository; a copy of a clone does not own the original's worktrees"
+	case dotGit != nil && dotGit.IsDir():
+		hold.Detail = tree.Path + " is a repository of its own now"
+		hold.Remedy = "move that folder away"
+	default:
+		hold.Detail = tree.Path + " is no longer linked to this repository"
+		hold.Remedy = "`git worktree repair`, or move that folder away"
+	}
+	return hold
 }
 
 func giveItUp(sub *subject) string {
