@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -103,7 +104,7 @@ func (h *hook) moveAside() error {
 	return os.Rename(h.file, h.aside())
 }
 
-func (h *hook) removeFromFolder(repo *git.Repo) error {
+func (h *hook) removeFromFolder(ctx context.Context, repo *git.Repo) error {
 	info, err := os.Lstat(h.file)
 	if err != nil || !info.Mode().IsRegular() || !h.inGitFolder(repo) {
 		return files.IgnoreMissing(err)
@@ -123,10 +124,20 @@ func (h *hook) removeFromFolder(repo *git.Repo) error {
 		err := os.Rename(h.aside(), h.file)
 		removeAside(filepath.Dir(h.aside()))
 		return err
+	// Our script took the place of git-lfs's hook, and a push must go on sending the large files.
+	case string(rest) == ownHeader && h.Name == prePush && hasUsedLFS(ctx, repo):
+		return files.Write(h.file, []byte(lfsOwnPrePush), info.Mode().Perm())
 	case wrapped, string(rest) == ownHeader:
 		return os.Remove(h.file)
 	}
 	return files.Write(h.file, rest, info.Mode().Perm())
+}
+
+// hasUsedLFS reports that git-lfs has worked in this clone. If the config cannot be read, it may have.
+func hasUsedLFS(ctx context.Context, repo *git.Repo) bool {
+	config, err := repo.Config(ctx)
+	objects, _ := os.ReadDir(filepath.Join(repo.CommonDir, "lfs", "objects"))
+	return err != nil || config.Get(lfsMark) != "" || len(objects) > 0
 }
 
 // removeAside removes the links that callAside made, and then the folder, unless the other hook is in it.

@@ -73,13 +73,14 @@ func Install(ctx context.Context, repo *git.Repo) ([]report.Hook, error) {
 }
 
 // Uninstall leaves the config and the hooks' files as they were before Install.
+// If git-lfs has come into use since, it gets the pre-push hook that ours stood in for.
 func Uninstall(ctx context.Context, repo *git.Repo) ([]report.Hook, error) {
 	return change(ctx, repo, func(h *hook) error {
 		// Both places are cleared, since another git may have been on PATH for an earlier install.
 		if err := h.removeFromConfig(ctx, repo); err != nil || h.Manager != "" {
 			return err
 		}
-		return h.removeFromFolder(repo)
+		return h.removeFromFolder(ctx, repo)
 	})
 }
 

@@ -150,10 +150,23 @@ func strandedWarnings(ctx context.Context, m *session.Manager, config *git.Confi
 		}
 		if stranded > 0 {
 			warnings = append(warnings, fmt.Sprintf("%s has already landed in %s as %s, "+
-				"so its newer %s would be stranded. Move on with `git rebase --onto %s %s`",
+				"so its newer %s would be stranded. %s",
 				push.Branch, base.Name(), git.Short(part.Witness), display.Count(stranded, "commit"),
-				display.Quote(base.Name()), git.Short(part.Tip)))
+				rebaseAdvice(ctx, m.Repo, push, base, part.Tip)))
 		}
 	}
 	return warnings, nil
+}
+
+// rebaseAdvice names the pushed branch, since a rebase would otherwise take whichever one is checked out.
+func rebaseAdvice(ctx context.Context, repo *git.Repo, push Push, base git.Base, landedUpTo string) string {
+	branch, isBranch := strings.CutPrefix(push.Local, git.Heads)
+	if push.Local == "HEAD" {
+		branch = repo.CurrentBranch(ctx)
+		isBranch = branch != ""
+	}
+	if !isBranch || strings.HasPrefix(branch, "-") {
+		return "Rebase what follows " + git.Short(landedUpTo) + " onto " + base.Name()
+	}
+	return "Move on with `git rebase --onto " + display.Quote(base.Name(), git.Short(landedUpTo), branch) + "`"
 }

@@ -44,8 +44,24 @@ func lfsLines(name string) string {
 	if name == postMerge {
 		return when(usesLFS, "\tgit lfs post-merge \"$@\"\n")
 	}
-	return when(usesLFS, withRefs(`git lfs pre-push "$@" || exit`))
+	return when(lacksLFS, refuseWithoutLFS) + when(usesLFS, withRefs(`git lfs pre-push "$@" || exit`))
 }
+
+// lfsMark is the setting that git-lfs writes into a clone when it first works there.
+const lfsMark = "lfs.repositoryformatversion"
+
+// Git-lfs's own hook refuses a push when the program is missing, as it often is from an editor's PATH.
+const (
+	lacksLFS = `! command -v git-lfs >/dev/null 2>&1 &&
+	git config ` + lfsMark + ` >/dev/null && git config filter.lfs.clean >/dev/null`
+	refuseWithoutLFS = `	echo "This clone uses Git LFS, but git-lfs is not on PATH, so no large file would be sent." >&2
+	echo "Add it to PATH. If the clone has no large files, run: git config --unset ` + lfsMark + `" >&2
+	exit 2
+`
+)
+
+// lfsOwnPrePush is a form of git-lfs's hook that git-lfs knows as its own, and replaces with its latest.
+const lfsOwnPrePush = "#!/bin/sh\ngit lfs pre-push \"$@\"\n"
 
 func when(condition, body string) string { return "if " + condition + "; then\n" + body + "fi\n" }
 
@@ -92,10 +108,17 @@ done
 func withBlock(script []byte, name string) (edited []byte, isShell bool) {
 	const shellShebang = `^#![ \t]*(?:\S*/env[ \t]+|\S*/)(?:sh|bash|dash|ash|ksh|zsh)(?:[ \t][^\r\n]*)?\n`
 	shebang := regexp.MustCompile(shellShebang).Find(script)
-	if shebang == nil {
+	if shebang == nil || mayReadItself(script) {
 		return nil, false
 	}
 	return slices.Concat(shebang, []byte(block(name, lines(name))), script[len(shebang):]), true
+}
+
+// mayReadItself reports that a script uses its own path for more than its name or its folder. It may
+// hand itself to Python or Perl, which would die of our block, or to a shell, which would run the block twice.
+func mayReadItself(script []byte) bool {
+	nameOrFolder := regexp.MustCompile(`(?:basename|dirname)(?: --)? "?\$\{?(?:0|BASH_SOURCE)|\$\{0[#%]`)
+	return regexp.MustCompile(`\$\{?(?:0|BASH_SOURCE)`).Match(nameOrFolder.ReplaceAll(script, nil))
 }
 
 // withoutBlock takes our block out of a script.
