@@ -48,7 +48,7 @@ func (s *Sweeper) readProtectSettings(ctx context.Context, bases []git.Base) (pr
 	if err := read.addConfig("git config", s.config, "shepherd."); err != nil {
 		return read, err
 	}
-	if err := read.add("--protect", s.Policy.Protect); err != nil {
+	if err := read.add("--protect", settings.SplitPatterns(s.Policy.Protect)); err != nil {
 		return read, err
 	}
 	for _, base := range bases {
