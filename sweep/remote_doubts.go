@@ -3,11 +3,10 @@ package sweep
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/gitshepherd/git-shepherd/landed"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
 // A proof shows that a branch's work was merged, and not which request merged it.
@@ -20,8 +19,8 @@ type claim struct {
 	branch *remoteBranch
 	// heads are the branch's tip, and the other requests' heads that the same witness proves.
 	heads []requestHead
-	// cutFrom is a protected branch, other than the base, whose commits the branch has.
-	cutFrom *remoteBranch
+	// cutFrom are the protected branches, other than the base, whose commits the branch has.
+	cutFrom []*remoteBranch
 }
 
 // findDoubts sets doubt for each candidate that, going by git alone, may head an open request.
@@ -32,66 +31,130 @@ func (s *Sweeper) findDoubts(ctx context.Context, f *remoteFacts, history baseHi
 			byWitness[head.Witness] = append(byWitness[head.Witness], head)
 		}
 	}
-	protectedOwners := f.protectedBranchByCommit()
+	requested := filter(f.candidates(), func(b *remoteBranch) bool { return len(b.requestsAtTip) > 0 })
+	changedBy, err := s.pathsOfSharedWitnesses(ctx, requested, byWitness)
+	if err != nil {
+		return err
+	}
+	protectedOwners := f.protectedBranchesByCommit()
 
 	var claims []claim
-	for _, branch := range f.candidates() {
-		if len(branch.requestsAtTip) == 0 {
-			continue
-		}
+	for _, branch := range requested {
 		if branch.isAncestor() && !branch.onMainline() && !history.wasMerged(branch) {
 			branch.doubt = fmt.Sprintf("it reached %s inside another branch, so #%d may be open",
 				branch.Base, branch.requestsAtTip[0])
 			continue
 		}
-		c := claim{branch: branch, heads: filter(byWitness[branch.Landed.Witness], branch.competesWith)}
-		for _, commit := range branch.Landed.Commits {
-			if owner := protectedOwners[commit]; owner != nil {
-				c.cutFrom = owner
-				break
-			}
+		witness := branch.Landed.Witness
+		c := claim{
+			branch:  branch,
+			cutFrom: protectedOwners.of(branch.Landed.Commits),
+			heads: filter(byWitness[witness], func(head requestHead) bool {
+				return branch.competesWith(head, changedBy[witness])
+			}),
 		}
-		if len(c.numbers()) > 1 || c.cutFrom != nil {
+		if len(c.numbers()) > 1 || len(c.cutFrom) > 0 {
 			claims = append(claims, c)
 		}
 	}
-	return s.weighClaims(ctx, f, claims)
+	found, err := s.findLandings(ctx, f, history, claims, heads)
+	if err != nil {
+		return err
+	}
+	return s.weighClaims(ctx, claims, found)
 }
 
-// competesWith reports that the branch's witness could be the merge of this head, in place of the branch's own.
-func (b *remoteBranch) competesWith(head requestHead) bool {
-	if head.Tip == b.Tip {
+// pathsOfSharedWitnesses returns what each of the branches' witnesses changed, where it proves several heads.
+func (s *Sweeper) pathsOfSharedWitnesses(
+	ctx context.Context, branches []*remoteBranch, byWitness map[string][]requestHead,
+) (map[string][]git.PathChange, error) {
+	var witnesses []string
+	for _, branch := range branches {
+		if !branch.isAncestor() && len(byWitness[branch.Landed.Witness]) > 1 {
+			witnesses = append(witnesses, branch.Landed.Witness)
+		}
+	}
+	summaries, err := s.repo.Summaries(ctx, witnesses)
+	if err != nil {
+		return nil, err
+	}
+	var spans []git.Span
+	for witness, summary := range summaries {
+		if len(summary.Parents) > 0 {
+			spans = append(spans, git.Span{From: summary.Parents[0], To: witness})
+		}
+	}
+	changes, err := s.repo.ChangesIn(ctx, spans)
+	changedBy := map[string][]git.PathChange{}
+	for i, changed := range changes {
+		changedBy[spans[i].To] = changed
+	}
+	return changedBy, err
+}
+
+// competesWith reports that the branch's witness, which made those changes,
+// could be the merge of this head in place of the branch's own.
+func (b *remoteBranch) competesWith(head requestHead, changes []git.PathChange) bool {
+	switch {
+	case head.Tip == b.Tip:
 		return true
+	case b.isAncestor():
+		return false // A merge commit names the tip that it merged.
+	case len(head.Commits) == 0:
+		return true // The witness has that very head in its history, and only a copy of the branch.
 	}
-	// A merge commit names the tip that it merged.
-	if b.isAncestor() {
-		return false
-	}
-	isEarlierState := slices.Contains(b.Landed.Commits, head.Tip)
-	isPart := len(head.Paths) < len(b.Landed.Paths) && isSubset(head.Paths, b.Landed.Paths)
-	return !isEarlierState && !isPart
+	// The head is only a part, such as the bottom of a stack, if the witness took in more of the branch than it has.
+	tookInMore := slices.ContainsFunc(changes, func(change git.PathChange) bool {
+		return hasSorted(b.Landed.Paths, change.Path) && !hasSorted(head.Paths, change.Path)
+	})
+	return !tookInMore || !isSubset(head.Paths, b.Landed.Paths)
+}
+
+func hasSorted(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
 }
 
 // isSubset reports that each of the names is in a sorted list.
 func isSubset(names, sorted []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		_, found := slices.BinarySearch(sorted, name)
-		return !found
-	})
+	return !slices.ContainsFunc(names, func(name string) bool { return !hasSorted(sorted, name) })
 }
 
-// protectedBranchByCommit gives, for each commit that a protected branch has and the base lacks, such a branch.
-func (f *remoteFacts) protectedBranchByCommit() map[string]*remoteBranch {
-	owners := map[string]*remoteBranch{}
+// commitOwners has, for each commit that the base lacks, the protected branches that have it.
+type commitOwners map[string][]*remoteBranch
+
+func (f *remoteFacts) protectedBranchesByCommit() commitOwners {
+	owners := commitOwners{}
 	for _, branch := range f.branches {
 		if !branch.protected {
 			continue
 		}
 		for _, commit := range branch.Landed.Commits {
-			owners[commit] = branch
+			owners[commit] = append(owners[commit], branch)
 		}
 	}
 	return owners
+}
+
+// of returns the branches that have any of the commits.
+func (o commitOwners) of(commits []string) []*remoteBranch {
+	var branches []*remoteBranch
+	for _, commit := range commits {
+		for _, owner := range o[commit] {
+			if !slices.Contains(branches, owner) {
+				branches = append(branches, owner)
+			}
+		}
+	}
+	return branches
+}
+
+func (c claim) tips() []string {
+	var tips []string
+	for _, head := range c.heads {
+		tips = append(tips, head.Tip)
+	}
+	return tips
 }
 
 func (c claim) numbers() []int {
@@ -103,61 +166,28 @@ func (c claim) numbers() []int {
 	return numbers
 }
 
-// verdictsByBase has verdicts on commits, by the tip of the branch that they were judged against, and then by commit.
-type verdictsByBase map[string]map[string]landed.Result
-
-// weighClaims looks in every protected branch for more landings of the claims' work.
-func (s *Sweeper) weighClaims(ctx context.Context, f *remoteFacts, claims []claim) error {
-	var commits []string
-	for _, c := range claims {
-		for _, head := range c.heads {
-			commits = append(commits, head.Tip)
-		}
-	}
-	inBranch := verdictsByBase{}
-	for _, tip := range f.protectedTips() {
-		results, err := s.judgeOnRemote(ctx, f, []string{tip}, commits)
-		if err != nil {
-			return err
-		}
-		inBranch[tip] = results
-	}
-
+// weighClaims sets doubt for each claim that the landings of its work do not settle.
+func (s *Sweeper) weighClaims(ctx context.Context, claims []claim, found landings) error {
 	for _, c := range claims {
 		branch := c.branch
-		if c.cutFrom != nil && !inBranch[c.cutFrom.Tip][branch.Tip].Verdict.Proved() {
+		lacking := filter(c.cutFrom, func(owner *remoteBranch) bool {
+			return !found.verdicts[owner.Tip][branch.Tip].Verdict.Proved()
+		})
+		if len(lacking) > 0 {
 			branch.doubt = fmt.Sprintf("it is built on %s, which lacks it, so #%d may be open",
-				c.cutFrom.Branch, branch.requestsAtTip[0])
+				lacking[0].Branch, branch.requestsAtTip[0])
 			continue
 		}
-		landings, err := s.countLandings(ctx, c, inBranch)
+		merges, err := s.countLandings(ctx, c, found)
 		if err != nil {
 			return err
 		}
-		if numbers := c.numbers(); len(numbers) > landings {
+		if numbers := c.numbers(); len(numbers) > merges {
 			branch.doubt = fmt.Sprintf("%s carry its work, but git shows only %s of it, so one may be open",
-				listNumbers(numbers), count(landings, "merge"))
+				listNumbers(numbers), count(merges, "merge"))
 		}
 	}
 	return nil
-}
-
-// countLandings counts the separate witnesses of a claim's work. A witness that has another
-// witness in its history is not counted, because the work came with that history.
-func (s *Sweeper) countLandings(ctx context.Context, c claim, inBranch verdictsByBase) (int, error) {
-	witnesses := map[string]bool{c.branch.Landed.Witness: true}
-	for _, results := range inBranch {
-		for _, head := range c.heads {
-			if result := results[head.Tip]; result.Verdict.Proved() {
-				witnesses[result.Witness] = true
-			}
-		}
-	}
-	if len(witnesses) == 1 {
-		return 1, nil
-	}
-	separate, err := s.repo.Independent(ctx, slices.Collect(maps.Keys(witnesses)))
-	return len(separate), err
 }
 
 // listNumbers writes requests' numbers, as in "#1, #2 and #5".

@@ -34,6 +34,9 @@ type remoteBranch struct {
 	*subject
 	author    string
 	protected bool
+	// permanent marks a base, the default branch, and a name such as develop or release/1.0. Only
+	// such a branch is evidence for deleting another, so that to protect more never deletes more.
+	permanent bool
 	// requestsAtTip are the numbers of the requests whose head is the tip.
 	requestsAtTip []int
 
@@ -183,9 +186,11 @@ func (f *remoteFacts) addBranches() {
 	requestsAt := f.requestsByHead()
 	for _, ref := range f.refs {
 		name := strings.TrimPrefix(ref.Name, f.trackingPrefix())
+		_, hasPermanentName := firstMatch(git.LongLivedBranches, name)
 		branch := &remoteBranch{
 			subject:       &subject{Entry: Entry{Branch: name, Tip: ref.ID}},
 			protected:     len(f.protected.holds(name)) > 0,
+			permanent:     hasPermanentName || f.protected.roles[name] != "",
 			requestsAtTip: requestsAt[ref.ID],
 		}
 		f.branches = append(f.branches, branch)

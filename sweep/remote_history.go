@@ -10,9 +10,10 @@ import (
 
 // baseHistory is the shape of the history of the bases, and of the other protected branches.
 type baseHistory struct {
-	// firstParent and permanent are read only if a candidate was merged by a merge commit.
+	// firstParent, protected and permanent are read only if a candidate was merged by a merge commit.
 	firstParent map[string]string
-	// permanent has the commits on the first-parent line of a protected branch.
+	// protected and permanent have the commits on the first-parent lines of such branches.
+	protected map[string]bool
 	permanent map[string]bool
 	// mergeOf gives, for a commit that was merged into a base's history, the earliest merge that did so.
 	mergeOf map[string]git.Summary
@@ -23,7 +24,6 @@ type baseHistory struct {
 func (s *Sweeper) readBaseHistory(ctx context.Context, f *remoteFacts) (baseHistory, error) {
 	history := baseHistory{
 		firstParent: map[string]string{},
-		permanent:   map[string]bool{},
 		mergeOf:     map[string]git.Summary{},
 		mergesNamed: map[string]int{},
 	}
@@ -52,26 +52,40 @@ func (s *Sweeper) readBaseHistory(ctx context.Context, f *remoteFacts) (baseHist
 		}
 		return true
 	})
+	history.protected = history.firstParentLines(tips)
+	history.permanent = history.firstParentLines(f.permanentTips())
+	return history, err
+}
+
+func (h baseHistory) firstParentLines(tips []string) map[string]bool {
+	onLine := map[string]bool{}
 	for _, tip := range tips {
-		for commit := tip; commit != "" && !history.permanent[commit]; commit = history.firstParent[commit] {
-			history.permanent[commit] = true
+		for commit := tip; commit != "" && !onLine[commit]; commit = h.firstParent[commit] {
+			onLine[commit] = true
 		}
 	}
-	return history, err
+	return onLine
 }
 
 // wasMerged reports that a merge commit has the branch's very tip as a parent.
 func (h baseHistory) wasMerged(branch *remoteBranch) bool { return h.mergeOf[branch.Tip].ID != "" }
 
-// protectedTips returns the tips of the protected branches, among which are the bases.
+// protectedTips returns the tips of the protected branches, among which are the permanent ones.
 func (f *remoteFacts) protectedTips() []string {
+	return f.tipsWhere(func(b *remoteBranch) bool { return b.protected })
+}
+
+func (f *remoteFacts) permanentTips() []string {
+	return f.tipsWhere(func(b *remoteBranch) bool { return b.permanent })
+}
+
+func (f *remoteFacts) tipsWhere(wanted func(*remoteBranch) bool) []string {
 	var tips []string
-	for _, branch := range f.branches {
-		if branch.protected && !slices.Contains(tips, branch.Tip) {
-			tips = append(tips, branch.Tip)
-		}
+	for _, branch := range filter(f.branches, wanted) {
+		tips = append(tips, branch.Tip)
 	}
-	return tips
+	slices.Sort(tips)
+	return slices.Compact(tips)
 }
 
 // mergeSubjects match the subjects that git and the forges give a merge commit. Each captures the merged branch.

@@ -67,7 +67,7 @@ func (h baseHistory) countMerges(branch *remoteBranch, owners tipOwners) int {
 	merges := 0
 	for commit := branch.Tip; commit != "" && !h.permanent[commit]; commit = h.firstParent[commit] {
 		merge := h.mergeOf[commit]
-		if !h.permanent[merge.ID] {
+		if !h.protected[merge.ID] {
 			continue
 		}
 		named := mergedBranch(merge.Subject)

@@ -41,9 +41,9 @@ var markerPatterns = []string{
 // too. So a branch counts only if its name is no marker's, and it has the commit to itself.
 func (f *remoteFacts) guessFastForwards() {
 	atCommit := map[string][]*remoteBranch{}
-	for _, branch := range f.candidates() {
+	for _, branch := range f.branches {
 		_, namedAsMarker := firstMatch(markerPatterns, branch.Branch)
-		if branch.onMainline() && len(branch.requestsAtTip) > 0 && !namedAsMarker {
+		if branch.onMainline() && len(branch.requestsAtTip) > 0 && !namedAsMarker && !branch.permanent {
 			atCommit[branch.Tip] = append(atCommit[branch.Tip], branch)
 		}
 	}

@@ -19,7 +19,7 @@ type unlandedWork struct {
 func (f *remoteFacts) unlandedBranches() []unlandedWork {
 	var unlanded []unlandedWork
 	for _, branch := range f.branches {
-		if !branch.protected && !branch.Landed.Verdict.Proved() {
+		if !branch.permanent && !branch.Landed.Verdict.Proved() {
 			unlanded = append(unlanded, unlandedWork{Result: branch.Landed, name: branch.Branch})
 		}
 	}
