@@ -2,7 +2,10 @@ package landed
 
 import (
 	"cmp"
+	"context"
 	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
 // carriersByCommit returns, for each commit, the carriers that have it in their
@@ -30,31 +33,72 @@ func carriersByCommit(judged records, carriers []string) map[string][]*record {
 	return byCommit
 }
 
-// carry returns the tip's result. If no other proof holds, that is ByCarried with the first carrier that will do.
-func carry(tip *record, carriers []*record) Result {
-	result := tip.Result
-	if result.Verdict != NotLanded {
-		return result
-	}
-	for _, carrier := range carriers {
-		// A carrier that changes none of the tip's files has dropped all of the tip's work.
-		bothChange := func(path string) bool { return tip.changes(path) && carrier.changes(path) }
-		//safety:false a carrier must keep some of the work
-		if !slices.ContainsFunc(result.Paths, bothChange) {
+// maxCarriers bounds the carriers that are compared with one tip.
+const maxCarriers = 8
+
+// carry gives ByCarried to each of the results that has no other proof, with the first carrier that will do.
+func carry(ctx context.Context, repo *git.Repo, results []Result, judged records, carriers map[string][]*record) {
+	var open []*Result
+	var comparisons []comparison
+	var spans []git.Span
+	for i, result := range results {
+		if result.Verdict != NotLanded {
 			continue
 		}
-		from := carrier.Result
-		// The base may never have had the tip's own text, so the verdict is never Landed.
-		result.Verdict = min(from.Verdict, ChangedSince)
-		result.Proof = ByCarried
-		result.Witness = from.Witness
-		result.WitnessTime = from.WitnessTime
-		result.RevertedBy = from.RevertedBy
-		result.From = from.Tip
-		result.FromResult = &from
-		break
+		tip := judged[result.Tip]
+		for _, carrier := range sharingAFile(tip, carriers[result.Tip]) {
+			open = append(open, &results[i])
+			comparisons = append(comparisons, comparison{tip: tip, carrier: carrier})
+			spans = append(spans,
+				git.Span{From: result.MergeBase, To: result.Tip}, git.Span{From: result.Tip, To: carrier.Result.Tip})
+		}
 	}
-	return result
+	changes, err := repo.ChangesIn(ctx, spans)
+	if err != nil || len(spans) == 0 {
+		return // A carrier that cannot be compared proves nothing.
+	}
+
+	objects := repo.Objects(ctx)
+	defer objects.Close()
+	partial := repo.Partial()
+	for i, c := range comparisons {
+		if open[i].Proof == ByCarried {
+			continue
+		}
+		c.work = changes[2*i]
+		c.since = changes[2*i+1]
+		c.objects = objects
+		c.partial = partial
+		left, err := c.survival()
+		//safety:true a carrier must keep some of the work
+		if err == nil && left.enough() {
+			open[i].carriedBy(c.carrier.Result, left.dropped)
+		}
+	}
+}
+
+// sharingAFile returns the first of the carriers that change one of the tip's files.
+func sharingAFile(tip *record, carriers []*record) []*record {
+	var sharing []*record
+	for _, carrier := range carriers {
+		bothChange := func(path string) bool { return tip.changes(path) && carrier.changes(path) }
+		if len(sharing) < maxCarriers && slices.ContainsFunc(tip.Result.Paths, bothChange) {
+			sharing = append(sharing, carrier)
+		}
+	}
+	return sharing
+}
+
+func (r *Result) carriedBy(from Result, dropped []string) {
+	// The base may never have had the tip's own text, so the verdict is never Landed.
+	r.Verdict = min(from.Verdict, ChangedSince)
+	r.Proof = ByCarried
+	r.Witness = from.Witness
+	r.WitnessTime = from.WitnessTime
+	r.RevertedBy = from.RevertedBy
+	r.From = from.Tip
+	r.FromResult = &from
+	r.Dropped = dropped
 }
 
 // changes reports that the path differs between the merge-base and the tip.

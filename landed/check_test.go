@@ -96,6 +96,37 @@ func TestCarried(t *testing.T) {
 	}
 }
 
+func TestCarriedOnlyIfTheWorkIsLeft(t *testing.T) {
+	const feature = `seq 100 140 >new; line a 2 feature; on -c head; `
+	for name, test := range map[string]struct {
+		script  string
+		carried bool
+		dropped string
+	}{
+		"taken back, with another line of a shared file":  {script: feature + `revert HEAD; line a 20 fix`},
+		"taken back, with the same line of a shared file": {script: feature + `revert HEAD; line a 2 fix`},
+		"only the line of a shared file is left":          {script: feature + `rm new; commit`},
+		"undone, with the next line mended":               {script: `line a 2 one; on -c head; revert HEAD; line a 3 typo`},
+		"a removal is undone":                             {script: `sed -i.old 2d a; rm a.old; commit; on -c head; revert HEAD; line a 9 z`},
+		"one line stands where many were added": {
+			script: `seq 40 >>a; commit; on -c head; revert HEAD; echo fix >>a; commit`,
+		},
+		"a line is mended":        {script: feature + `line new 3 mended`, carried: true},
+		"its new file is renamed": {script: feature + `git mv new other; commit`, carried: true},
+		"it is indented":          {script: feature + `seq -f '  %g' 100 140 >new; commit`, carried: true},
+		"a small part is undone":  {script: feature + `git checkout -q main a; commit`, carried: true, dropped: "a"},
+		"it is rewritten":         {script: feature + `seq 200 240 >new; commit`, carried: true, dropped: "new"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			is := is.New(t)
+			result := check(play(t, test.script+"; squash head"), "head")
+			is.Equal(result.Verdict.Proved(), test.carried)
+			is.Equal(strings.Join(result.Dropped, " "), test.dropped)
+		})
+	}
+}
+
 func TestMissingCarrierIsIgnored(t *testing.T) {
 	t.Parallel()
 	is := is.New(t)

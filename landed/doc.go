@@ -30,7 +30,8 @@
 //   - pass.go reads and indexes history through internal/history, places each
 //     branch in it (branch.go), and sums up what the branch changed (work.go).
 //   - judge.go looks for a witness with each proof of the table in proof.go. The
-//     searches are in paths.go, merge.go and pieces.go; carried.go comes last.
+//     searches are in paths.go, merge.go and pieces.go; carried.go comes
+//     last, and survival.go tells it what a carrier has left of the work.
 //   - moves.go, renames.go and drafts.go refuse a witness that matches by chance.
 //   - revert.go decides whether the base took the work back.
 //   - content.go answers the questions that need a file's lines, through internal/lines.

@@ -51,11 +51,11 @@ func (s *source) results(ctx context.Context, base string, tips, carriers []stri
 	} else {
 		judged = s.freshRecords(ctx, base, tips, carriers)
 	}
-	carried := carriersByCommit(judged, carriers)
 	results := make([]Result, len(tips))
 	for i, tip := range tips {
-		results[i] = carry(judged[tip], carried[tip])
+		results[i] = judged[tip].Result
 	}
+	carry(ctx, s.repo, results, judged, carriersByCommit(judged, carriers))
 	return results
 }
 

@@ -76,7 +76,7 @@ func (x *execution) itemOf(r *removal) ledger.Item {
 
 	base := x.facts.baseOf(r.subject, x.Policy)
 	// No branch need keep a base that is only a commit, so that is no lasting proof.
-	proved := r.Landed.Verdict.Proved() && base.Branch != ""
+	proved := outlivesTrash(r.Landed) && base.Branch != ""
 	item.Unproved = r.Tip != "" && !proved
 	if proved {
 		item.Witness = r.Landed.Witness

@@ -18,6 +18,13 @@ func restsOnProof(run ledger.Run, item ledger.Item) bool {
 	return !discarded && item.Moved == nil && item.Undo != ledger.Restored
 }
 
+// outlivesTrash reports that a base has had a tip's work, so that the trash is not its last copy.
+func outlivesTrash(result landed.Result) bool {
+	//safety:true work that a carrier dropped does not expire
+	whole := len(result.Dropped) == 0
+	return result.Verdict.Proved() && whole
+}
+
 // unprovedCommits returns those of the runs' tips and detached HEADs that have no
 // proof today. A commit may never have had one, or a force-push may have taken its witness away.
 //
@@ -58,7 +65,7 @@ func (s *Sweeper) unprovedCommits(ctx context.Context, f *facts, runs []ledger.R
 	request := landed.Request{Dir: s.repo.CommonDir, Bases: bases, Tips: doubted, Carriers: f.carriers()}
 	results, err := landed.Judge(ctx, request)
 	for _, result := range results {
-		unproved[result.Tip] = !result.Verdict.Proved()
+		unproved[result.Tip] = !outlivesTrash(result)
 	}
 	return unproved, err
 }

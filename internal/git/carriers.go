@@ -70,7 +70,7 @@ func (c *Config) TrackedRequest(branch string) int {
 }
 
 // keepPruned makes a carrier of each remote-tracking branch that a fetch has just pruned,
-// if it has a local branch or a detached HEAD in its history.
+// if it was at a local tip, or was the remote's copy of a tip that it has in its history.
 func (rm *Remote) keepPruned(ctx context.Context, before Refs) error {
 	repo := rm.repo
 	refs, err := repo.Refs(ctx, Heads, Remotes, Carriers)
@@ -94,38 +94,50 @@ func (rm *Remote) keepPruned(ctx context.Context, before Refs) error {
 	if err != nil {
 		return err
 	}
-	tips, err := rm.tipsToRemember(ctx, before, refs)
+	detached, err := repo.detachedHeads(ctx)
 	if err != nil {
 		return err
 	}
+	tips := rm.tipsByCopy(before, refs)
 	slices.Sort(pruned)
 	var updates []RefUpdate
 	for _, id := range slices.Compact(pruned) {
-		carries := slices.ContainsFunc(Reached(history, id), func(commit string) bool { return tips[commit] })
-		if carries && refs.Get(prunedCarriers+id).ID == "" {
+		// A detached HEAD has no name to tell its own copy by.
+		isOwn := func(commit string) bool { return detached[commit] || slices.Contains(tips[id], commit) }
+		if slices.ContainsFunc(Reached(history, id), isOwn) && refs.Get(prunedCarriers+id).ID == "" {
 			updates = append(updates, RefUpdate{Name: prunedCarriers + id, New: id})
 		}
 	}
 	return repo.UpdateRefs(ctx, "keep a pruned branch", updates...)
 }
 
-// tipsToRemember returns the local tips about which a pruned branch could say something.
+// tipsByCopy returns, for a commit that a remote had, the local tips of which it may have been the copy.
 // A branch that was level with its upstream needs no carrier: its config says that it was pushed.
-func (rm *Remote) tipsToRemember(ctx context.Context, before, refs Refs) (map[string]bool, error) {
-	tips := map[string]bool{}
+func (rm *Remote) tipsByCopy(before, refs Refs) map[string][]string {
+	tips := map[string][]string{}
 	for _, local := range refs.Under(Heads) {
-		remote, upstream := rm.config.Upstream(ShortName(local.Name))
-		if before.Get(Remotes+remote+"/"+upstream).ID != local.ID {
-			tips[local.ID] = true
+		branch := ShortName(local.Name)
+		remote, upstream := rm.config.Upstream(branch)
+		if before.Get(Remotes+remote+"/"+upstream).ID == local.ID {
+			continue
+		}
+		// The tip itself may have been pushed under any name.
+		for _, remoteCopy := range append(RemoteCopies(rm.config, before, branch), local) {
+			tips[remoteCopy.ID] = append(tips[remoteCopy.ID], local.ID)
 		}
 	}
-	worktrees, err := rm.repo.Worktrees(ctx)
+	return tips
+}
+
+func (r *Repo) detachedHeads(ctx context.Context) (map[string]bool, error) {
+	heads := map[string]bool{}
+	worktrees, err := r.Worktrees(ctx)
 	for _, tree := range worktrees {
 		if tree.Branch == "" {
-			tips[tree.Head] = true
+			heads[tree.Head] = true
 		}
 	}
-	return tips, err
+	return heads, err
 }
 
 // Descendants returns those of the commits that reach one of the tips, in a result of Beyond.

@@ -22,11 +22,13 @@ var guards = map[string]guard{
 	"a file and a folder cannot share a name":    test("landed", "Verdicts"),
 	"a reverted first piece proves nothing":      test("landed", "Verdicts"),
 	"a carrier must keep some of the work":       test("landed", "Carried"),
-	"a sweep reads the real index":               script("reap_does_not_trust_a_cached_index"),
-	"a damaged copy of an index is ignored":      test("internal/git", "QuickStatus"),
-	"a remembered verdict gives way":             test("landed", "Screen"),
-	"a provisional verdict is not cached":        test("landed", "Cache"),
-	"a damaged or foreign cache is ignored":      test("landed", "Cache"),
+
+	"work that a carrier dropped does not expire": script("carried_work_that_was_dropped_.*"),
+	"a sweep reads the real index":                script("reap_does_not_trust_a_cached_index"),
+	"a damaged copy of an index is ignored":       test("internal/git", "QuickStatus"),
+	"a remembered verdict gives way":              test("landed", "Screen"),
+	"a provisional verdict is not cached":         test("landed", "Cache"),
+	"a damaged or foreign cache is ignored":       test("landed", "Cache"),
 
 	// Merging
 	"one merge runs at a time":                            test("internal/merge/queue", "SixteenMerges"),

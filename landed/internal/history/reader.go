@@ -9,13 +9,13 @@ import (
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
-// maxBlobSize is the largest blob that is loaded.
-const maxBlobSize = 16 << 20
+// MaxBlobSize is the largest blob that is loaded.
+const MaxBlobSize = 16 << 20
 
 // Errors about a file's blobs. They read as the end of a sentence about the file.
 var (
 	ErrMissingBlob = errors.New("a version of it is not in this clone")
-	ErrLargeBlob   = fmt.Errorf("it is over the limit of %d MiB for merging lines", maxBlobSize>>20)
+	ErrLargeBlob   = fmt.Errorf("it is over the limit of %d MiB for merging lines", MaxBlobSize>>20)
 )
 
 // missingSize marks, in Facts.sizes, a blob that the repository lacks.
@@ -178,7 +178,7 @@ func (r *Reader) unread(blobs []ObjectID) ([]ObjectID, error) {
 		if err != nil {
 			return nil, err
 		}
-		if size > maxBlobSize {
+		if size > MaxBlobSize {
 			return nil, ErrLargeBlob
 		}
 		if isUnread(id) {
