@@ -33,8 +33,7 @@ func confirmPaths(r Result) string {
 }
 
 func confirmReplay(r Result) string {
-	return fmt.Sprintf(`test "$(git merge-tree --write-tree %s %s)" = "$(git rev-parse %s:)"`,
-		abbreviate(r.Onto), abbreviate(r.Tip), abbreviate(r.Witness))
+	return fmt.Sprintf(`test "%s" = "$(git rev-parse %s:)"`, mergedTree(r, abbreviate(r.Onto)), abbreviate(r.Witness))
 }
 
 func confirmWithin(r Result) string {
@@ -54,8 +53,12 @@ func confirmCarried(r Result) string {
 	return fmt.Sprintf("git merge-base --is-ancestor %s %s", abbreviate(r.Tip), abbreviate(r.From))
 }
 
-func mergeInto(r Result, onto string) string {
-	return fmt.Sprintf("merged=$(git merge-tree --write-tree %s %s)", onto, abbreviate(r.Tip))
+func mergeInto(r Result, onto string) string { return "merged=" + mergedTree(r, onto) }
+
+// mergedTree merges in the git folder, where no .gitattributes has a say.
+func mergedTree(r Result, onto string) string {
+	return fmt.Sprintf(`$(cd "$(git rev-parse --git-dir)" && git merge-tree --write-tree %s %s)`,
+		onto, abbreviate(r.Tip))
 }
 
 // maxSpelledPaths is the most paths that a command spells out. Git lists a longer set itself.
@@ -64,7 +67,7 @@ const maxSpelledPaths = 8
 // sameAtPaths compares the witness with a commit or tree, at the branch's paths.
 func sameAtPaths(r Result, other string) string {
 	witness := abbreviate(r.Witness)
-	if len(r.Paths) > maxSpelledPaths || slices.ContainsFunc(r.Paths, unprintable) {
+	if len(r.Paths) > maxSpelledPaths || slices.ContainsFunc(r.Paths, unprintable) || hasFileAndFolder(r.Paths) {
 		return sameAtListedPaths(r, other, witness+"..."+abbreviate(r.Tip))
 	}
 	words := []string{"git diff --quiet", witness, other, "--"}
@@ -75,10 +78,19 @@ func sameAtPaths(r Result, other string) string {
 }
 
 // sameAtListedPaths is sameAtPaths for the paths that differ across a range of commits.
+// It checks that no path is in both lists.
 func sameAtListedPaths(r Result, other, commits string) string {
-	const list = "git diff --name-only --no-renames --no-relative -z"
-	const compare = `git -C "$(git rev-parse --show-cdup)" --literal-pathspecs diff --quiet`
-	return fmt.Sprintf("%s %s | xargs -0 %s %s %s --", list, commits, compare, abbreviate(r.Witness), other)
+	const list = "git diff --name-only --no-renames --no-relative"
+	const disjoint = `test -z "$(printf '%s\n' "$own" "$differing" | LC_ALL=C sort | LC_ALL=C uniq -d)"`
+	return fmt.Sprintf("own=$(%s %s) && differing=$(%s %s %s) && %s",
+		list, commits, list, abbreviate(r.Witness), other, disjoint)
+}
+
+// hasFileAndFolder reports that one of the paths lies under another. Git would take that one for all of the folder.
+func hasFileAndFolder(paths []string) bool {
+	return slices.ContainsFunc(paths, func(folder string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, folder+"/") })
+	})
 }
 
 func unprintable(path string) bool {

@@ -20,6 +20,7 @@ const (
 	askHasNewLines
 	askKeepsDraft
 	askLostFolder
+	askHasEdit
 )
 
 func question(kind uint8, objects ...history.ObjectID) history.Question {

@@ -32,8 +32,9 @@
 //   - judge.go looks for a witness with each proof of the table in proof.go. The
 //     searches are in paths.go, merge.go and pieces.go; carried.go comes
 //     last, and survival.go tells it what a carrier has left of the work.
-//   - moves.go, renames.go and drafts.go refuse a witness that matches by chance.
-//   - revert.go decides whether the base took the work back.
+//   - follow.go takes the base's edits along where the branch renames a file.
+//   - moves.go, copies.go, renames.go and drafts.go refuse a witness that matches by chance.
+//   - revert.go decides whether the base took the work back, and comeback.go whether it has it again.
 //   - content.go answers the questions that need a file's lines, through internal/lines.
 //
 // Beside the verdicts stand confirm.go, stranded.go, and nearest.go with missing.go.

@@ -143,11 +143,15 @@ func (j *judge) mayBeTakenBack(p *workPath, step history.Change) (bool, error) {
 // mergeKeepsDraft reports that the base had one of the work's drafts before the
 // merge. The merge keeps it, since it sees only the sum of the work's commits.
 func (j *judge) mergeKeepsDraft(w *work, a attempt) (bool, error) {
+	renames := j.followedRenames(w, a)
 	for i := range w.paths {
 		p := &w.paths[i]
 		merged := j.at(a.result, p)
 		if merged == p.To {
 			continue
+		}
+		if old := renames[p.Path]; old != nil {
+			p = joined(old, p)
 		}
 		kept, err := j.keepsDraftAt(p, j.at(a.onto, p), merged)
 		//safety:false a merge that keeps a draft is no proof

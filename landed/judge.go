@@ -115,7 +115,7 @@ func (j *judge) decide(w *work) (finding, error) {
 			return finding{}, err
 		}
 	}
-	if found.verdict == Reverted && j.hasEveryNewLine(w) {
+	if found.verdict == Reverted && j.cameBack(found) {
 		found.verdict = ChangedSince
 		found.revertedBy = nil
 	}

@@ -90,11 +90,13 @@ func (j *judge) baseTouchesEveryChange(w *work) bool {
 	if len(w.mergeBases) > 1 || !w.mergeBases[0].Mainline {
 		return true // the base may have made a change on another line, before the merge-base
 	}
+	mayRename := slices.ContainsFunc(w.paths, func(p workPath) bool { return p.Deletes() })
 	for _, p := range w.paths {
 		if !p.Changed() {
 			continue
 		}
-		couldBeIt := func(e history.Event) bool { return e.To == p.To || (p.From.IsFile() && p.To.IsFile()) }
+		mayMergeLines := p.To.IsFile() && (p.From.IsFile() || mayRename)
+		couldBeIt := func(e history.Event) bool { return e.To == p.To || mayMergeLines }
 		touched := slices.ContainsFunc(j.index.MainlineAfter(p.Path, w.mergeBases[0]), couldBeIt) ||
 			slices.ContainsFunc(j.index.SideAfter(p.Path, w.mergeBases[0]), couldBeIt)
 		if !touched {
@@ -186,9 +188,18 @@ func (j *judge) lineMerges(w *work, a attempt) (merges []fileMerge, possible boo
 		return nil, false
 	}
 	changesSomething := false
+	renames := j.followedRenames(w, a)
 	for i := range w.paths {
 		p := &w.paths[i]
 		m := fileMerge{path: p.Path, base: p.From, ours: j.at(a.onto, p), theirs: p.To, want: j.at(a.result, p)}
+		if other := renames[p.Path]; other != nil {
+			changesSomething = true
+			if p.Deletes() {
+				continue // The file is merged at its new name.
+			}
+			m.base = other.From
+			m.ours = j.at(a.onto, other)
+		}
 		switch m.byIDs() {
 		case mergeDiffers:
 			return nil, false

@@ -30,26 +30,10 @@ func (j *judge) movesWhatWorkDeletes(w *work, c *history.Commit) (bool, error) {
 			return true, nil
 		}
 	}
-	// With other changes beside them, the deletions are clearly the work's own.
-	return onlyDeletes && j.copiedBefore(w, deletions, c), nil
-}
-
-// copiedBefore finds a move in two steps: since the merge-base the base copied a
-// file that it then deleted, and c still has the copy.
-func (j *judge) copiedBefore(w *work, deletions []history.Event, c *history.Commit) bool {
-	deleted := map[history.ObjectID]bool{}
-	for _, deletion := range deletions {
-		deleted[deletion.From.Blob] = true
+	if !onlyDeletes {
+		return false, nil // With other changes beside them, the deletions are clearly the work's own.
 	}
-	for earlier := c; earlier != nil && !w.oldestMergeBase().Contains(earlier); earlier = earlier.FirstParent() {
-		for _, change := range earlier.Diff.Changes {
-			isCopy := change.Adds() && deleted[change.To.Blob] && w.path(change.Path) == nil
-			if isCopy && !j.index.At(c, change.Path, change.To).Absent() {
-				return true
-			}
-		}
-	}
-	return false
+	return j.movedInSteps(w, deletions, c)
 }
 
 // arrivals is the content that one commit put at new places.

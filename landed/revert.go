@@ -3,10 +3,8 @@ package landed
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gitshepherd/git-shepherd/landed/internal/history"
-	"github.com/gitshepherd/git-shepherd/landed/internal/lines"
 )
 
 // findRevert returns the commit by which the base had taken back every edit that the witness brought, or nil.
@@ -230,39 +228,4 @@ func (s *revertSearch) droppedByMerge(edit history.Change, c *history.Commit, si
 		return merge
 	}
 	return nil
-}
-
-// hasEveryNewLine reports that the work adds lines, and that the base has them
-// all now. It has then come back since any revert, in a way that no proof shows.
-func (j *judge) hasEveryNewLine(w *work) bool {
-	addsLines := false
-	for i := range w.paths {
-		p := &w.paths[i]
-		if !p.Changed() || !p.To.IsFile() {
-			continue
-		}
-		if has, err := j.hasNewLines(p.Change, j.at(j.head, p)); !has || err != nil {
-			return false
-		}
-		// The file as it was before has the new lines only if there are none.
-		if none, err := j.hasNewLines(p.Change, p.From); !none && err == nil {
-			addsLines = true
-		}
-	}
-	return addsLines
-}
-
-// hasNewLines reports that a file has every line that a change adds, other than those it had before.
-func (j *judge) hasNewLines(change history.Change, file history.Entry) (bool, error) {
-	blobs := textBlobs(change.From, change.To, file)
-	return j.askTexts(askHasNewLines, blobs, func(texts []string) (bool, error) {
-		lacking := map[string]bool{}
-		for _, line := range (lines.Edit{Old: texts[0], New: texts[1]}).NewLines() {
-			lacking[line] = true
-		}
-		for line := range strings.SplitSeq(texts[2], "\n") {
-			delete(lacking, line)
-		}
-		return len(lacking) == 0, nil
-	})
 }

@@ -277,6 +277,85 @@ var verdictTests = map[string]struct {
 			chmod +x a; commit; chmod -x a; commit`,
 		verdict: NotLanded,
 	},
+	"the base copied and edited the file that it deletes, and then deleted it": {
+		script:  `rm b; commit; on main; cp b other; line other 1 edited; rm b; commit`,
+		verdict: NotLanded,
+	},
+	"the base copied and edited the file that it deletes long before": {
+		script: `rm b; commit; on main; cp b dir/b; line dir/b 1 edited; for i in 1 2 3 4; do line a $i z; done
+			rm b; commit`,
+		verdict: NotLanded,
+	},
+	"the base deleted the file, and then added it elsewhere": {
+		script:  `rm b; commit; on main; rm b; commit; git show HEAD~:b >dir/b; commit`,
+		verdict: NotLanded,
+	},
+	"the base moved the file that it deletes, and changed its line endings": {
+		script:  `rm b; commit; on main; awk '{ printf "%s\r\n", $0 }' b >b.bat; rm b; commit`,
+		verdict: NotLanded,
+	},
+	"its deletion of an empty file, after the base added another": {
+		script:  `on main; touch keep; commit; on -C x; rm keep; commit; on main; touch init; commit; squash`,
+		verdict: Landed, proof: ByPaths,
+	},
+	"its deletion of two files, after the base added one that is alike": {
+		script:  `rm a b; commit; on main; cp b dir/b; commit; squash`,
+		verdict: Landed, proof: ByPaths,
+	},
+	"its new file was copied, and then deleted": {
+		script:  `seq 30 >new; commit; squash; cp new moved; commit; rm new; commit`,
+		verdict: ChangedSince, proof: ByPaths,
+	},
+	"reverted after one of its new files was copied": {
+		script:  `seq 30 >new; seq 50 60 >more; commit; squash; cp new copy; commit; revert HEAD~`,
+		verdict: Reverted, proof: ByPaths,
+	},
+	"its removal of a line was reverted, and landed again with a fix": {
+		script:  `grep -vx 'a 5' a >new; mv new a; commit; squash; revert HEAD; git checkout -q x a; line a 20 fix`,
+		verdict: ChangedSince, proof: ByPaths,
+	},
+	"its removal of a line was reverted twice": {
+		script: `grep -vx 'a 5' a >new; mv new a; commit; squash; revert HEAD; git checkout -q x a; line a 20 fix
+			revert HEAD`,
+		verdict: Reverted, proof: ByPaths,
+	},
+	"its removal of a line was reverted, and the line was edited": {
+		script:  `grep -vx 'a 5' a >new; mv new a; commit; squash; revert HEAD; line a 5 other`,
+		verdict: Reverted, proof: ByPaths,
+	},
+	"it renames a file that the base edited": {
+		script:  `git mv a new; commit; on main; line a 20 other; squash`,
+		verdict: Landed, proof: ByReplay,
+	},
+	"it renames and edits a file that the base edited": {
+		script:  `git mv a new; git mv b dir/b; line new 2 one; on main; line a 20 other; line b 9 other; squash`,
+		verdict: Landed, proof: ByReplay,
+	},
+	"it renames a file that the base edited, in a batch": {
+		script:  `git mv a new; commit; on main; line a 20 other; git mv a new; line b 1 batch`,
+		verdict: Landed, proof: ByWithin,
+	},
+	"it renames a file that the base edited, and is reverted": {
+		script:  `git mv a new; commit; on main; line a 20 other; squash; revert HEAD`,
+		verdict: Reverted, proof: ByReplay,
+	},
+	"the base made its rename, but not its edit": {
+		script:  `git mv a new; line new 2 one; on main; line a 20 other; git mv a new; commit`,
+		verdict: NotLanded,
+	},
+	"it renames a file, and takes back an edit that the base has": {
+		script: `line a 2 one; on main; pick x; line a 20 other; git mv a new; commit; on x; revert HEAD
+			git mv a new; commit`,
+		verdict: NotLanded,
+	},
+	"replayed in a file that has since been marked as binary": {
+		script:  `line a 2 one; on main; line a 20 other; squash; echo 'a binary' >.gitattributes; commit`,
+		verdict: Landed, proof: ByReplay,
+	},
+	"its file became a folder, to which the squash adds": {
+		script:  `rm a; mkdir a; echo 1 >a/x; commit; on main; git merge -q --squash x; echo 2 >a/y; commit`,
+		verdict: Landed, proof: ByPaths,
+	},
 	"a stack squashed in parts": {
 		script: `line a 2 parent; git branch parent; line a 2 child; squash parent; line a 20 other
 			line a 2 child`,

@@ -76,6 +76,13 @@ func NewFacts() *Facts {
 // Path returns the path that an ID stands for.
 func (f *Facts) Path(id PathID) string { return f.paths.list[id] }
 
+// IsEmpty reports the blob of an empty file. It goes by the ID, in either of git's object formats.
+func (f *Facts) IsEmpty(blob ObjectID) bool {
+	id := f.objects.list[blob]
+	return id == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" ||
+		id == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
+}
+
 // names numbers distinct strings.
 type names struct {
 	list    []string

@@ -66,15 +66,18 @@ func (t Tally) Covers(part Tally) bool {
 }
 
 // Similar reports that the edit keeps at least half of the longer text, which
-// is git's default test for a rename.
+// is git's default test for a rename. Like git, it takes CRLF for LF.
 func (e Edit) Similar() bool {
+	longer := max(len(e.Old), len(e.New))
+	e.Old = strings.ReplaceAll(e.Old, "\r\n", "\n")
+	e.New = strings.ReplaceAll(e.New, "\r\n", "\n")
 	kept := len(e.Old)
 	for line, count := range e.Tally() {
 		if count < 0 {
 			kept += count * len(line)
 		}
 	}
-	return kept > 0 && 2*kept >= max(len(e.Old), len(e.New))
+	return kept > 0 && 2*kept >= longer
 }
 
 // NewLines returns the lines, without their endings, that the new text has and
