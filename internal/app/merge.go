@@ -217,6 +217,8 @@ func mergedOf(merged queue.Merged) report.MergedWork {
 		Pushed:  merged.Pushed,
 		Label:   labelOf(merged.Entry),
 		Remote:  merged.Remote,
+
+		ChangedByHooks: orEmpty(merged.ChangedByHooks),
 	}
 }
 

@@ -61,7 +61,7 @@ func (p *program) printMerge(merge *report.Merge, full bool) {
 		p.out.Styled(display.Green, "%s", mergedInWords(merged))
 	}
 	for _, kept := range merge.Kept {
-		p.printKeptAfterMerge(kept)
+		p.printKeptAfterMerge(kept, merge.ChangedByHooks(kept.Branch))
 	}
 	p.printFailures(merge.Failed)
 	if merge.Run != "" {
@@ -93,8 +93,15 @@ func mergedInWords(merged report.MergedWork) string {
 	return text + "."
 }
 
-func (p *program) printKeptAfterMerge(kept report.Kept) {
-	again := "`git shepherd merge " + display.Quote(kept.Row.Name) + "`"
+func (p *program) printKeptAfterMerge(kept report.Kept, changedByHooks []string) {
+	name := display.Quote(kept.Row.Name)
+	if len(changedByHooks) > 0 && !kept.Row.OnlyStoodIn {
+		p.out.Line("Kept %s, since a commit hook changed %s, and so the base lacks its exact work.",
+			kept.Row.Label, display.Few(changedByHooks, shownPaths))
+		p.out.Line("  to do: if the hook's changes are right, `git shepherd discard %s`", name)
+		return
+	}
+	again := "`git shepherd merge " + name + "`"
 	if kept.Row.OnlyStoodIn {
 		p.out.Line("Kept %s, since you are standing in its worktree. From another folder, %s removes it.",
 			kept.Row.Label, again)

@@ -124,6 +124,11 @@ func (r *Repo) CheckOutMissing(ctx context.Context, dir string, except map[strin
 			missing = append(missing, entry.Path)
 		}
 	}
+	return r.CheckOutPaths(ctx, dir, missing)
+}
+
+// CheckOutPaths writes some files of dir's index. It overwrites nothing.
+func (r *Repo) CheckOutPaths(ctx context.Context, dir string, missing []string) error {
 	// A file cut short by a full disk would pass for an edit, so each is written aside and then moved.
 	const stageName = ".shepherd-checkout"
 	stage := filepath.Join(dir, stageName)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gitshepherd/git-shepherd/internal/files"
 )
 
 // These make a merge's commit, and bring it onto a branch, as the user's own git would.
@@ -93,6 +95,15 @@ func (r *Repo) FillWorktree(ctx context.Context, dir, tree string) error {
 	return r.Porcelain("read-tree", "--reset", "-u", "--no-recurse-submodules", tree).In(dir).Run(ctx)
 }
 
+// WidenWorktree has the next FillWorktree write every file, though the worktree began as a sparse one.
+func WidenWorktree(dir string) error {
+	patterns := filepath.Join(LinkedGitDir(dir), "info", "sparse-checkout")
+	if !files.Exists(patterns) {
+		return nil
+	}
+	return files.Write(patterns, []byte("/*\n"), 0o644)
+}
+
 // ScrubWorktree deletes every file of a worktree that its index lacks. It is only for a worktree that nobody works in.
 func (r *Repo) ScrubWorktree(ctx context.Context, dir string) error {
 	return r.Git("clean", "-ffdxq").In(dir).Run(ctx)
@@ -128,25 +139,25 @@ func (r *Repo) FastForwardIn(ctx context.Context, dir, commit, reason string) er
 	return err
 }
 
-// TakeBackCheckout returns a worktree's files to its HEAD, after a fast-forward to a commit
-// wrote the files and then could not move the branch. In any other state it does nothing.
-func (r *Repo) TakeBackCheckout(ctx context.Context, w Worktree, commit string) error {
+// TakeBackCheckout returns a worktree's files to its HEAD, after a fast-forward to a commit wrote
+// the files and the index and then could not move the branch. In any other state it reports false.
+func (r *Repo) TakeBackCheckout(ctx context.Context, w Worktree, commit string) (written bool, err error) {
 	paths, err := r.ChangedPaths(ctx, w.Head, commit)
 	if err != nil {
-		return err
+		return false, err
 	}
 	staged := r.Git("diff-index", "--cached", "--name-only", "--no-renames", "-z", commit, "--")
 	out, err := staged.In(w.Path).Output(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	notWritten := splitNUL(out)
 	for _, path := range paths {
 		if _, found := slices.BinarySearch(notWritten, path); found {
-			return nil
+			return false, nil
 		}
 	}
-	return r.Porcelain("read-tree", "-m", "-u", commit, w.Head).In(w.Path).Run(ctx)
+	return true, r.Porcelain("read-tree", "-m", "-u", commit, w.Head).In(w.Path).Run(ctx)
 }
 
 // PushCommit runs `git push`, with the user's hooks, to fast-forward a remote's branch. Dir may be "".

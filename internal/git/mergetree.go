@@ -89,6 +89,23 @@ func withoutLabels(paths []string, pair MergePair) []string {
 	return slices.Compact(paths)
 }
 
+// JoinStarts returns the commit to compare a stacked branch with: the commit that it took from its parent or,
+// if it has merged its base since, a merge of that and its merge-base. Where those conflict, it is the first.
+func (r *Repo) JoinStarts(ctx context.Context, fork, mergeBase string) string {
+	if included, err := r.IsAncestor(ctx, mergeBase, fork); included || err != nil {
+		return fork
+	}
+	merged := r.MergeTrees(ctx, "", []MergePair{{Ours: fork, Theirs: mergeBase}})[0]
+	if !merged.Clean {
+		return fork
+	}
+	joined, err := r.StandInCommit(ctx, merged.Tree, fork, mergeBase)
+	if err != nil {
+		return fork
+	}
+	return joined
+}
+
 // PathChange is one path that differs between two commits.
 type PathChange struct {
 	Path    string

@@ -86,12 +86,19 @@ func (r *Repo) Snapshot(ctx context.Context, w Worktree, paths []string) (string
 	return r.StandInCommit(ctx, tree, w.Head)
 }
 
-// StandInCommit makes a commit that is only an input to a merge: it has the tree of content, and
-// one parent. Merging it with a descendant of that parent takes the parent for the merge-base.
-func (r *Repo) StandInCommit(ctx context.Context, content, parent string) (string, error) {
-	cmd := r.Git("commit-tree", "--no-gpg-sign", "-m", "stand-in", "-p", parent, content+"^{tree}")
+// StandInCommit makes a commit that is only an input to a merge or a diff, with the tree of content. Merging it
+// with a descendant of its parent takes that parent for the merge-base. The same input gives the same commit.
+func (r *Repo) StandInCommit(ctx context.Context, content string, parents ...string) (string, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", "stand-in", content + "^{tree}"}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	cmd := r.Git(args...)
+	// Git searches for a merge-base in order of date, so the commit must not seem older than its parents.
+	const farFuture = "@4000000000 +0000"
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
 		cmd.Env("GIT_"+role+"_NAME=git-shepherd", "GIT_"+role+"_EMAIL=git-shepherd@invalid")
+		cmd.Env("GIT_" + role + "_DATE=" + farFuture)
 	}
 	return cmd.Line(ctx)
 }

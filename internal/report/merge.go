@@ -13,6 +13,16 @@ type Merge struct {
 	Warnings []string `json:"warnings"`
 }
 
+// ChangedByHooks returns the files that the commit hooks changed in the merge of a branch.
+func (m Merge) ChangedByHooks(branch string) []string {
+	for _, merged := range m.Merged {
+		if merged.Branch == branch {
+			return merged.ChangedByHooks
+		}
+	}
+	return nil
+}
+
 // MergedWork is a session or a branch whose work is in the local base.
 type MergedWork struct {
 	Session string `json:"session"`
@@ -27,6 +37,8 @@ type MergedWork struct {
 	Pushed bool `json:"pushed"`
 	// Removed reports that the session, its branch and its worktree have gone to the trash.
 	Removed bool `json:"removed"`
+	// ChangedByHooks lists the files that the commit hooks changed. Such a session is kept, to be discarded.
+	ChangedByHooks []string `json:"changed_by_hooks"`
 
 	Label string `json:"-"`
 	// Remote is the base's remote, or "".

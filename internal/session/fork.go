@@ -18,6 +18,8 @@ type Fork struct {
 	Shared string
 	// Landed reports that the base has the parent's work, though not its commits.
 	Landed bool
+	// Superseded reports that the parent landed in a later form, which lacks some of what was taken from it.
+	Superseded bool
 }
 
 // ForkOf finds what an entry has taken from its parent that the base's history lacks.
@@ -42,9 +44,12 @@ func (m *Manager) ForkOf(ctx context.Context, entry sweep.Entry, entries []sweep
 	if err != nil || results[0].Proof == landed.ByAncestor {
 		return Fork{}, err
 	}
-	// A parent that was reset to the base is an ancestor too, and has landed nothing.
-	parentLanded := results[1].Verdict.Proved() && results[1].Proof != landed.ByAncestor
-	fork.Landed = parentLanded || results[0].Verdict.Proved()
+	// A parent that was reset to where it began is an ancestor too, and has landed nothing.
+	wasReset := results[1].Proof == landed.ByAncestor && parentTip == fork.Shared
+	parentLanded := results[1].Verdict.Proved() && !wasReset
+	takenLanded := results[0].Verdict.Proved()
+	fork.Landed = parentLanded || takenLanded
+	fork.Superseded = parentLanded && !takenLanded && fork.Commit != fork.Shared
 	if reaped && !fork.Landed {
 		return Fork{}, nil
 	}

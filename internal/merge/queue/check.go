@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/session/provision"
 	"github.com/gitshepherd/git-shepherd/internal/settings"
 )
@@ -59,11 +60,17 @@ func (m *merge) check(ctx context.Context) error {
 // checkOutResult leaves the temporary worktree with the result's files, and no other.
 func (m *merge) checkOutResult(ctx context.Context) error {
 	m.Progress("checking out the result")
+	var err error
 	if m.checkout == "" {
-		return m.checkOut(ctx, m.result, m.result)
+		err = m.addCheckout(ctx, m.result)
+	} else {
+		// The commit was made here, by hooks that had borrowed files and may have left their own.
+		err = m.repo.ScrubWorktree(ctx, m.checkout)
 	}
-	// The commit was made here, by hooks that had borrowed files and may have left their own.
-	if err := m.repo.ScrubWorktree(ctx, m.checkout); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := git.WidenWorktree(m.checkout); err != nil {
 		return err
 	}
 	return m.repo.FillWorktree(ctx, m.checkout, m.result)

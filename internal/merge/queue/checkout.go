@@ -1,15 +1,12 @@
 package queue
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
@@ -23,15 +20,20 @@ const (
 
 // checkOut makes the temporary worktree, with HEAD at a commit and the files of a tree.
 func (m *merge) checkOut(ctx context.Context, head, tree string) error {
+	if err := m.addCheckout(ctx, head); err != nil {
+		return err
+	}
+	return m.repo.FillWorktree(ctx, m.checkout, tree)
+}
+
+// addCheckout makes the temporary worktree, with HEAD at a commit and no files.
+func (m *merge) addCheckout(ctx context.Context, head string) error {
 	parent, err := m.Manager.WorktreesDir(ctx)
 	if err != nil {
 		return err
 	}
 	m.checkout = filepath.Join(parent, checkoutPrefix+strings.ToLower(rand.Text()[:8]))
-	if err := m.repo.AddLockedWorktree(ctx, m.checkout, head, checkoutLock); err != nil {
-		return err
-	}
-	return m.repo.FillWorktree(ctx, m.checkout, tree)
+	return m.repo.AddLockedWorktree(ctx, m.checkout, head, checkoutLock)
 }
 
 func (m *merge) removeCheckout() {
@@ -57,66 +59,4 @@ func removeWorktree(dir, adminDir string) {
 	if os.RemoveAll(dir) == nil && adminDir != "" {
 		_ = os.RemoveAll(adminDir)
 	}
-}
-
-// commitWithHooks makes the commit with `git commit`, whose hooks may change it or refuse it.
-func (m *merge) commitWithHooks(ctx context.Context, commit git.NewCommit) (string, error) {
-	m.Progress("running the commit hooks")
-	if err := m.checkOut(ctx, commit.Parent, commit.Tree); err != nil {
-		return "", err
-	}
-	if err := m.lendIgnoredFiles(ctx); err != nil {
-		return "", err
-	}
-	id, err := m.repo.CommitIn(ctx, m.checkout, commit, insideVar+"="+m.repo.CommonDir)
-	return id, commitRefusal(err)
-}
-
-// lendIgnoredFiles links the ignored files of the session's worktree into the temporary one. Hooks
-// often live there, as husky's do, or need tools that were installed there.
-func (m *merge) lendIgnoredFiles(ctx context.Context) error {
-	lender := cmp.Or(m.source, m.base.checkout)
-	if lender == nil {
-		return nil
-	}
-	ignored := m.ignored
-	if m.source == nil {
-		status, err := m.repo.Status(ctx, lender.Path)
-		if err != nil {
-			return err
-		}
-		ignored = status.Ignored
-	}
-	var problems []error
-	for _, name := range ignored {
-		// An ignore pattern for a folder does not match a link, so a folder is made, and its entries are linked.
-		names := []string{name}
-		if strings.HasSuffix(name, "/") {
-			names = entriesOf(lender.Path, name)
-		}
-		for _, name := range names {
-			problems = append(problems, link(filepath.Join(lender.Path, name), filepath.Join(m.checkout, name)))
-		}
-	}
-	return errors.Join(problems...)
-}
-
-func entriesOf(root, folder string) []string {
-	entries, _ := os.ReadDir(filepath.Join(root, folder)) // A hook that needs the folder says so.
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = folder + entry.Name()
-	}
-	return names
-}
-
-// link leaves a path that the result has a file of its own for.
-func link(target, path string) error {
-	if files.Exists(path) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.Symlink(target, path)
 }

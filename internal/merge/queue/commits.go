@@ -11,7 +11,9 @@ import (
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
+	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/landed"
+	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
 // findOwnCommits leaves out what the base has already, even in another form, as after a parent's squash.
@@ -30,12 +32,8 @@ func (m *merge) findOwnCommits(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if fork.Commit != "" && !fork.Landed {
-		return &Stop{
-			Reason: ParentFirst,
-			Detail: "it is built on session " + fork.Parent + ", which has not been merged",
-			Remedy: "merge both, with `git shepherd merge " + fork.Parent + " " + m.quotedName() + "`",
-		}
+	if err := m.refuseParentsWork(fork); err != nil {
+		return err
 	}
 	if m.isOnTopOfBase() {
 		return nil // The base has done nothing since, so it cannot have any of the work.
@@ -58,6 +56,43 @@ func (m *merge) findOwnCommits(ctx context.Context) (err error) {
 		return m.stopEmpty("it has no commit of its own")
 	}
 	return err
+}
+
+// refuseParentsWork stops a merge that would bring in commits of the session that the entry is built on.
+func (m *merge) refuseParentsWork(fork session.Fork) error {
+	switch {
+	case fork.Superseded:
+		// Only its owner knows whether the parent dropped that work, or handed it on.
+		rebase := "git rebase --onto " + display.Quote(m.ontoName()) + " " + git.Short(fork.Commit)
+		return &Stop{
+			Reason: ParentFirst,
+			Detail: "it is built on an earlier form of session " + fork.Parent + ", not on the one that was merged",
+			Remedy: "run `" + rebase + "` " + m.whereToRebase() + " to keep only its own commits, and merge again",
+		}
+	case fork.Commit != "" && !fork.Landed:
+		names := append(m.stackDownFrom(fork.Parent), m.entry.Name())
+		return &Stop{
+			Reason: ParentFirst,
+			Detail: "it is built on session " + fork.Parent + ", which has not been merged",
+			Remedy: "merge them in order, with `git shepherd merge " + display.Quote(names...) + "`",
+		}
+	}
+	return nil
+}
+
+// stackDownFrom lists a session and those that it is built on, the lowest first.
+func (m *merge) stackDownFrom(id string) []string {
+	ids := []string{id}
+	for {
+		stack, _ := m.Manager.StackOf(ids[0]) // The merge of that session says what is wrong with its record.
+		isParent := func(entry sweep.Entry) bool {
+			return entry.Session != nil && entry.Session.ID == stack.Parent && entry.Session.Opened == stack.Opened
+		}
+		if !slices.ContainsFunc(m.Entries, isParent) || slices.Contains(ids, stack.Parent) {
+			return ids
+		}
+		ids = slices.Insert(ids, 0, stack.Parent)
+	}
 }
 
 func (m *merge) ownRevisions() []string {

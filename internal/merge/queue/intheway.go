@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path"
@@ -9,30 +8,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
 )
+
+// overwriteOfBase returns what the merge does to the base's checkout. Without a checkout, that is nothing.
+func (m *merge) overwriteOfBase(ctx context.Context) (*overwrite, error) {
+	if m.base.checkout == nil || m.base.tip == "" {
+		return &overwrite{repo: m.repo}, nil
+	}
+	return planOverwrite(ctx, m.repo, m.base.checkout.Path, move{from: m.base.tip, to: m.result})
+}
 
 // refuseFilesInTheWay stops a merge that would overwrite a change, or a file that
 // is not tracked, in the base's checkout.
 func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
-	if m.base.checkout == nil || m.base.tip == "" {
-		return nil
-	}
-	dir := m.base.checkout.Path
-	written, err := m.repo.ChangedPaths(ctx, m.base.tip, m.result)
-	if err != nil {
+	written, err := m.overwriteOfBase(ctx)
+	if err != nil || len(written.changes) == 0 {
 		return err
+	}
+	dir := written.dir
+	if submodules := written.replacedSubmodules(); len(submodules) > 0 {
+		return &Stop{
+			Reason: InTheWay,
+			Detail: "it puts files in place of a submodule that is checked out in " + dir,
+			Remedy: "move out of the submodule what you want to keep, run `git -C " + display.Quote(dir) +
+				" submodule deinit -- " + display.Quote(submodules...) + "`, and merge again",
+			Paths: submodules,
+		}
 	}
 	status, err := m.repo.Status(ctx, dir)
 	if err != nil {
 		return err
 	}
-	hidden, err := m.hiddenEdits(ctx)
-	if err != nil {
-		return err
-	}
-	status.Changed = append(status.Changed, hidden...)
-	paths := filesInTheWay(dir, written, status)
+	status.Changed = append(status.Changed, written.hiddenEdits(ctx)...)
+	paths := filesInTheWay(dir, written.paths(), status)
 	if len(paths) == 0 {
 		return nil
 	}
@@ -42,47 +52,6 @@ func (m *merge) refuseFilesInTheWay(ctx context.Context) error {
 		Remedy: "commit, stash or move that, and merge again",
 		Paths:  paths,
 	}
-}
-
-// hiddenEdits returns the written files that hold more than git has, though git may call them unchanged and would
-// overwrite them: a notebook whose outputs a clean filter strips, or an edit that left the file's size and time alone.
-func (m *merge) hiddenEdits(ctx context.Context) ([]string, error) {
-	if m.base.checkout == nil || m.base.tip == "" {
-		return nil, nil
-	}
-	dir := m.base.checkout.Path
-	changes, err := m.repo.TreeChanges(ctx, dir, m.base.tip, m.result)
-	if err != nil {
-		return nil, err
-	}
-	var hidden []string
-	for _, change := range changes {
-		isFile := change.OldMode != 0 && change.OldMode != git.ModeSubmodule
-		//safety:false a merge keeps what a filter hides
-		if isFile && isPresent(dir, change.Path) && !m.gitHas(ctx, change) {
-			hidden = append(hidden, change.Path)
-		}
-	}
-	return hidden, nil
-}
-
-// gitHas reports that a checkout would give the file again, byte for byte. One that cannot be read is not known to be.
-func (m *merge) gitHas(ctx context.Context, change git.TreeChange) bool {
-	dir := m.base.checkout.Path
-	onDisk := filepath.Join(dir, change.Path)
-	info, err := os.Lstat(onDisk)
-	if err != nil {
-		return false
-	}
-	// The file's own mode is given, since some disks have no modes to compare.
-	exact, err := m.repo.IsExactly(onDisk, git.IndexEntry{ID: change.OldID, Mode: git.ModeOf(info)})
-	if err != nil || exact {
-		return exact
-	}
-	// Line endings and Git LFS differ from their blobs too.
-	content, readErr := os.ReadFile(onDisk)
-	known, showErr := m.repo.CheckedOutForm(ctx, dir, change.Path, change.OldID)
-	return readErr == nil && showErr == nil && bytes.Equal(content, known)
 }
 
 // filesInTheWay returns the files that are not as git has them, and that lie at, above or below a written path.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -50,7 +51,11 @@ func (m *merge) push(ctx context.Context) error {
 	}
 	remote := m.base.remote
 	m.Progress("pushing to " + remote.Remote)
-	err := m.repo.PushCommit(ctx, m.someCheckout(), remote.Remote, m.result, remote.Branch)
+	dir, err := m.dirToPushFrom(ctx)
+	if err != nil {
+		return err
+	}
+	err = m.repo.PushCommit(ctx, dir, remote.Remote, m.result, remote.Branch)
 	//safety:false a refused push stops a merge
 	if _, refused := errors.AsType[*git.Error](err); refused {
 		return &Stop{
@@ -62,6 +67,19 @@ func (m *merge) push(ctx context.Context) error {
 	}
 	m.pushed = err == nil
 	return err
+}
+
+// dirToPushFrom prefers the base's checkout. But only the session's worktree has the commits that
+// were made in its submodules, which push.recurseSubmodules must see.
+func (m *merge) dirToPushFrom(ctx context.Context) (string, error) {
+	if m.source == nil {
+		return m.someCheckout(), nil
+	}
+	changes, err := m.repo.TreeChanges(ctx, m.source.Path, m.base.onto, m.result)
+	if slices.ContainsFunc(changes, func(change git.TreeChange) bool { return change.NewMode == git.ModeSubmodule }) {
+		return m.source.Path, nil
+	}
+	return m.someCheckout(), err
 }
 
 // confirmBaseUnmoved returns errBaseMoved unless the base is at the same commit, and checked out in the same place.
@@ -91,12 +109,12 @@ func (m *merge) confirmBaseUnmoved(ctx context.Context) error {
 }
 
 func (m *merge) moveBase(ctx context.Context) error {
-	// Git itself refuses to overwrite any other file, which saves looking for those first.
-	hidden, err := m.hiddenEdits(ctx)
+	written, err := m.overwriteOfBase(ctx)
 	if err != nil {
 		return err
 	}
-	if len(hidden) > 0 {
+	// Git itself refuses to overwrite any other file, which saves looking for those first.
+	if len(written.hiddenEdits(ctx)) > 0 || len(written.replacedSubmodules()) > 0 {
 		if err := m.refuseFilesInTheWay(ctx); err != nil {
 			return err
 		}
@@ -112,7 +130,7 @@ func (m *merge) moveBase(ctx context.Context) error {
 		err = m.repo.FastForwardIn(ctx, m.base.checkout.Path, m.result, reason)
 	}
 	if err != nil {
-		return m.explainFailedMove(ctx, err)
+		return m.explainFailedMove(ctx, written, err)
 	}
 	if m.base.tip == "" {
 		_ = m.repo.TrackUpstream(ctx, m.base.branch, m.base.remote.Ref) // The merge stands without it.
@@ -121,7 +139,7 @@ func (m *merge) moveBase(ctx context.Context) error {
 }
 
 // explainFailedMove looks at what git left. It returns nil if the base did move, and only the answer was lost.
-func (m *merge) explainFailedMove(ctx context.Context, failure error) error {
+func (m *merge) explainFailedMove(ctx context.Context, written *overwrite, failure error) error {
 	tip, err := m.repo.Resolve(ctx, git.Heads+m.base.branch)
 	switch {
 	case err != nil:
@@ -133,8 +151,17 @@ func (m *merge) explainFailedMove(ctx context.Context, failure error) error {
 	case m.base.checkout == nil:
 		return failure
 	}
-	if err := m.repo.TakeBackCheckout(ctx, *m.base.checkout, m.result); err != nil {
-		return errors.Join(failure, err)
+	begun, err := m.repo.TakeBackCheckout(ctx, *m.base.checkout, m.result)
+	//safety:false half a checkout is taken back
+	if err == nil && !begun {
+		begun, err = written.takeBackPart(ctx)
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w; part of the merge may be left in %s, so look at `git status` there: %w",
+			failure, written.dir, err)
+	case begun:
+		return fmt.Errorf("%s has not moved, and its files were put back: %w", m.base.branch, failure)
 	}
 	if stop, ok := errors.AsType[*Stop](m.refuseFilesInTheWay(ctx)); ok {
 		return stop
@@ -155,5 +182,7 @@ func (m *merge) merged() Merged {
 		Remote:  m.base.remote.Remote,
 		Pushed:  m.pushed || m.result == m.base.remote.ID,
 		Home:    home,
+
+		ChangedByHooks: m.changedByHooks,
 	}
 }

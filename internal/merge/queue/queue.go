@@ -52,6 +52,8 @@ type Merged struct {
 	Commit string
 	// Already marks work that the base had before this merge.
 	Already bool
+	// ChangedByHooks lists the files that the commit hooks changed. The base then lacks the exact work.
+	ChangedByHooks []string
 	// Remote is the remote that has the base too, or "". Pushed reports that it has this work.
 	Remote string
 	Pushed bool
@@ -118,6 +120,9 @@ func (q *Queue) attempt(ctx context.Context, entry sweep.Entry) (Merged, error) 
 	}
 	defer m.removeCheckout()
 	if err := m.findOwnCommits(ctx); err != nil {
+		return Merged{}, err
+	}
+	if err := m.refuseReverted(ctx); err != nil {
 		return Merged{}, err
 	}
 	if err := m.makeResult(ctx); err != nil {

@@ -34,6 +34,8 @@ type merge struct {
 
 	// result is the commit that the base is to move to.
 	result string
+	// changedByHooks lists the files in which the result is not what merging gave.
+	changedByHooks []string
 	// checkout is the temporary worktree, once a hook or the check has needed it.
 	checkout string
 	pushed   bool
@@ -111,8 +113,8 @@ func (m *merge) readBase(ctx context.Context, named git.Base, refs git.Refs) err
 	b.branch = named.Branch
 	b.tip = refs.Get(git.Heads + b.branch).ID
 	b.remote = m.remoteSideOf(named, refs)
-	if m.Push && b.remote.Remote == "" {
-		return display.Errorf("%s has no remote to push to; add one, or leave out %s", b.branch, display.Option("push"))
+	if err := m.checkPushTarget(); err != nil {
+		return err
 	}
 	b.onto = cmp.Or(b.tip, b.remote.ID)
 	if b.remote.ID == "" || b.remote.ID == b.onto {
@@ -126,6 +128,24 @@ func (m *merge) readBase(ctx context.Context, named git.Base, refs git.Refs) err
 	}
 	b.diverged = common != b.tip && common != b.remote.ID
 	return err
+}
+
+// checkPushTarget refuses to guess where the base's remote is not the one that `git push` would choose.
+func (m *merge) checkPushTarget() error {
+	if !m.Push {
+		return nil
+	}
+	branch := m.base.branch
+	remote := m.base.remote
+	if remote.Remote == "" {
+		return display.Errorf("%s has no remote to push to; add one, or leave out %s", branch, display.Option("push"))
+	}
+	usual := cmp.Or(m.config.Get("branch."+branch+".pushremote"), m.config.Get("remote.pushdefault"), remote.Remote)
+	if usual != remote.Remote && m.Manager.Sweeper.Policy.Base != remote.Name() {
+		return display.Errorf("git pushes %s to %s, but the base is %s; to push there, give %s %[3]s, "+
+			"or else leave out %[5]s", branch, usual, remote.Name(), display.Option("base"), display.Option("push"))
+	}
+	return nil
 }
 
 // remoteSideOf returns the base as its remote has it. The ID is "" if the branch was never fetched from there.

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -19,6 +20,28 @@ func Reap(ctx context.Context, sweeper *sweep.Sweeper, merged []Merged, leaving 
 	policy.IncludeUnpushed = true
 	policy.History = true // A later merge may have changed the same files.
 
+	merging := sweeper.With(policy, mergedRule{merged: merged, leaving: leaving})
+	outcome, err := merging.Reap(ctx, namesOf(merged)...)
+	if !errors.Is(err, sweep.ErrUnknownName) {
+		return outcome, err
+	}
+
+	// Another merge of the same session has removed it meanwhile.
+	entries, err := sweeper.Entries(ctx)
+	if err != nil {
+		return sweep.Outcome{}, err
+	}
+	left := slices.DeleteFunc(namesOf(merged), func(name string) bool {
+		_, err := sweep.Find(entries, name)
+		return errors.Is(err, sweep.ErrUnknownName)
+	})
+	if len(left) == 0 {
+		return sweep.Outcome{}, nil
+	}
+	return merging.Reap(ctx, left...)
+}
+
+func namesOf(merged []Merged) []string {
 	names := make([]string, len(merged))
 	for i, one := range merged {
 		names[i] = git.Heads + one.Branch
@@ -26,7 +49,7 @@ func Reap(ctx context.Context, sweeper *sweep.Sweeper, merged []Merged, leaving 
 			names[i] = one.Session.FullID()
 		}
 	}
-	return sweeper.With(policy, mergedRule{merged: merged, leaving: leaving}).Reap(ctx, names...)
+	return names
 }
 
 // mergedRule lets a sweep take only what was merged.

@@ -37,8 +37,7 @@ func (m *merge) squash(ctx context.Context) error {
 	commit.Tree = tree
 	commit.Parent = m.base.onto
 	if m.repo.MayHaveCommitHooks(m.config) {
-		m.result, err = m.commitWithHooks(ctx, commit)
-		return err
+		return m.commitWithHooks(ctx, commit)
 	}
 	m.result, err = m.repo.CommitTree(ctx, m.config, commit)
 	return commitRefusal(err)
@@ -79,24 +78,32 @@ func (m *merge) someCheckout() string {
 }
 
 func (m *merge) stopAtConflict(paths []string) *Stop {
-	onto := m.base.branch
-	if m.base.onto != m.base.tip {
-		onto = m.base.remote.Name()
-	}
+	onto := m.ontoName()
 	command := "git rebase " + display.Quote(onto)
 	if m.landedUpTo != "" {
 		command = "git rebase --onto " + display.Quote(onto) + " " + git.Short(m.landedUpTo)
 	}
-	where := "on " + display.Quote(m.entry.Branch)
-	if m.source != nil {
-		where = "in " + m.source.Path
-	}
 	return &Stop{
 		Reason: Conflict,
 		Detail: "it conflicts with " + onto,
-		Remedy: "run `" + command + "` " + where + ", resolve the conflicts, and merge again",
+		Remedy: "run `" + command + "` " + m.whereToRebase() + ", resolve the conflicts, and merge again",
 		Paths:  paths,
 	}
+}
+
+// ontoName names the commit that the work goes on top of.
+func (m *merge) ontoName() string {
+	if m.base.onto != m.base.tip {
+		return m.base.remote.Name()
+	}
+	return m.base.branch
+}
+
+func (m *merge) whereToRebase() string {
+	if m.source != nil {
+		return "in " + m.source.Path
+	}
+	return "on " + display.Quote(m.entry.Branch)
 }
 
 // commitRefusal turns the failure of a git that was making a commit into a stop.

@@ -16,6 +16,8 @@ const (
 	Empty       Reason = "empty"
 	Diverged    Reason = "diverged"
 	BaseBusy    Reason = "base-busy"
+	// Reverted is for a session whose earlier merge the base has taken out again.
+	Reverted Reason = "reverted"
 	// Unsuitable is for what no merge can take, such as the base itself.
 	Unsuitable Reason = "unsuitable"
 )

@@ -42,6 +42,8 @@ var guards = map[string]guard{
 	"a refused push stops a merge":                        script("merge_push_.*"),
 	"a base that has moved is merged into afresh":         script("merge_keeps_what_happens_.*"),
 	"a merge keeps what a filter hides":                   script("merge_keeps_edits_.*"),
+	"a merge keeps what is inside a submodule":            script("merge_keeps_what_is_in_a_submodule_.*"),
+	"half a checkout is taken back":                       script("merge_takes_back_a_checkout_.*"),
 	"a session that moved during its merge is kept":       script("merge_keeps_what_happens_.*"),
 
 	// The plan

@@ -1,0 +1,63 @@
+package queue
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gitshepherd/git-shepherd/internal/display"
+	"github.com/gitshepherd/git-shepherd/internal/git"
+)
+
+// refuseReverted stops an entry that counts on an earlier merge of its own, which the base has taken out
+// since. Git never brings the same commits in twice, so this merge would leave that work out in silence.
+func (m *merge) refuseReverted(ctx context.Context) error {
+	if m.base.tip == "" || m.isOnTopOfBase() {
+		return nil
+	}
+	ref := git.Heads + m.base.branch
+	logs, err := m.repo.Reflogs(ctx, []string{ref})
+	if err != nil {
+		return err
+	}
+	for _, earlier := range mergesIn(logs[ref]) {
+		if earlier.work.Name != m.entry.Name() || !m.countsOn(ctx, earlier) {
+			continue
+		}
+		if m.lacks(ctx, m.base.onto, earlier.move) && !m.lacks(ctx, m.entry.Tip, earlier.move) {
+			span := git.Short(earlier.from) + ".." + git.Short(earlier.to)
+			goOn := "git rebase --onto " + display.Quote(m.ontoName()) + " " + git.Short(earlier.work.Tip)
+			return &Stop{
+				Reason: Reverted,
+				Detail: "it was merged before, and " + m.base.branch + " has taken that work out again",
+				Remedy: "to bring it back, run `git cherry-pick " + span + "` on " + display.Quote(m.base.branch) +
+					"; to go on without it, run `" + goOn + "` " + m.whereToRebase() + "; then merge again",
+			}
+		}
+	}
+	return nil
+}
+
+// countsOn reports that this merge leaves out commits which an earlier one brought in.
+func (m *merge) countsOn(ctx context.Context, earlier recordedMerge) bool {
+	// An error means that gc took the commit, so the entry does not have it.
+	isOwn, _ := m.repo.IsAncestor(ctx, earlier.work.Tip, m.entry.Tip)
+	isBroughtAgain := slices.ContainsFunc(m.commits, func(commit git.Message) bool {
+		return commit.ID == earlier.work.Tip
+	})
+	return isOwn && !isBroughtAgain
+}
+
+// lacks reports that a move applies cleanly to a commit, and changes each of its files there.
+func (m *merge) lacks(ctx context.Context, commit string, step move) bool {
+	standIn, err := m.repo.StandInCommit(ctx, commit, step.from)
+	if err != nil {
+		return false
+	}
+	applied := m.repo.MergeTrees(ctx, m.someCheckout(), []git.MergePair{{Ours: standIn, Theirs: step.to}})[0]
+	if !applied.Clean {
+		return false
+	}
+	brought, broughtErr := m.repo.ChangedPaths(ctx, step.from, step.to)
+	missing, missingErr := m.repo.ChangedPaths(ctx, commit, applied.Tree)
+	return broughtErr == nil && missingErr == nil && slices.Equal(brought, missing)
+}
