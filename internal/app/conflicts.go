@@ -5,7 +5,9 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/merge/conflict"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
@@ -25,6 +27,12 @@ type ConflictsRequest struct {
 // Conflicts finds the sessions that git could not merge with each other or with their
 // base, counting uncommitted work. It changes nothing.
 func Conflicts(ctx context.Context, request ConflictsRequest) (*report.Conflicts, error) {
+	for _, asked := range request.Paths {
+		if strings.HasPrefix(asked, ":") {
+			return nil, invalidf("%q is git's pathspec magic, which conflicts does not read; "+
+				"give files, folders or patterns such as 'src/*.go'", asked)
+		}
+	}
 	manager, err := request.openWith(ctx, request.PlanOptions)
 	if err != nil {
 		return nil, err
@@ -124,14 +132,19 @@ func conflictsOf(found conflict.Result, labels map[string]string) []report.Confl
 			Label:     labels[c.Session],
 			WithLabel: withLabel,
 			WithBase:  c.WithBase,
+
+			Uncommitted: c.Uncommitted,
+			LandedUpTo:  c.LandedUpTo,
 		}
 	})
 }
 
 // othersEditing lists the sessions, but for the askers, that have changed a file at or under one of the paths.
+// A path may have wildcards, whose stars match slashes too, as in git's pathspecs.
 func othersEditing(found conflict.Result, paths, askers []string, labels map[string]string) []report.Editing {
 	notAsked := func(file string) bool {
-		for !slices.Contains(paths, file) {
+		isAsked := func(asked string) bool { return asked == file || git.MatchBranch(asked, file) }
+		for !slices.ContainsFunc(paths, isAsked) {
 			if file == "." {
 				return true
 			}

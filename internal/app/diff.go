@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
@@ -126,55 +125,81 @@ func ownWorkOf(
 		return nil, fmt.Errorf("%s has no branch in this clone; see `git shepherd why %[1]s`", entry.Name())
 	}
 	work := &ownWork{repo: manager.Repo, entry: entry}
-	fork, err := manager.ForkOf(ctx, entry, entries, base.ID)
+	checkout, err := work.findCheckout(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if fork.Commit != "" {
-		work.from = fork.Commit
-		work.against = fork.Parent
-	} else if err := work.startAtBase(ctx, base); err != nil {
+	if checkout != nil {
+		work.entry.Tip = checkout.Head
+	}
+	if err := work.findStart(ctx, manager, entries, base); err != nil {
 		return nil, err
 	}
-	return work, work.compare(ctx, paths)
+	if checkout == nil {
+		work.diff = work.repo.DiffCommits(work.from, work.entry.Tip, paths)
+		return work, nil
+	}
+	work.worktree = checkout.Path
+	work.diff, err = work.repo.DiffWorktree(ctx, work.from, *checkout, paths)
+	return work, err
 }
 
-// startAtBase counts the base's local branch as the base too, since work may have started from commits not yet pushed.
-func (w *ownWork) startAtBase(ctx context.Context, base git.Base) error {
+// findCheckout returns the worktree whose files are part of the work, or nil. It is at the
+// branch's tip, or has gone on from there with a detached HEAD.
+func (w *ownWork) findCheckout(ctx context.Context) (*git.Worktree, error) {
+	worktrees, err := w.repo.Worktrees(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, tree := range worktrees {
+		isOwn := tree.Branch == w.entry.Branch || tree.Path == w.entry.Worktree
+		if !isOwn || !files.Exists(tree.Path) {
+			continue
+		}
+		if tree.Head == w.entry.Tip {
+			return &tree, nil
+		}
+		if tree.Branch == "" && w.repo.Operation(ctx, tree) == "" {
+			if wentOn, err := w.repo.IsAncestor(ctx, w.entry.Tip, tree.Head); wentOn || err != nil {
+				return &tree, err
+			}
+		}
+	}
+	return nil, nil
+}
+
+// findStart counts the base's local branch as the base too. Work may have started
+// from commits that are not pushed yet, and a parent may have been merged only there.
+func (w *ownWork) findStart(ctx context.Context, manager *session.Manager, entries []sweep.Entry, base git.Base) error {
 	bases := []string{base.ID}
 	local, err := w.repo.LocalSideOf(ctx, base.Name())
 	if err != nil {
 		return err
 	}
-	if local.ID != "" && local.Branch != w.entry.Branch {
+	if local.ID != "" && local.ID != base.ID && local.Branch != w.entry.Branch {
 		bases = append(bases, local.ID)
 	}
 	w.against = base.Name()
 	w.from, err = w.repo.ForkPoint(ctx, w.entry.Tip, bases...)
-	if err == nil && w.from == "" {
-		return fmt.Errorf("%s shares no history with %s; in a shallow clone, run `git fetch --unshallow`",
-			w.entry.Name(), base.Name())
-	}
-	return err
-}
-
-// compare takes the files of the worktree that has the branch checked out, if there is one.
-func (w *ownWork) compare(ctx context.Context, paths []string) error {
-	worktrees, err := w.repo.Worktrees(ctx)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(worktrees, func(tree git.Worktree) bool {
-		isOwn := tree.Branch == w.entry.Branch || tree.Path == w.entry.Worktree
-		return isOwn && tree.Head == w.entry.Tip && files.Exists(tree.Path)
-	})
-	if i < 0 {
-		w.diff = w.repo.DiffCommits(w.from, w.entry.Tip, paths)
-		return nil
+	if w.from == "" {
+		return fmt.Errorf("%s shares no history with %s; in a shallow clone, run `git fetch --unshallow`",
+			w.entry.Name(), base.Name())
 	}
-	w.worktree = worktrees[i].Path
-	w.diff, err = w.repo.DiffWorktree(ctx, w.from, worktrees[i], paths)
-	return err
+	for _, tip := range bases {
+		fork, err := manager.ForkOf(ctx, w.entry, entries, tip)
+		if err != nil {
+			return err
+		}
+		if fork.Commit != "" {
+			w.from = w.repo.JoinStarts(ctx, fork.Commit, w.from)
+			w.against = fork.Parent
+			break
+		}
+	}
+	return nil
 }
 
 func (w *ownWork) describe(ctx context.Context, request DiffRequest) (*report.Diff, error) {

@@ -53,7 +53,7 @@ func (s *workSurvey) measureChanges(ctx context.Context, entries []sweep.Entry) 
 		spans[i] = git.Span{From: mergeBase, To: entry.Tip}
 		commits[i] = len(own)
 		if fork := s.forkOf(entry); slices.Contains(own, fork) {
-			spans[i].From = fork
+			spans[i].From = s.manager.Repo.JoinStarts(ctx, fork, mergeBase)
 			commits[i] -= len(git.Reached(unlanded, fork))
 		}
 	}

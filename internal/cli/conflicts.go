@@ -92,10 +92,16 @@ func (p *program) printConflictsOf(conflicts []report.Conflict) {
 }
 
 func conflictAdvice(conflict report.Conflict) string {
-	if conflict.WithBase {
-		return "To resolve it, run `git rebase " + display.Quote(conflict.With) +
-			"` in the worktree of " + conflict.Session + "."
+	if !conflict.WithBase {
+		return "Whichever is merged second must resolve it. " +
+			"See the other side with `git shepherd diff " + conflict.With + "`."
 	}
-	return "Whichever is merged second must resolve it. " +
-		"See the other side with `git shepherd diff " + conflict.With + "`."
+	rebase := "git rebase " + display.Quote(conflict.With)
+	if conflict.LandedUpTo != "" {
+		rebase = "git rebase --onto " + display.Quote(conflict.With) + " " + report.Short(conflict.LandedUpTo)
+	}
+	if conflict.Uncommitted {
+		return "To resolve it, commit in the worktree of " + conflict.Session + ", and run `" + rebase + "` there."
+	}
+	return "To resolve it, run `" + rebase + "` in the worktree of " + conflict.Session + "."
 }

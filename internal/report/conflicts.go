@@ -21,6 +21,9 @@ type Conflict struct {
 	Label     string `json:"-"`
 	WithLabel string `json:"-"`
 	WithBase  bool   `json:"-"`
+	// Uncommitted and LandedUpTo shape the advice on a conflict with the base.
+	Uncommitted bool   `json:"-"`
+	LandedUpTo  string `json:"-"`
 }
 
 // Editing is a session that has changed some paths.

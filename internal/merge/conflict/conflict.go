@@ -27,6 +27,10 @@ type Conflict struct {
 	With     string
 	WithBase bool
 	Paths    []string
+	// Uncommitted reports that the session has work that is not committed.
+	Uncommitted bool
+	// LandedUpTo is the last of the session's commits whose content the base has in another form, or "".
+	LandedUpTo string
 }
 
 // Result is what Find found.
@@ -165,7 +169,7 @@ func (s *search) mergeWithBases(ctx context.Context) {
 			if w.carriesParent {
 				paths = keep(paths, w.footprint.touches) // The rest are its parent's conflicts.
 			}
-			s.report(t, Conflict{Session: w.Name(), With: t.target.name, WithBase: true, Paths: paths})
+			s.report(t, w.conflictWith(t.target, paths))
 		}
 	}
 }
@@ -210,15 +214,8 @@ func (s *search) mergeWithEachOther(ctx context.Context) {
 	tried := spread(trials, s.maxPairs)
 	s.untried = len(trials) - len(tried)
 	for _, t := range s.try(ctx, tried) {
-		a := t.work
-		b := t.other
-		paths := t.Conflicts
-		if a.start != b.start {
-			// What lies between their starts is merged too, and a conflict with that is not the other's doing.
-			paths = keep(paths, func(path string) bool { return a.footprint.bothCaused(b.footprint, path) })
-		}
 		if !t.Clean {
-			s.report(t, Conflict{Session: a.Name(), With: b.Name(), Paths: paths})
+			s.report(t, Conflict{Session: t.work.Name(), With: t.other.Name(), Paths: s.blameOnPair(ctx, t)})
 		}
 	}
 }

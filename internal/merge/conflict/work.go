@@ -30,6 +30,8 @@ type work struct {
 	footprint   footprint
 	// commit has all of the work. It is empty until a merge needs it.
 	commit string
+	// rebased is nil until a conflict with other work needs it.
+	rebased *rebased
 	// err is set if the work could not be read.
 	err error
 }
@@ -192,13 +194,27 @@ func (w *work) findStart(ctx context.Context, manager *session.Manager, entries 
 	switch {
 	case err != nil || fork.Commit == "":
 	case !fork.Landed:
-		w.start = fork.Commit
+		w.start = manager.Repo.JoinStarts(ctx, fork.Commit, w.start)
 		w.carriesParent = true
-	case fork.Shared == fork.Commit:
+	case fork.Shared == fork.Commit, fork.Superseded:
 		w.start = fork.Commit
 		w.startLanded = true
 	}
 	return err
+}
+
+func (w *work) conflictWith(base target, paths []string) Conflict {
+	conflict := Conflict{
+		Session:     w.Name(),
+		With:        base.name,
+		WithBase:    true,
+		Paths:       paths,
+		Uncommitted: len(w.uncommitted) > 0,
+	}
+	if w.startLanded {
+		conflict.LandedUpTo = w.start
+	}
+	return conflict
 }
 
 // snapshot gives the work a commit that has its uncommitted part too.
