@@ -71,9 +71,10 @@ type Item struct {
 	Undone time.Time `json:"undone,omitzero"`
 }
 
-// Named reports whether name is the item's branch, or its session's ID or name.
+// Named reports whether name is the item's branch, or its session's ID or name, even as that was typed at its start.
 func (i Item) Named(name string) bool {
-	return name != "" && (name == i.Branch || name == i.Session || name == i.Name)
+	isExact := name != "" && (name == i.Branch || name == i.Session || name == i.Name)
+	return isExact || (i.Name != "" && git.IsSlugOf(i.Name, name))
 }
 
 // Move says where a branch was moved to, and what else changed with it.

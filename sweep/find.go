@@ -22,11 +22,16 @@ func Find(entries []Entry, name string) (Entry, error) {
 }
 
 func indexOf(entries []Entry, name string) (int, error) {
-	for _, foreign := range []bool{false, true} {
+	rounds := []func(*Entry) bool{
+		func(entry *Entry) bool { return !entry.foreign() && entry.answersTo(name) },
+		func(entry *Entry) bool { return entry.foreign() && entry.answersTo(name) },
+		func(entry *Entry) bool { return !entry.foreign() && entry.wasStartedAs(name) },
+	}
+	for _, matches := range rounds {
 		var found []int
 		var names []string
 		for i := range entries {
-			if entry := &entries[i]; entry.foreign() == foreign && entry.answersTo(name) {
+			if entry := &entries[i]; matches(entry) {
 				found = append(found, i)
 				names = append(names, entry.uniqueName())
 			}
@@ -39,6 +44,11 @@ func indexOf(entries []Entry, name string) (int, error) {
 		}
 	}
 	return 0, fmt.Errorf("%w %q; see `git shepherd list`", ErrUnknownName, name)
+}
+
+// wasStartedAs finds the session abc-123 by "ABC-123", since start made its name fit for a branch.
+func (e Entry) wasStartedAs(typed string) bool {
+	return e.Session != nil && git.IsSlugOf(e.Session.Name, typed)
 }
 
 func (e Entry) answersTo(name string) bool {

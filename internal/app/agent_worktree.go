@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/report"
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -19,7 +20,7 @@ func (r AgentHookRequest) createWorktree(ctx context.Context, name string) (*rep
 	if err != nil {
 		return nil, err
 	}
-	found, err := manager.Find(ctx, session.Slug(name))
+	found, err := manager.Find(ctx, git.Slug(name))
 	if err == nil && session.CheckWorktree(found[0]) == nil && found[0].Worktree != manager.Repo.Root {
 		return &report.AgentHook{Worktree: found[0].Worktree}, nil
 	}

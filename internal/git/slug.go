@@ -1,4 +1,4 @@
-package session
+package git
 
 import (
 	"cmp"
@@ -36,6 +36,12 @@ func Slug(name string) string {
 	plain := norm.NFC.String(latinAccents().ReplaceAllString(norm.NFD.String(lower), "$1"))
 	slug := strings.Join(nameWords().FindAllString(plain, maxNameLetters), "-")
 	return cmp.Or(strings.TrimRight(shorten(slug), "-"), unnamed)
+}
+
+// IsSlugOf reports that a session's name is what Slug made of some typed text.
+func IsSlugOf(name, typed string) bool {
+	hasWords := nameWords().MatchString(typed)
+	return hasWords && name == Slug(typed)
 }
 
 func shorten(slug string) string {

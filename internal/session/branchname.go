@@ -47,7 +47,7 @@ func formatBranch(config *git.Config, format, id, name string) string {
 	return strings.NewReplacer(
 		"{id}", id,
 		"{name}", name,
-		"{user}", Slug(cmp.Or(mailbox, os.Getenv("USER"), "user")),
+		"{user}", git.Slug(cmp.Or(mailbox, os.Getenv("USER"), "user")),
 		"{date}", time.Now().Format(time.DateOnly),
 	).Replace(format)
 }

@@ -18,7 +18,7 @@ import (
 // Draft returns what the request chooses for its lease. A base that it names is pinned.
 func (r StartRequest) Draft(base git.Base, holder *ledger.Holder) ledger.Draft {
 	return ledger.Draft{
-		Name:       Slug(cmp.Or(r.Name, r.Branch)),
+		Name:       git.Slug(cmp.Or(r.Name, r.Branch)),
 		Base:       base.Pin(),
 		BasePinned: r.Base != "",
 		Holder:     holder,

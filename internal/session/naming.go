@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
@@ -34,13 +35,13 @@ func NameFromPrompt(prompt string) string {
 		words = telling
 	}
 	// The space gives a prompt with no words the default slug.
-	return Slug(strings.Join(words[:min(len(words), wordsInName)], " ") + " ")
+	return git.Slug(strings.Join(words[:min(len(words), wordsInName)], " ") + " ")
 }
 
 // slugWords returns the words of a text's slug. A text with no letter or digit has none.
 func slugWords(text string) []string {
 	// The leading word keeps Slug from putting its default in place of an empty slug.
-	return strings.Split(Slug("0 "+text), "-")[1:]
+	return strings.Split(git.Slug("0 "+text), "-")[1:]
 }
 
 func distinctWords(prompt string) []string {
@@ -88,7 +89,7 @@ func unusedName(name, id string, all []sweep.Entry) string {
 			others = append(others, *entry.Session)
 		}
 	}
-	return ledger.FreeName(others, Slug(name))
+	return ledger.FreeName(others, git.Slug(name))
 }
 
 // ShowDerivedNames gives the entries the names that UpdateDerivedNames would, and writes nothing.

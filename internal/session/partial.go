@@ -65,7 +65,5 @@ func hasPart(entry sweep.Entry, part string) bool {
 	if entry.Session.Foreign {
 		return false
 	}
-	// The name was made fit for a branch, so "Fix Login" must find fix-login.
-	typedAtStart := entry.Session.Name != "" && entry.Session.Name == Slug(part) && Slug(part) != unnamed
-	return typedAtStart || strings.Contains(entry.Session.Name, lower) || strings.HasPrefix(entry.Session.ID, lower)
+	return strings.Contains(entry.Session.Name, lower) || strings.HasPrefix(entry.Session.ID, lower)
 }

@@ -85,8 +85,8 @@ func borrowedEnvironments(from included, worktree string) []string {
 	return folders
 }
 
-// dotenvDepth reaches apps/api/.env, and keeps the search short in a large repository.
-const dotenvDepth = 2
+// dotenvDepth reaches services/api/app/.env, and keeps the search short in a large repository.
+const dotenvDepth = 3
 
 // dotenvFiles lists the home checkout's .env files, in dir and in the folders below it that both checkouts have.
 func dotenvFiles(home, worktree, dir string, depth int) []string {
