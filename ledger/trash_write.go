@@ -85,7 +85,7 @@ func (l *Ledger) saveOnRemote(ctx context.Context, run Run, record git.RefUpdate
 	if err := remote.Push(ctx, record)[0]; err != nil {
 		return fmt.Errorf("write the trash record %s: %w", record.Name, err)
 	}
-	if record.Old == "" && remote.PushesElsewhere() {
+	if record.Old == "" {
 		if err := confirmFetchable(ctx, remote, record); err != nil {
 			return err
 		}
@@ -99,14 +99,16 @@ func (l *Ledger) saveOnRemote(ctx context.Context, run Run, record git.RefUpdate
 
 // confirmFetchable takes a new record back if a fetch from the remote would not bring it.
 func confirmFetchable(ctx context.Context, remote *git.Remote, record git.RefUpdate) error {
-	seen, listErr := remote.List(ctx, record.Name)
+	seen, err := remote.List(ctx, record.Name)
 	if len(seen) > 0 {
 		return nil
 	}
-	refusal := fmt.Errorf("%s pushes to another repository than it fetches from, "+
-		"so undo would not find the record; use a remote with one URL", remote.Name)
+	if err == nil {
+		err = fmt.Errorf("%s hides refs/shepherd/, or pushes to another repository than it fetches from, "+
+			"so undo would not find the record; check the server's hideRefs and the remote's push URL", remote.Name)
+	}
 	takeBackErr := remote.Push(ctx, git.RefUpdate{Name: record.Name, Old: record.New})[0]
-	return errors.Join(refusal, listErr, takeBackErr)
+	return errors.Join(err, takeBackErr)
 }
 
 // commits lists, sorted, the commits that a run must keep.

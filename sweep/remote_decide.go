@@ -50,7 +50,7 @@ func leasedHolds(branch *remoteBranch, leases map[string]ledger.Session) []Hold 
 }
 
 // landedAt is the later of when the branch was last changed and when it landed.
-func (b *remoteBranch) landedAt() time.Time { return latest(b.Landed.TipTime, b.Landed.WitnessTime) }
+func (e Entry) landedAt() time.Time { return latest(e.Landed.TipTime, e.Landed.WitnessTime) }
 
 func (f *remoteFacts) landedLatelyHolds(branch *remoteBranch, policy Policy) []Hold {
 	//safety:false a remote's young branch stays

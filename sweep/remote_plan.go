@@ -79,6 +79,9 @@ func (s *Sweeper) SweepRemote(ctx context.Context, remote string, options Remote
 		if options.DryRun {
 			return nil
 		}
+		if err := f.remote.RefuseSeveralURLs(ctx); err != nil {
+			return err
+		}
 		if err := s.deleteOnRemote(ctx, f, &outcome.Outcome); err != nil {
 			return err
 		}

@@ -77,6 +77,9 @@ func (r RemoteRequest) checkPlan(ctx context.Context) []report.Finding {
 }
 
 func checkWrite(ctx context.Context, remote *git.Remote) report.Finding {
+	if err := remote.RefuseSeveralURLs(ctx); err != nil {
+		return problem("write", err.Error(), "")
+	}
 	if err := remote.TryWrite(ctx); err != nil {
 		return problem("write", err.Error(),
 			"a sweep must be able to push its trash record to refs/shepherd/, and to delete branches")

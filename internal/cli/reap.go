@@ -64,10 +64,11 @@ func (p *program) showReap(c *cli.Context, reap *report.Reap, verb string, named
 	err := p.show(c, reap, func() {
 		if reap.Remote != "" {
 			p.printRemoteReap(reap, verb, c.Bool("full"), named)
+			p.printRemoteFailures(reap.Failed)
 		} else {
 			p.printGroups(c.Bool("full") || reap.DryRun, groupOf(verb, display.Green, itemLines(reap.Reaped)))
+			p.printFailures(reap.Failed)
 		}
-		p.printFailures(reap.Failed)
 		if named {
 			for _, kept := range reap.Kept {
 				p.printKept(kept)

@@ -114,6 +114,15 @@ func (p *program) printRemoteReap(reap *report.Reap, verb string, full, named bo
 	p.printGroups(full, kept)
 }
 
+// printRemoteFailures does not call the branches kept, since a deletion that got no answer may have happened.
+func (p *program) printRemoteFailures(failures []report.Failed) {
+	failed := group{title: "Failed", style: display.Red}
+	for _, failure := range failures {
+		failed.rows = append(failed.rows, row(failure.Row.Label, "", "", oneLine(failure.Error)))
+	}
+	p.printGroups(true, failed)
+}
+
 func (p *program) listRemote(c *cli.Context) error {
 	if c.Bool("size") || c.Bool("everywhere") {
 		return errors.New("--size and --everywhere are about worktrees, and a remote has none; leave them out")

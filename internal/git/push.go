@@ -11,6 +11,8 @@ import (
 var (
 	ErrRemoteMoved = errors.New("it changed on the remote in the meantime")
 	ErrRefused     = errors.New("the remote refused it")
+	// ErrRefusedWithOthers is an ErrRefused whose reason may be about another ref.
+	ErrRefusedWithOthers = fmt.Errorf("%w in a push with others, and it was not tried alone", ErrRefused)
 )
 
 // errNoAnswer is the failure of a push whose report did not come.
@@ -19,8 +21,10 @@ var errNoAnswer = errors.New("the remote did not say whether it made the change"
 const (
 	// largestPush keeps a push's arguments far below every system's limit.
 	largestPush = 400
-	// maxFailedPushes is how many pushes in a row may change nothing, before smaller ones are no longer tried.
-	maxFailedPushes = 30
+	// maxFailedPushes is how many pushes in a row may change nothing before halving stops. It gets down to one ref.
+	maxFailedPushes = 10
+	// maxSamples is how many refs are then tried alone, before the remote is taken to refuse them all.
+	maxSamples = 20
 )
 
 // Push applies updates on the remote, and returns an error for each. A deletion
@@ -36,11 +40,16 @@ func (rm *Remote) Push(ctx context.Context, updates ...RefUpdate) []error {
 		all[i] = &pushedRef{RefUpdate: update}
 	}
 	p := &pusher{remote: rm, size: largestPush}
-	p.pushAll(ctx, all)
+	for open := all; len(open) > 0; open = p.sample(ctx, undecided(open)) {
+		p.pushAll(ctx, open)
+	}
 
 	errs := make([]error, len(all))
 	for i, ref := range all {
 		errs[i] = ref.err
+		if errors.Is(ref.err, ErrRefused) && !ref.triedAlone {
+			errs[i] = ErrRefusedWithOthers
+		}
 	}
 	return errs
 }
@@ -48,13 +57,19 @@ func (rm *Remote) Push(ctx context.Context, updates ...RefUpdate) []error {
 // pushedRef is an update, and what has become of it so far.
 type pushedRef struct {
 	RefUpdate
-	tried bool
-	err   error
+	tried      bool
+	triedAlone bool
+	err        error
 }
 
 // worthRetrying reports that the update failed, and might pass in a smaller push.
 func (r *pushedRef) worthRetrying() bool {
 	return errors.Is(r.err, ErrRefused) || errors.Is(r.err, errNoAnswer)
+}
+
+// undecided returns the refs that have failed, but only beside others.
+func undecided(refs []*pushedRef) []*pushedRef {
+	return slices.DeleteFunc(slices.Clone(refs), func(r *pushedRef) bool { return r.triedAlone || !r.worthRetrying() })
 }
 
 // pusher is the state of one call to Push.
@@ -100,6 +115,20 @@ func (p *pusher) pushAndRetry(ctx context.Context, refs []*pushedRef) {
 	}
 }
 
+// sample gets past a run of refused refs, at which halving has stopped. It pushes refs alone, from all over
+// the list. Once one passes, it returns the others that are undecided, starting with that one's neighbour.
+func (p *pusher) sample(ctx context.Context, refs []*pushedRef) []*pushedRef {
+	samples := min(len(refs), maxSamples)
+	for n := 1; n <= samples && p.unreachable == nil; n++ {
+		i := n*len(refs)/samples - 1
+		p.pushOnce(ctx, refs[i:i+1])
+		if refs[i].err == nil {
+			return undecided(slices.Concat(refs[i:], refs[:i]))
+		}
+	}
+	return nil
+}
+
 // pushOnce runs one git push, and records its answer for each ref.
 func (p *pusher) pushOnce(ctx context.Context, refs []*pushedRef) {
 	if p.unreachable != nil {
@@ -119,6 +148,7 @@ func (p *pusher) pushOnce(ctx context.Context, refs []*pushedRef) {
 			ref.err = failure
 		}
 		ref.tried = true
+		ref.triedAlone = len(refs) == 1
 		if errors.Is(ref.err, errNoAnswer) {
 			uncertain = append(uncertain, ref)
 		}

@@ -36,21 +36,32 @@ func parsePush(out string) map[string]pushAnswer {
 	return answers
 }
 
-// movedPhrases are how a remote says that another push got to the ref first.
+// movedPhrases are how a remote says that another push may have got to the ref first.
 var movedPhrases = []string{"failed to update ref", "cannot lock", "incorrect old value", "already exists"}
+
+// notUpdatedError is an ErrRemoteMoved in the remote's own words, since a stale lock or a full disk looks the same.
+type notUpdatedError struct {
+	words string
+}
+
+func (e notUpdatedError) Error() string { return "the remote could not update it " + e.words }
+
+func (notUpdatedError) Unwrap() error { return ErrRemoteMoved }
 
 // pushFailure turns the answer for a ref, and the error of the whole push, into that ref's error.
 func (rm *Remote) pushFailure(answer pushAnswer, pushErr error) error {
 	says := func(phrase string) bool { return strings.Contains(answer.summary, phrase) }
 	rejectedHere := strings.HasPrefix(answer.summary, "[rejected]")
 	rejectedThere := strings.HasPrefix(answer.summary, "[remote rejected]")
+	reason := strings.Trim(strings.TrimPrefix(answer.summary, "[remote rejected]"), " ()")
 	switch {
 	case answer.accepted:
 		return nil
-	case rejectedHere, rejectedThere && slices.ContainsFunc(movedPhrases, says):
+	case rejectedHere:
 		return fmt.Errorf("%w %s", ErrRemoteMoved, answer.summary)
+	case rejectedThere && slices.ContainsFunc(movedPhrases, says):
+		return notUpdatedError{words: fmt.Sprintf("(%s)%s", reason, remoteMessage(pushErr))}
 	case rejectedThere:
-		reason := strings.Trim(strings.TrimPrefix(answer.summary, "[remote rejected]"), " ()")
 		return fmt.Errorf("%w (%s)%s", ErrRefused, reason, remoteMessage(pushErr))
 	case errors.Is(pushErr, ErrDenied):
 		return fmt.Errorf("push to %s: %w; it needs credentials that may write there", rm.Name, pushErr)
@@ -64,18 +75,44 @@ func (rm *Remote) pushFailure(answer pushAnswer, pushErr error) error {
 // remoteMessage returns what the remote printed during a failed push, after a colon, or "".
 // Forges frame their reason with blank lines, rules and "error:", which are left out.
 func remoteMessage(pushErr error) string {
-	const mostLines = 6
-	var said []string
+	var said []remoteLine
+	seen := map[string]bool{}
 	for line := range strings.Lines(Stderr(pushErr)) {
 		text, fromRemote := strings.CutPrefix(line, "remote:")
-		text = strings.TrimPrefix(strings.TrimSpace(text), "error:")
+		text, isError := strings.CutPrefix(strings.TrimSpace(text), "error:")
 		text = strings.Trim(text, " \t-=*")
-		if fromRemote && text != "" && !slices.Contains(said, text) {
-			said = append(said, text)
+		if fromRemote && text != "" && !seen[text] {
+			seen[text] = true
+			said = append(said, remoteLine{text: text, isError: isError})
 		}
 	}
 	if len(said) == 0 {
 		return ""
 	}
-	return ": " + strings.Join(said[:min(len(said), mostLines)], "; ")
+	return ": " + strings.Join(excerpt(said), "; ")
+}
+
+// remoteLine is a line that the remote printed.
+type remoteLine struct {
+	text    string
+	isError bool
+}
+
+// excerpt keeps the lines where a reason may be: both ends, and the first errors between them. It marks each gap.
+func excerpt(lines []remoteLine) []string {
+	const atEachEnd, mostErrors, gap = 5, 5, "…"
+	var kept []string
+	errorsKept := 0
+	for i, line := range lines {
+		switch {
+		case i < atEachEnd || i >= len(lines)-atEachEnd:
+			kept = append(kept, line.text)
+		case line.isError && errorsKept < mostErrors:
+			kept = append(kept, line.text)
+			errorsKept++
+		case kept[len(kept)-1] != gap:
+			kept = append(kept, gap)
+		}
+	}
+	return kept
 }

@@ -75,8 +75,19 @@ func (rm *Remote) RefuseMirror() error {
 	return nil
 }
 
-// PushesElsewhere reports that pushes may go to another repository than the one that is fetched.
-func (rm *Remote) PushesElsewhere() bool { return rm.config.Get(rm.setting("pushurl")) != "" }
+// RefuseSeveralURLs fails for a remote whose every push goes to several repositories, of which only one is fetched.
+func (rm *Remote) RefuseSeveralURLs(ctx context.Context) error {
+	out, err := rm.command("remote", "get-url", "--push", "--all", "--", rm.Name).Line(ctx)
+	if err != nil {
+		return err
+	}
+	// A URL may have a password in it, so none is shown.
+	if urls := strings.Split(out, "\n"); len(urls) > 1 {
+		return fmt.Errorf("%s pushes to %d URLs, so a sweep would delete where it has not looked; "+
+			"use a remote with one URL", rm.Name, len(urls))
+	}
+	return nil
+}
 
 // SyncsElsewhere reports that the ledger is shared through another remote than this one.
 func (rm *Remote) SyncsElsewhere() bool {
