@@ -35,7 +35,7 @@ func (s *Sweeper) protection(ctx context.Context, f *facts) (protection, error) 
 		f.giveRole(roles, base, "a base")
 	}
 	f.giveRole(roles, f.base, "the base")
-	read, err := s.readProtectSettings(ctx, bases)
+	read, err := s.readProtectSettings(ctx, f.refs, bases)
 	return protection{roles: roles, patterns: read.patterns, config: f.config, faults: read.faults}, err
 }
 

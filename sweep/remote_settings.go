@@ -37,7 +37,7 @@ func (s *Sweeper) readRemoteSettings(
 
 	// The default branch's settings count too, when the base is another.
 	withSettings := slices.Compact([]git.Base{f.base, defaultBase})
-	protect, err := s.readProtectSettings(ctx, withSettings)
+	protect, err := s.readProtectSettings(ctx, f.refs, withSettings)
 	if err != nil {
 		return err
 	}

@@ -50,11 +50,14 @@ func (p *program) clean(c *cli.Context) error {
 	request.Fetch = !c.Bool("no-fetch")
 	shown := false
 	accepted := 0
+	var warned []string
 	if asking {
 		request.Choose = func(offer *report.Reap) ([]report.Removed, error) {
 			shown = true
 			p.progress.Stop()
 			p.printOffer(c, offer, true)
+			warned = offer.Warnings
+			p.warn(warned)
 			chosen, err := p.chooseFrom(c.Context, offer.Reaped)
 			accepted = len(chosen)
 			return chosen, err
@@ -70,7 +73,7 @@ func (p *program) clean(c *cli.Context) error {
 		}
 		p.printCleaned(c, cleaned, shown)
 	})
-	p.warn(cleaned.Warnings)
+	p.warn(slices.DeleteFunc(cleaned.Warnings, func(warning string) bool { return slices.Contains(warned, warning) }))
 	if changed := accepted - len(cleaned.Reaped) - len(cleaned.Failed); changed > 0 {
 		p.hint("Kept %s that changed while you were deciding, or that kept work needs. "+
 			"`git shepherd clean` shows how things stand now.", display.Count(changed, "item"))

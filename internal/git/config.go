@@ -19,7 +19,11 @@ type Config struct {
 	remotes []string
 	// followed repeats each branch's remote and merge settings, which a plan asks for again and again.
 	followed map[string]followed
+	text     string
 }
+
+// Text returns a committed config's file, comments and all. For any other config it is empty.
+func (c *Config) Text() string { return c.text }
 
 // followed is the ref that a branch follows, and the remote that has it.
 type followed struct{ remote, ref string }
@@ -55,8 +59,9 @@ func (r *Repo) readCommittedConfig(ctx context.Context, commit, path string) (*C
 	if cut {
 		return nil, fmt.Errorf("it is over the limit of %d bytes", maxSize)
 	}
-	out, err := r.listConfigText(ctx, text)
-	return parseConfig(out), err
+	config, err := r.ConfigIn(ctx, text)
+	config.text = string(text)
+	return config, err
 }
 
 // ConfigIn reads the settings in the text of a config file, ignoring its includes.

@@ -106,3 +106,9 @@ func find(key string) (Row, bool) {
 	}
 	return Row{}, false
 }
+
+// IsKey reports whether a key, in any case, is that of a setting.
+func IsKey(key string) bool {
+	_, found := find(key)
+	return found
+}
