@@ -71,6 +71,9 @@ func (s *Sweeper) sweep(ctx context.Context, names []string, act action) (outcom
 		if err := s.execute(ctx, f, f.going(holds), act, &outcome); err != nil {
 			return err
 		}
+		if outcome.Run != "" {
+			outcome.warn("undo is at risk", f.config.CheckPruning())
+		}
 		if act == reaping && ctx.Err() == nil {
 			outcome.warn("renew leases", s.tendLeases(ctx, f, f.keptSessions(holds)))
 			outcome.warn("expire the trash", s.expire(ctx, f))

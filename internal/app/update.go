@@ -38,6 +38,9 @@ func Update(ctx context.Context, request UpdateRequest) (*report.Update, error) 
 	if len(results) == 0 && err != nil {
 		return nil, err
 	}
+	if config, _ := manager.Repo.Config(ctx); run != "" && config != nil {
+		request.relay(nil, config.CheckPruning())
+	}
 	fellShort := func(result update.Result) bool {
 		if result.Status == update.Skipped {
 			return !request.All

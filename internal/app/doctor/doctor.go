@@ -37,6 +37,7 @@ func Examine(
 	usable := e.checkSettings(config)
 	e.checkHooks(ctx)
 	e.checkLocks()
+	e.checkPruning(config)
 
 	e.manager, err = open()
 	switch {

@@ -53,6 +53,12 @@ func (e *exam) checkProtection(ctx context.Context) {
 	}
 }
 
+func (e *exam) checkPruning(config *git.Config) {
+	if err := config.CheckPruning(); err != nil {
+		e.problem("ledger", err.Error(), "")
+	}
+}
+
 func (e *exam) checkHooks(ctx context.Context) {
 	outdated, _ := hooks.Outdated(ctx, e.repo) // Status fails in the same way.
 	if len(outdated) > 0 {
