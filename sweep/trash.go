@@ -19,10 +19,10 @@ type TrashedItem struct {
 	ledger.Item
 	// Commits lists its commits that the base does not have, newest first.
 	Commits []TrashedCommit
-	// Files lists its saved files, by their paths in the worktree.
+	// Files lists its saved and its staged files, by their paths in the worktree.
 	Files []string
 	// LastCopy reports work that is nowhere else: commits with no proof that no branch,
-	// remote-tracking branch or tag has, or the files of a discarded worktree.
+	// remote-tracking branch or tag has, staged files, or saved files that the main checkout lacks.
 	LastCopy bool
 }
 
@@ -52,14 +52,16 @@ func (s *Sweeper) Trashed(ctx context.Context, run ledger.Run) ([]TrashedItem, e
 	if err != nil {
 		return nil, err
 	}
-	onlyHere, err := s.onlyInTrash(ctx, f, run, items)
+	onlyHere, err := s.onlyInTrash(ctx, f, items)
 	if err != nil {
 		return nil, err
 	}
 
 	trashed := make([]TrashedItem, len(items))
 	for i, item := range items {
-		t := TrashedItem{Item: item, Files: s.savedFiles(run.ID, item.Session)}
+		saved := s.savedFiles(run.ID, item.Session)
+		staged := s.stagedFiles(ctx, run.ID, item)
+		t := TrashedItem{Item: item, Files: slices.Compact(slices.Sorted(slices.Values(append(staged, saved...))))}
 		listed := map[string]bool{}
 		for _, tip := range commitsOf(item) {
 			for _, id := range git.Reached(outsideBase, tip) {
@@ -69,33 +71,53 @@ func (s *Sweeper) Trashed(ctx context.Context, run ledger.Run) ([]TrashedItem, e
 				}
 			}
 		}
-		uncommitted := !restsOnProof(run, item) && len(t.Files)+len(item.Blobs) > 0
-		t.LastCopy = uncommitted || slices.ContainsFunc(workOf(run, item), func(id string) bool { return onlyHere[id] })
+		uncommitted := len(item.Blobs) > 0 || s.hasOnlyCopy(s.bin(run.ID, item.Session), saved)
+		t.LastCopy = uncommitted || slices.ContainsFunc(workOf(item), func(id string) bool { return onlyHere[id] })
 		trashed[i] = t
 	}
 	return trashed, nil
 }
 
-// workOf lists the commits that an item would be missed for. The drafts in a merged branch's reflog are not among them.
-func workOf(run ledger.Run, item ledger.Item) []string {
-	switch {
-	case item.Moved != nil:
+// workOf lists the commits that an item would be missed for. An update has made its own commits again.
+func workOf(item ledger.Item) []string {
+	if item.Moved != nil {
 		return nil
-	case restsOnProof(run, item):
-		return commitsOf(ledger.Item{Tip: item.Tip, Head: item.Head})
 	}
 	return commitsOf(item)
 }
 
+// hasOnlyCopy reports that one of a bin's saved files is someone's, and is not the same in the main checkout.
+func (s *Sweeper) hasOnlyCopy(b bin, saved []string) bool {
+	return slices.ContainsFunc(saved, func(name string) bool {
+		path := filepath.Join(b.files(), name)
+		isCopy := isRegular(path) && sameFile(path, filepath.Join(s.repo.Root, name))
+		return !isCopy && !s.isClutter(b.files(), name)
+	})
+}
+
+// stagedFiles names the files whose content the index of a trashed worktree keeps.
+func (s *Sweeper) stagedFiles(ctx context.Context, run string, item ledger.Item) []string {
+	if len(item.Blobs) == 0 {
+		return nil
+	}
+	staged, _ := s.repo.StagedIn(ctx, s.bin(run, item.Session).admin(), item.Tip) // what cannot be read is left out
+	blobs := slices.Sorted(slices.Values(item.Blobs))
+	var names []string
+	for name, blob := range staged {
+		if _, kept := slices.BinarySearch(blobs, blob); kept {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // onlyInTrash returns those commits of the items' work that have no proof, and that no branch or tag reaches.
-func (s *Sweeper) onlyInTrash(ctx context.Context, f *facts, run ledger.Run, items []ledger.Item) (
-	map[string]bool, error,
-) {
+func (s *Sweeper) onlyInTrash(ctx context.Context, f *facts, items []ledger.Item) (map[string]bool, error) {
 	// A discarded branch may have landed all the same, so every commit is asked for its proof.
 	var asReaped ledger.Run
 	var work []string
 	for _, item := range items {
-		for _, id := range workOf(run, item) {
+		for _, id := range workOf(item) {
 			work = append(work, id)
 			asked := ledger.Item{Tip: id}
 			if id == item.Tip {

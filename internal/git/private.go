@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
@@ -31,15 +33,28 @@ func (r *Repo) PrivateRefs(ctx context.Context, w Worktree) ([]string, error) {
 
 // StagedBlobs lists what a worktree's index has and its HEAD lacks. It needs no folder.
 func (r *Repo) StagedBlobs(ctx context.Context, w Worktree) ([]string, error) {
-	head := cmp.Or(w.Head, r.EmptyTree())
-	out, err := r.Git("diff-index", "--cached", "-z", "--raw", "--no-abbrev", "--no-renames", head).
-		at(w.AdminDir).Output(ctx)
-	var blobs []string
+	staged, err := stagedBy(ctx, r.diffIndex(w.Head).at(w.AdminDir))
+	return slices.Sorted(maps.Values(staged)), err
+}
+
+// StagedIn returns, by path, the blobs that the index in a worktree's git folder has and
+// that head lacks. It is for a git folder that has been moved away from the repository.
+func (r *Repo) StagedIn(ctx context.Context, adminDir, head string) (map[string]string, error) {
+	return stagedBy(ctx, r.diffIndex(head).Env("GIT_INDEX_FILE="+filepath.Join(adminDir, "index")))
+}
+
+func (r *Repo) diffIndex(head string) *Cmd {
+	return r.Git("diff-index", "--cached", "-z", "--raw", "--no-abbrev", "--no-renames", cmp.Or(head, r.EmptyTree()))
+}
+
+func stagedBy(ctx context.Context, diff *Cmd) (map[string]string, error) {
+	out, err := diff.Output(ctx)
+	blobs := map[string]string{}
 	changesAndPaths := splitNUL(out)
-	for i := 0; i < len(changesAndPaths); i += 2 {
+	for i := 0; i+1 < len(changesAndPaths); i += 2 {
 		change, ok := parseRawChange([]byte(changesAndPaths[i] + "\x00"))
 		if ok && change.NewMode != 0 && change.NewMode != ModeSubmodule {
-			blobs = append(blobs, string(change.NewID))
+			blobs[changesAndPaths[i+1]] = string(change.NewID)
 		}
 	}
 	return blobs, err

@@ -55,7 +55,7 @@ type TrashContents struct {
 	// Commits are those that the base does not have.
 	Commits []TrashCommit `json:"commits"`
 	Files   []string      `json:"files"`
-	// LastCopy reports unlanded commits, or discarded files, that are nowhere else.
+	// LastCopy reports unlanded commits, or files, that are nowhere else.
 	LastCopy bool `json:"last_copy"`
 }
 
