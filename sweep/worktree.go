@@ -60,9 +60,26 @@ func (s *Sweeper) inspectAll(ctx context.Context, f *facts, subjects []*subject)
 	inParallel(len(subjects), func(i int) {
 		if sub := subjects[i]; sub.linked() {
 			holds[i] = append(s.inspect(ctx, sub), s.teardownHolds(f, sub)...)
+			blameUnfinishedUpdate(*sub.tree, holds[i])
 		}
 	})
 	return holds
+}
+
+// blameUnfinishedUpdate rewords the holds that half of an update would give, since those files must not be committed.
+func blameUnfinishedUpdate(tree git.Worktree, holds []Hold) {
+	if tree.AdminDir == "" || !files.Exists(tree.MoveJournal()) {
+		return
+	}
+	for i, hold := range holds {
+		switch hold.Code {
+		case CodeChanges:
+			holds[i].Detail = "its files are half moved by an update that is under way, or was cut short"
+			holds[i].Remedy = "`git shepherd doctor --fix` completes the update, or rolls it back"
+		case CodeUntracked, CodeSubmodule:
+			holds[i].Remedy = "an unfinished update may be the cause; first run `git shepherd doctor --fix`"
+		}
+	}
 }
 
 // teardownHolds keeps a worktree whose teardown this sweep has no rule to run.

@@ -136,6 +136,9 @@ func LinkedGitDir(dir string) string {
 // HeadRef names a linked worktree's HEAD from any other worktree.
 func (w Worktree) HeadRef() string { return "worktrees/" + filepath.Base(w.AdminDir) + "/HEAD" }
 
+// MoveJournal returns the file that exists while an update moves the worktree, and after one was killed.
+func (w Worktree) MoveJournal() string { return filepath.Join(w.AdminDir, "shepherd-move.json") }
+
 // operationSigns are the files that git leaves in a worktree's git folder while an operation is unfinished.
 var operationSigns = []struct{ file, operation string }{
 	{file: "rebase-merge", operation: "rebase"},

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
-	"github.com/gitshepherd/git-shepherd/internal/git"
 )
 
 var journalFormat = files.Format{Version: 1}
@@ -76,18 +75,16 @@ func stampOf(path string) stamp {
 	return stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Mode: info.Mode()}
 }
 
-func journalPath(tree git.Worktree) string { return filepath.Join(tree.AdminDir, "shepherd-move.json") }
-
 func (m *mover) writeJournal() error {
 	data, err := journalFormat.Encode(m.journal, nil)
 	if err != nil {
 		return err
 	}
-	return files.Write(journalPath(m.tree), data, 0o644)
+	return files.Write(m.tree.MoveJournal(), data, 0o644)
 }
 
 func (m *mover) readJournal() error {
-	path := journalPath(m.tree)
+	path := m.tree.MoveJournal()
 	if _, err := journalFormat.Read(path, &m.journal); err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func Do(ctx context.Context, repo *git.Repo, request Request, record Record) (mo
 }
 
 // CutShort reports that a move of the worktree is under way, or was killed.
-func CutShort(tree git.Worktree) bool { return tree.AdminDir != "" && files.Exists(journalPath(tree)) }
+func CutShort(tree git.Worktree) bool { return tree.AdminDir != "" && files.Exists(tree.MoveJournal()) }
 
 // Recover completes or rolls back a move that was cut short, if there is one. Its caller holds the sweep's lock.
 func Recover(ctx context.Context, repo *git.Repo, tree git.Worktree, record Record) error {
@@ -205,5 +205,5 @@ func (m *mover) cleanUp() error {
 	if err := os.RemoveAll(filepath.Join(m.tree.Path, m.Folder)); err != nil {
 		return err
 	}
-	return os.Remove(journalPath(m.tree))
+	return os.Remove(m.tree.MoveJournal())
 }

@@ -48,7 +48,7 @@ func (m *mover) plan(ctx context.Context, dir, from, to string, fetch bool) erro
 		//safety:false an update overwrites no ignored file
 		if obstacle := findObstacle(m.inWorktree(p, ""), change.Path, replaced); obstacle != "" {
 			return &Refusal{
-				Reason: "the rebase would overwrite the ignored " + path.Join(dir, obstacle),
+				Reason: "the rebase would overwrite " + path.Join(dir, obstacle) + ", which git does not track",
 				Remedy: "move that file away",
 			}
 		}

@@ -66,7 +66,8 @@ var harmless = []sweep.Code{sweep.CodeCurrent, sweep.CodeSubmodule}
 
 // checkIdleAndClean refuses a worktree that the sweep would call busy or dirty, as it is at this moment.
 // The exceptions are a shell that only stands there, and an agent that is between turns or asks for the update itself.
-func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry) error {
+// The caller may allow more holds.
+func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry, allowed ...sweep.Code) error {
 	agentAgrees, err := u.askAgent(ctx, e)
 	if err != nil {
 		return err
@@ -83,7 +84,7 @@ func (u Updater) checkIdleAndClean(ctx context.Context, e sweep.Entry) error {
 		running := hold.Code == sweep.CodeProcess || hold.Code == sweep.CodeHolder
 		switch {
 		//safety:true an update leaves a busy or dirty worktree
-		case slices.Contains(harmless, hold.Code) || (running && agentAgrees):
+		case slices.Contains(harmless, hold.Code) || slices.Contains(allowed, hold.Code) || (running && agentAgrees):
 		case running:
 			return &move.Refusal{Reason: "something may be working: " + hold.Detail, Remedy: hold.Remedy}
 		default:

@@ -26,8 +26,9 @@ type note struct {
 }
 
 // moveTo takes a session's worktree, branch and lease to a position, and reports whether the branch has moved.
+// Allowed lists the holds that do not stop it.
 func (u Updater) moveTo(
-	ctx context.Context, e sweep.Entry, tree git.Worktree, after position, reason string,
+	ctx context.Context, e sweep.Entry, tree git.Worktree, after position, reason string, allowed ...sweep.Code,
 ) (bool, error) {
 	encoded, err := json.Marshal(note{Session: e.Session.ID, OldTip: tree.Head, After: after})
 	if err != nil {
@@ -41,7 +42,7 @@ func (u Updater) moveTo(
 		if now.Branch != tree.Branch || now.Head != tree.Head {
 			return skip("it has just moved")
 		}
-		return u.checkIdleAndClean(ctx, e)
+		return u.checkIdleAndClean(ctx, e, allowed...)
 	}
 	request := move.Request{
 		Worktree: tree,

@@ -102,7 +102,9 @@ func (u Updater) moveBack(ctx context.Context, item ledger.Item) error {
 	if err != nil {
 		return err
 	}
-	if err := u.checkIdleAndClean(ctx, found[0]); err != nil {
+	// The update itself may have stopped a file such as .env being ignored, and no move overwrites one.
+	const allowed = sweep.CodeUntracked
+	if err := u.checkIdleAndClean(ctx, found[0], allowed); err != nil {
 		return err
 	}
 	before := position{
@@ -110,6 +112,6 @@ func (u Updater) moveBack(ctx context.Context, item ledger.Item) error {
 		Start: item.Moved.Start,
 		Stack: session.Stack{Parent: item.Moved.Parent, Opened: item.Moved.ParentOpened, Fork: item.Moved.Fork},
 	}
-	_, err = u.moveTo(ctx, found[0], tree, before, git.RebaseAction+": undo")
+	_, err = u.moveTo(ctx, found[0], tree, before, git.RebaseAction+": undo", allowed)
 	return err
 }
