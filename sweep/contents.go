@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/files"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -35,14 +34,9 @@ func (s *Sweeper) readContents(ctx context.Context, sub *subject) error {
 	if err != nil {
 		return err
 	}
-	untracked := status.Untracked
-	status.Untracked = nil
-	for _, name := range untracked {
-		if s.isClutter(sub.Worktree, name) {
-			status.Ignored = append(status.Ignored, name)
-		} else {
-			status.Untracked = append(status.Untracked, name)
-		}
+	status, err = s.repo.IgnoreClutter(ctx, sub.Worktree, status, s.isClutter)
+	if err != nil {
+		return err
 	}
 	sub.contents.status = status
 	sub.Dirty = len(status.Changed)+len(status.Untracked) > 0
@@ -63,10 +57,10 @@ func (s *Sweeper) statusOf(ctx context.Context, tree git.Worktree, index git.Ind
 // isClutter reports that an untracked file is as good as ignored. It is a file
 // manager's, or a link such as node_modules, which the pattern "node_modules/" does not match.
 func (s *Sweeper) isClutter(root, name string) bool {
-	switch base := path.Base(name); {
-	case base == ".DS_Store", base == "Thumbs.db":
-		return !strings.HasSuffix(name, "/")
-	case s.Policy.disposable(base):
+	switch {
+	case git.IsFileManagers(name):
+		return true
+	case s.Policy.disposable(path.Base(name)):
 		_, err := os.Readlink(filepath.Join(root, name))
 		return err == nil
 	}

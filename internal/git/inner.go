@@ -124,8 +124,12 @@ func objectIDsIn(path string) []string {
 
 // IsUntouchedClone reports that dir is a clone with a commit checked out, and
 // with no change, untracked file or work of its own, in it or in its submodules.
+// A mirror that has only what it fetched is untouched too.
 func (r *Repo) IsUntouchedClone(ctx context.Context, dir string) (bool, error) {
 	gitDir := filepath.Join(dir, ".git")
+	if !files.Exists(gitDir) {
+		return innerRepo{outer: r, gitDir: dir}.isUntouchedMirror(ctx)
+	}
 	if info, err := os.Lstat(gitDir); err != nil || info.Mode().Type() != fs.ModeDir {
 		return false, files.IgnoreMissing(err)
 	}
@@ -135,8 +139,9 @@ func (r *Repo) IsUntouchedClone(ctx context.Context, dir string) (bool, error) {
 	} else if err != nil {
 		return false, err
 	}
-	status, err := r.Status(ctx, dir)
-	if err != nil || len(status.Changed) > 0 || len(status.Untracked) > 0 {
+	// Cargo marks each checkout that it has finished.
+	isClutter := func(_, name string) bool { return IsFileManagers(name) || name == ".cargo-ok" }
+	if clean, err := r.isCleanButForClutter(ctx, dir, isClutter); !clean {
 		return false, err
 	}
 	for _, repo := range append(SubmoduleRepos(gitDir), gitDir) {
@@ -145,4 +150,35 @@ func (r *Repo) IsUntouchedClone(ctx context.Context, dir string) (bool, error) {
 		}
 	}
 	return true, nil
+}
+
+// isUntouchedMirror reports that a bare repository mirrors a remote, and that nothing has been pushed into it.
+// A mirror has no remote-tracking branches and no reflog, so only the traces of its clone and its last fetch tell.
+func (in innerRepo) isUntouchedMirror(ctx context.Context) (bool, error) {
+	config := filepath.Join(in.gitDir, "config")
+	err := in.outer.Git("config", "--file", config, "--get-regexp", `^remote\..*\.mirror$`, "^true$").Run(ctx)
+	if SaidNo(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if worktrees, _ := os.ReadDir(filepath.Join(in.gitDir, "worktrees")); len(worktrees) > 0 {
+		return false, nil
+	}
+	fetched := objectIDsIn(filepath.Join(in.gitDir, "FETCH_HEAD"))
+	if in.hasPackedRefsOfClone() {
+		fetched = append(fetched, objectIDsIn(filepath.Join(in.gitDir, "packed-refs"))...)
+	}
+	own, err := in.commitsBeyond(ctx, fetched)
+	return err == nil && len(own) == 0, err
+}
+
+// hasPackedRefsOfClone reports that no refs have been packed since the clone.
+// A clone writes HEAD after it has packed them.
+func (in innerRepo) hasPackedRefsOfClone() bool {
+	packed, packedErr := os.Stat(filepath.Join(in.gitDir, "packed-refs"))
+	head, headErr := os.Stat(filepath.Join(in.gitDir, "HEAD"))
+	// A copy has new times, but still has this file of git gc's.
+	collected := files.Exists(filepath.Join(in.gitDir, "info", "refs"))
+	return packedErr == nil && headErr == nil && !collected && !packed.ModTime().After(head.ModTime())
 }

@@ -15,6 +15,8 @@ type Status struct {
 	Staged []string
 	// ChangedSubmodules are the members of Changed that have work inside.
 	ChangedSubmodules []string
+	// littered are the members of ChangedSubmodules that have only untracked files.
+	littered []string
 }
 
 // Status reads the worktree in dir, overriding each setting that would hide something.
@@ -56,6 +58,9 @@ func parseStatus(out []byte) (Status, error) {
 			fields := strings.SplitN(rest, " ", count)
 			if len(fields) != count {
 				return Status{}, fmt.Errorf("git status: unexpected record %q", record)
+			}
+			if fields[0] == ".M" && fields[1] == "S..U" {
+				status.littered = append(status.littered, fields[count-1])
 			}
 			status.addChange(fields[count-1], fields[1], fields[firstID:count-1])
 		default:
