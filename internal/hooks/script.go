@@ -54,7 +54,7 @@ const lfsMark = "lfs.repositoryformatversion"
 const (
 	lacksLFS = `! command -v git-lfs >/dev/null 2>&1 &&
 	git config ` + lfsMark + ` >/dev/null && git config filter.lfs.clean >/dev/null`
-	refuseWithoutLFS = `	echo "This clone uses Git LFS, but git-lfs is not on PATH, so no large file would be sent." >&2
+	refuseWithoutLFS = `	echo "This clone uses Git LFS, but git-lfs is not on PATH to send its files." >&2
 	echo "Add it to PATH. If the clone has no large files, run: git config --unset ` + lfsMark + `" >&2
 	exit 2
 `
