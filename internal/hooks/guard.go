@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -13,24 +14,15 @@ import (
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
-// refuse says why a push must not go ahead, or returns "". A push may not delete or
-// rewrite a branch that another clone's live lease names, unless the pusher has the better claim to it.
+// refuse says why a push must not go ahead, or returns "". A push may not delete or rewrite a branch that
+// another clone's live lease names, unless the pusher has the better claim to it, or that the pusher only reviews.
 func refuse(ctx context.Context, m *session.Manager, config *git.Config, sessions []ledger.Session, push Push) string {
 	onBranch := slices.DeleteFunc(slices.Clone(sessions), func(s ledger.Session) bool {
 		return s.Branch != push.Branch && s.PushedAs != push.Branch
 	})
-	i := slices.IndexFunc(onBranch, func(theirs ledger.Session) bool {
-		if !sweep.LiveElsewhere(theirs, m.Ledger.Now(), m.Sweeper.Policy.Grace) {
-			return false
-		}
-		// An author need not have a lease at all.
-		return !ownLeaseOutranks(onBranch, theirs) && (!theirs.Review || !wroteTip(ctx, m.Repo, config, push))
-	})
-	//safety:true a push spares a live lease
-	if i < 0 || push.Old == "" {
+	if len(onBranch) == 0 || push.Old == "" {
 		return ""
 	}
-
 	action := "delete"
 	if push.New != "" {
 		// If the old commit is not even here, the push certainly drops it. A check that ran out of time says nothing.
@@ -39,6 +31,26 @@ func refuse(ctx context.Context, m *session.Manager, config *git.Config, session
 			return ""
 		}
 		action = "rewrite"
+	}
+
+	// An author need not have a lease at all, so the commits must say who that is.
+	commits := sync.OnceValue(func() []git.Message { return branchCommits(ctx, m.Repo, config, push.Old) })
+	pusher := author(config.Get("user.email"))
+	i := slices.IndexFunc(onBranch, func(theirs ledger.Session) bool {
+		if !sweep.LiveElsewhere(theirs, m.Ledger.Now(), m.Sweeper.Policy.Grace) {
+			return false
+		}
+		return !ownLeaseOutranks(onBranch, theirs) && (!theirs.Review || !slices.ContainsFunc(commits(), pusher.wrote))
+	})
+	//safety:true a push spares a live lease
+	if i < 0 {
+		review, reviewing := ownReview(onBranch)
+		if !reviewing || !pusher.dropsAnothersWork(ctx, m.Repo, commits(), push) {
+			return ""
+		}
+		return fmt.Sprintf("will not %s %s: it is the work of %s, which session %s only reviews. "+
+			"To override, `git shepherd release %[4]s` or `git push --no-verify`",
+			action, push.Branch, commits()[0].Author, review.ID)
 	}
 	theirs := onBranch[i]
 	return fmt.Sprintf("will not %s %s: session %s, of %s, has a live lease on it. "+
@@ -53,12 +65,49 @@ func ownLeaseOutranks(onBranch []ledger.Session, theirs ledger.Session) bool {
 	})
 }
 
-// wroteTip reports that the pusher is the author of the commit that the push replaces.
-func wroteTip(ctx context.Context, repo *git.Repo, config *git.Config, push Push) bool {
-	if push.Old == "" {
+// ownReview returns this clone's unreleased lease on a branch, if all its leases there are reviews.
+func ownReview(onBranch []ledger.Session) (review ledger.Session, found bool) {
+	for _, s := range onBranch {
+		switch {
+		case s.Foreign || s.Err != nil:
+		case !s.Review:
+			return ledger.Session{}, false
+		case s.Released == nil:
+			review, found = s, true
+		}
+	}
+	return review, found
+}
+
+// branchCommits returns the commits of a tip that the base lacks, oldest first, or else the tip alone.
+// It returns none if the tip is not here.
+func branchCommits(ctx context.Context, repo *git.Repo, config *git.Config, tip string) []git.Message {
+	var commits []git.Message
+	base, err := repo.UsualBase(ctx, config)
+	if err == nil {
+		commits, _ = repo.Messages(ctx, tip, "^"+base.ID)
+	}
+	if len(commits) == 0 {
+		commits, _ = repo.Messages(ctx, tip+"^!")
+	}
+	return commits
+}
+
+// author is a person's email address. It is empty if git config has none.
+type author string
+
+func (a author) wrote(commit git.Message) bool {
+	return a != "" && strings.EqualFold(commit.Email, string(a))
+}
+
+// dropsAnothersWork reports that someone else began the branch, and that the push takes another's commit off it.
+func (a author) dropsAnothersWork(ctx context.Context, repo *git.Repo, commits []git.Message, push Push) bool {
+	if a == "" || len(commits) == 0 || a.wrote(commits[0]) {
 		return false
 	}
-	summaries, err := repo.Summaries(ctx, []string{push.Old})
-	email := config.Get("user.email")
-	return err == nil && email != "" && strings.EqualFold(summaries[push.Old].Email, email)
+	if push.New == "" {
+		return true
+	}
+	dropped, _ := repo.Messages(ctx, push.Old, "^"+push.New)
+	return slices.ContainsFunc(dropped, func(commit git.Message) bool { return !a.wrote(commit) })
 }
