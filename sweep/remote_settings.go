@@ -78,9 +78,14 @@ func (s *Sweeper) readLimits(ctx context.Context, f *remoteFacts, bases []git.Ba
 		}
 		// A team that misspelt a limit, or asked for a source here, believes in a guard that is not there.
 		for _, fault := range settings.CheckTeamFile(config) {
+			mistake := fmt.Errorf("%s:%s: %s", base.Name(), teamConfig, fault.Detail)
 			//safety:false a mistake in the team's file stops a remote sweep
-			if f.meansGuard(fault.Key) {
-				return fmt.Errorf("%s:%s: %s", base.Name(), teamConfig, fault.Detail)
+			if f.meansGuard(fault.Key) || s.Policy.isShorterThanIn(config, fault.Key) {
+				return mistake
+			}
+			// Mistakes in protection are named already, and git config may make up for the others.
+			if !meansProtect(fault.Key) && f.config.Get(fault.Key) == "" {
+				f.protected.faults = append(f.protected.faults, mistake)
 			}
 		}
 	}
@@ -96,6 +101,20 @@ func (f *remoteFacts) meansGuard(key string) bool {
 	letters := string(slices.Sorted(slices.Values([]rune(name))))
 	misspelt := letters == "lnoy" || letters == "amx"
 	return misspelt || strings.Contains(name, "only") || strings.Contains(name, "max")
+}
+
+// isShorterThanIn reports that key is a grace or a keep, and that the policy gives less time than config asks for.
+func (p Policy) isShorterThanIn(config *git.Config, key string) bool {
+	switch key {
+	case settings.Grace.Key:
+		wanted, err := settings.Grace.Read(config)
+		return err != nil || p.Grace < wanted
+	case settings.Keep.Key:
+		wanted, err := settings.Keep.Read(config)
+		keepsForEver := p.Keep <= 0 && !p.KeepNothing
+		return err != nil || (p.Keep < wanted && !keepsForEver)
+	}
+	return false
 }
 
 func (l *remoteLimits) addConfig(source string, config *git.Config) error {
