@@ -75,6 +75,15 @@ func (f *remoteFacts) candidates() []*remoteBranch {
 	return filter(f.branches, func(b *remoteBranch) bool { return b.Landed.Verdict.Proved() && !b.protected })
 }
 
+// branchTips has the commits at which the remote has a branch.
+func (f *remoteFacts) branchTips() map[string]bool {
+	tips := map[string]bool{}
+	for _, branch := range f.branches {
+		tips[branch.Tip] = true
+	}
+	return tips
+}
+
 // trackingPrefix starts the name of each of the facts' refs.
 func (f *remoteFacts) trackingPrefix() string { return git.Remotes + f.remote.Name + "/" }
 

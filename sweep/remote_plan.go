@@ -32,6 +32,9 @@ type RemoteOptions struct {
 }
 
 // RequestSource asks a forge about its pull or merge requests. Its error stops the sweep.
+//
+// If it also has a method Merged, of the same type as Open, that gives the requests
+// that were merged lately. The sweep then keeps a branch that several of them were from.
 type RequestSource interface {
 	// Open returns every open request.
 	Open(ctx context.Context) ([]Request, error)

@@ -5,16 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
 
 // findRequests works out what requests mean for each branch: from the source if there is one, or else from git.
 func (s *Sweeper) findRequests(ctx context.Context, f *remoteFacts, history baseHistory, source RequestSource) error {
-	f.guessFastForwards()
 	if source == nil {
+		f.guessFastForwards()
 		return s.inferRequests(ctx, f, history)
 	}
 	if err := s.findStacks(ctx, f, f.unlandedBranches(), false); err != nil {
@@ -49,70 +47,6 @@ func (f *remoteFacts) guessFastForwards() {
 	}
 	for _, branches := range atCommit {
 		branches[0].fastForwarded = len(branches) == 1
-	}
-}
-
-// askSource gives each branch its open requests, and replaces the guesses about fast-forwards with the forge's word.
-func (f *remoteFacts) askSource(ctx context.Context, source RequestSource) error {
-	onMainline := filter(f.candidates(), (*remoteBranch).onMainline)
-	var numbers []int
-	for _, branch := range onMainline {
-		numbers = append(numbers, branch.requestsAtTip...)
-	}
-	if len(numbers) > 0 {
-		requests, err := source.Numbered(ctx, numbers)
-		if err != nil {
-			return err
-		}
-		confirmFastForwards(onMainline, requests)
-	}
-
-	open, err := source.Open(ctx)
-	if err != nil {
-		return err
-	}
-	from := map[string][]Request{}
-	into := map[string][]Request{}
-	for _, request := range open {
-		base := f.branchMeantBy(request.Base)
-		into[base] = append(into[base], request)
-		if !request.Fork {
-			head := f.branchMeantBy(request.Head)
-			from[head] = append(from[head], request)
-		}
-	}
-	for _, branch := range f.branches {
-		branch.openFrom = from[branch.Branch]
-		if !branch.protected {
-			branch.openInto = into[branch.Branch]
-		}
-	}
-	return nil
-}
-
-// branchMeantBy reads a name such as origin/fix as fix, unless the remote has a branch of that very name.
-func (f *remoteFacts) branchMeantBy(name string) string {
-	if f.tipOf(name) != "" {
-		return name
-	}
-	return strings.TrimPrefix(git.ShortName(name), f.remote.Name+"/")
-}
-
-// confirmFastForwards leaves a guess standing only where the source does not name a request's branch.
-func confirmFastForwards(branches []*remoteBranch, requests []Request) {
-	byNumber := map[int]Request{}
-	for _, request := range requests {
-		byNumber[request.Number] = request
-	}
-	for _, branch := range branches {
-		guess := branch.fastForwarded
-		branch.fastForwarded = slices.ContainsFunc(branch.requestsAtTip, func(number int) bool {
-			request := byNumber[number]
-			if request.Head == "" && !request.Fork {
-				return guess
-			}
-			return request.Head == branch.Branch && !request.Fork
-		})
 	}
 }
 

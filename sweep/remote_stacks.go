@@ -28,10 +28,7 @@ func (f *remoteFacts) unlandedBranches() []unlandedWork {
 
 // unlandedRequests leaves out those at a branch's tip, for which that branch speaks. A fork's request is at none.
 func (f *remoteFacts) unlandedRequests(heads []requestHead) []unlandedWork {
-	tips := map[string]bool{}
-	for _, branch := range f.branches {
-		tips[branch.Tip] = true
-	}
+	tips := f.branchTips()
 	var unlanded []unlandedWork
 	for _, head := range heads {
 		wasMerged := head.Verdict.Proved() || head.Verdict == landed.Reverted

@@ -54,6 +54,8 @@ func (c *command) list(ctx context.Context) ([]Request, error) {
 	return slices.Clone(c.printed), nil
 }
 
+func (c *command) listMerged(ctx context.Context) ([]Request, error) { return c.list(ctx) }
+
 // lookUp takes a request that the command leaves out to be closed, since it must print every open request.
 func (c *command) lookUp(ctx context.Context, numbers []int, _ bool) ([]Request, error) {
 	all, err := c.list(ctx)

@@ -25,6 +25,8 @@ const (
 	callTimeout = 5 * time.Minute
 	// maxPages stops a source that never reaches its last page. It allows 50,000 open requests or more.
 	maxPages = 1000
+	// mergesListed is how many of the newest requests are searched for branches that are merged again and again.
+	mergesListed = 300
 	// neverInABranch has the marks of a label such as owner:fix, and of a name that was cut out of a line badly.
 	neverInABranch = ": \t\r\n"
 )
@@ -73,6 +75,8 @@ func (r Request) validate() error {
 type backend interface {
 	// list returns every open request, and may return others too.
 	list(ctx context.Context) ([]Request, error)
+	// listMerged returns the newest merged requests, about mergesListed of them, and may return others too.
+	listMerged(ctx context.Context) ([]Request, error)
 	// lookUp returns the requests that have the numbers, which are sorted.
 	lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Request, error)
 }

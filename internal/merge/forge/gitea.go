@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -131,6 +133,12 @@ func (g gitea) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Re
 	}
 	err := group.Wait()
 	return requests, err
+}
+
+func (g gitea) listMerged(ctx context.Context) ([]Request, error) {
+	const usualPageSize = 50
+	closed, err := g.closedSince(ctx, 1, mergesListed/usualPageSize)
+	return slices.Collect(maps.Values(closed)), err
 }
 
 // closedSince reads closed requests, newest first, until it passes a number or has read its pages.

@@ -69,13 +69,22 @@ func (r gitHubRequest) request() Request {
 }
 
 func (g gitHub) list(ctx context.Context) ([]Request, error) {
+	return g.search(ctx, "states: OPEN", everyRequest)
+}
+
+func (g gitHub) listMerged(ctx context.Context) ([]Request, error) {
+	return g.search(ctx, "states: MERGED, orderBy: {field: CREATED_AT, direction: DESC}", mergesListed)
+}
+
+// search returns the pull requests that a filter selects, until it has enough.
+func (g gitHub) search(ctx context.Context, filter string, enough int) ([]Request, error) {
 	query := fmt.Sprintf(`query($owner: String!, $name: String!, $cursor: String) {
 		repository(owner: $owner, name: $name) {
-			pullRequests(states: OPEN, first: %d, after: $cursor) { pageInfo { hasNextPage endCursor } nodes { %s } }
+			pullRequests(%s, first: %d, after: $cursor) { pageInfo { hasNextPage endCursor } nodes { %s } }
 		}
-	}`, pageSize, gitHubFields)
+	}`, filter, pageSize, gitHubFields)
 
-	return allPages(func(cursor string) ([]Request, pageInfo, error) {
+	return readPages(enough, func(cursor string) ([]Request, pageInfo, error) {
 		var data struct {
 			Repository struct {
 				PullRequests struct {

@@ -60,7 +60,12 @@ func (r gitLabRequest) request() Request {
 }
 
 func (g gitLab) list(ctx context.Context) ([]Request, error) {
-	return g.search(ctx, "state: opened", gitLabFields)
+	return g.search(ctx, "state: opened", gitLabFields, everyRequest)
+}
+
+// listMerged relies on GitLab's default order, which is newest first.
+func (g gitLab) listMerged(ctx context.Context) ([]Request, error) {
+	return g.search(ctx, "state: merged", gitLabFields, mergesListed)
 }
 
 func (g gitLab) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]Request, error) {
@@ -74,7 +79,7 @@ func (g gitLab) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]R
 		for _, number := range batch {
 			iids = append(iids, strconv.Quote(strconv.Itoa(number)))
 		}
-		found, err := g.search(ctx, "iids: ["+strings.Join(iids, ", ")+"]", fields)
+		found, err := g.search(ctx, "iids: ["+strings.Join(iids, ", ")+"]", fields, everyRequest)
 		if err != nil {
 			return nil, err
 		}
@@ -83,8 +88,8 @@ func (g gitLab) lookUp(ctx context.Context, numbers []int, withChecks bool) ([]R
 	return requests, nil
 }
 
-// search returns all the merge requests that a filter selects.
-func (g gitLab) search(ctx context.Context, filter, fields string) ([]Request, error) {
+// search returns the merge requests that a filter selects, until it has enough.
+func (g gitLab) search(ctx context.Context, filter, fields string, enough int) ([]Request, error) {
 	query := fmt.Sprintf(`query($path: ID!, $cursor: String) {
 		project(fullPath: $path) {
 			userPermissions { readMergeRequest }
@@ -92,7 +97,7 @@ func (g gitLab) search(ctx context.Context, filter, fields string) ([]Request, e
 		}
 	}`, filter, pageSize, fields)
 
-	return allPages(func(cursor string) ([]Request, pageInfo, error) {
+	return readPages(enough, func(cursor string) ([]Request, pageInfo, error) {
 		var data struct {
 			Project struct {
 				UserPermissions struct{ ReadMergeRequest bool }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -69,8 +70,11 @@ func (g graphQL) advise(err error) error {
 	return err
 }
 
-// allPages calls readPage with each page's cursor, until a page says that it is the last.
-func allPages(readPage func(cursor string) ([]Request, pageInfo, error)) ([]Request, error) {
+// everyRequest is the number to give readPages for a list that must be whole.
+const everyRequest = math.MaxInt
+
+// readPages calls readPage with each page's cursor, until it has enough requests or a page says that it is the last.
+func readPages(enough int, readPage func(cursor string) ([]Request, pageInfo, error)) ([]Request, error) {
 	var all []Request
 	cursor := ""
 	for range maxPages {
@@ -82,7 +86,7 @@ func allPages(readPage func(cursor string) ([]Request, pageInfo, error)) ([]Requ
 		switch {
 		case page.HasNextPage == nil:
 			return nil, errors.New("its answer has no list of requests")
-		case !*page.HasNextPage:
+		case !*page.HasNextPage, len(all) >= enough:
 			return all, nil
 		case page.EndCursor == "" || page.EndCursor == cursor:
 			return nil, errors.New("it says that there is another page, but not where")

@@ -26,6 +26,9 @@ import (
 // openOnMock makes three pages. Request 2 is a draft, and request 3 is from a fork.
 const openOnMock = 230
 
+// mergedOnMock is more than a sweep reads.
+const mergedOnMock = 1000
+
 // dialect is how one forge words its answers.
 type dialect struct {
 	program   string
@@ -38,6 +41,7 @@ type dialect struct {
 	numbers   *regexp.Regexp
 	open      string
 	closed    string
+	merged    string
 	expired   mockReply
 	rateLimit mockReply
 	noAccess  mockReply
@@ -70,6 +74,7 @@ var gitHubDialect = dialect{
 	numbers: regexp.MustCompile(`pullRequest\(number: (\d+)\)`),
 	open:    "OPEN",
 	closed:  "CLOSED",
+	merged:  "MERGED",
 	expired: mockReply{status: http.StatusUnauthorized, body: `{"message": "Bad credentials", "status": "401"}`},
 	rateLimit: mockReply{
 		status: http.StatusOK,
@@ -105,6 +110,7 @@ var gitLabDialect = dialect{
 	numbers:   regexp.MustCompile(`"(\d+)"`),
 	open:      "opened",
 	closed:    "closed",
+	merged:    "merged",
 	expired:   mockReply{status: http.StatusUnauthorized, body: `{"errors": [{"message": "Invalid token"}]}`},
 	rateLimit: mockReply{status: http.StatusTooManyRequests, body: "Retry later\n"},
 	noAccess: mockReply{
@@ -169,11 +175,15 @@ func (m *mockAPI) answer(request *http.Request) mockReply {
 	if seen > 0 && m.afterFirstPage != nil {
 		return *m.afterFirstPage
 	}
-	last := min(seen+pageSize, openOnMock)
-	for number := seen + 1; number <= last; number++ {
-		nodes = append(nodes, m.node(number, m.open))
+	state, total := m.open, openOnMock
+	if strings.Contains(asked.Query, ": "+m.merged) {
+		state, total = m.merged, mergedOnMock
 	}
-	pageInfo := fmt.Sprintf(`{"hasNextPage": %t, "endCursor": "%d"}`, last < openOnMock, last)
+	last := min(seen+pageSize, total)
+	for number := seen + 1; number <= last; number++ {
+		nodes = append(nodes, m.node(number, state))
+	}
+	pageInfo := fmt.Sprintf(`{"hasNextPage": %t, "endCursor": "%d"}`, last < total, last)
 	return mockReply{status: http.StatusOK, body: m.list(nodes, pageInfo)}
 }
 
@@ -227,6 +237,16 @@ func TestProgramsReadEveryPage(t *testing.T) {
 		is.NoErr(err)
 		is.Equal(byNumber[2].Checks, ledger.ChecksFailing)
 		is.Equal(byNumber[999].State, ledger.PullClosed)
+	})
+}
+
+func TestProgramsReadOnlyTheNewestMergedRequests(t *testing.T) {
+	forEachProgram(t, func(t *testing.T, mock *mockAPI) {
+		is := is.New(t)
+		merged, err := sweepSource{source: mock.start(token)}.Merged(t.Context())
+		is.NoErr(err)
+		is.Equal(len(merged), 300)
+		is.Equal(mock.calls.Load(), int32(3))
 	})
 }
 

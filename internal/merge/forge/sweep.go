@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/ledger"
 	"github.com/gitshepherd/git-shepherd/sweep"
 )
 
@@ -23,6 +24,11 @@ func (s sweepSource) Open(ctx context.Context) ([]sweep.Request, error) {
 func (s sweepSource) Numbered(ctx context.Context, numbers []int) ([]sweep.Request, error) {
 	byNumber, err := s.source.lookUp(ctx, numbers, false)
 	return forSweep(slices.Collect(maps.Values(byNumber))), err
+}
+
+func (s sweepSource) Merged(ctx context.Context) ([]sweep.Request, error) {
+	requests, err := s.source.checked(s.source.backend.listMerged(ctx))
+	return forSweep(slices.DeleteFunc(requests, func(r Request) bool { return r.State != ledger.PullMerged })), err
 }
 
 func forSweep(requests []Request) []sweep.Request {

@@ -89,6 +89,23 @@ func TestOpenRequestsStayOpen(t *testing.T) {
 	p.is.Equal(len(p.branches()), len(want))
 }
 
+func TestTheSourceShowsABranchThatIsResetAfterEachSquash(t *testing.T) {
+	needServer(t)
+	p := newProject(t, "rounds")
+	p.pushAll()
+	for _, round := range []string{"one", "two", "three"} {
+		p.Git("fetch", "-q")
+		p.Git("switch", "-q", "-C", "next", "origin/main")
+		p.Commit("round "+round, round, "done\n")
+		p.Git("push", "-q", "--force", "origin", "next")
+		p.merge(p.open(ada, "next", "main", round), sdk.MergeStyleSquash)
+	}
+
+	job := p.job(ben.Token)
+	job.Git("config", "shepherd.forge", "gitea")
+	p.is.Equal(holdsIn(p.sweep(job))["next"], "long-lived")
+}
+
 func TestRefusalsAreExplained(t *testing.T) {
 	needServer(t)
 	p := newProject(t, "refusals")
