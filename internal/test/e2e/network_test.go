@@ -100,8 +100,8 @@ func TestRemoteSweepMakesFewCalls(t *testing.T) {
 	is.Equal(callsOf("--dry-run"), []string{"fetch", "fetch", "ls-remote"})
 
 	r.Git("config", "shepherd.forge", `!echo source >>"$log"; echo []`)
-	// The pushes are the record, three batches, and the record again.
-	is.Equal(callsOf(), []string{"fetch", "fetch", "ls-remote", "source", "push", "push", "push", "push", "push"})
+	// The pushes are the record, which is then read back, three batches, and the record again.
+	is.Equal(callsOf(), strings.Fields("fetch fetch ls-remote source push ls-remote push push push push"))
 }
 
 func TestPortsAreStableDistinctAndFree(t *testing.T) {
