@@ -19,9 +19,10 @@ type PlanOptions struct {
 	Grace string
 	// History stands in place of shepherd.history, unless it is nil.
 	History *bool
-	// IncludePushed and IncludeUnpushed are as in sweep.Policy.
-	IncludePushed   bool
-	IncludeUnpushed bool
+	// IncludePushed is as in sweep.Policy.
+	IncludePushed bool
+	// IncludeUnpushed stands in place of shepherd.includeUnpushed, unless it is nil.
+	IncludeUnpushed *bool
 	// Protect holds more branches, by pattern.
 	Protect []string
 
@@ -42,8 +43,10 @@ func (o PlanOptions) over(policy sweep.Policy) (sweep.Policy, error) {
 	policy.Base = o.base()
 	policy.Bases = o.Bases
 	policy.IncludePushed = policy.IncludePushed || o.IncludePushed
-	policy.IncludeUnpushed = policy.IncludeUnpushed || o.IncludeUnpushed
 	policy.Protect = slices.Concat(policy.Protect, o.Protect)
+	if o.IncludeUnpushed != nil {
+		policy.IncludeUnpushed = *o.IncludeUnpushed
+	}
 	if o.History != nil {
 		policy.History = *o.History
 	}

@@ -53,7 +53,7 @@ func (r RemoteRequest) sweep(ctx context.Context, dryRun bool, names ...string) 
 		return nil, invalidf("%s and %s limit a sweep of a remote; add %s, or name the branches",
 			display.Option("only"), display.Option("max"), display.Option("remote"))
 	}
-	if r.IncludePushed || r.IncludeUnpushed {
+	if r.IncludePushed || (r.IncludeUnpushed != nil && *r.IncludeUnpushed) {
 		return nil, invalidf("on a remote only proved branches are deleted; leave out %s and %s",
 			display.Option("include-pushed"), display.Option("include-unpushed"))
 	}

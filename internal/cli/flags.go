@@ -80,7 +80,7 @@ func planOptions(c *cli.Context) app.PlanOptions {
 		Grace:           c.String("grace"),
 		History:         optionalBool(c, "history"),
 		IncludePushed:   c.Bool("include-pushed"),
-		IncludeUnpushed: c.Bool("include-unpushed"),
+		IncludeUnpushed: optionalBool(c, "include-unpushed"),
 		Protect:         c.StringSlice("protect"),
 	}
 }

@@ -24,7 +24,7 @@ type planning struct {
 
 	IncludePushed bool `json:"includePushed,omitempty" jsonschema:"also reap unlanded work that is all pushed"`
 
-	IncludeUnpushed bool `json:"includeUnpushed,omitempty" jsonschema:"also reap landed work that was not pushed"`
+	IncludeUnpushed *bool `json:"includeUnpushed,omitempty" jsonschema:"also reap landed work that was not pushed"`
 
 	Protect []string `json:"protect,omitempty" jsonschema:"also hold the branches that match these patterns"`
 }
