@@ -54,6 +54,9 @@ func (s *source) results(ctx context.Context, base string, tips, carriers []stri
 	results := make([]Result, len(tips))
 	for i, tip := range tips {
 		results[i] = judged[tip].Result
+		if judged[tip].provisional && results[i].Verdict == Unknown && s.repo.Partial() {
+			results[i].Reason += "; this is a partial clone, and `git shepherd list --fetch` gets what it lacks"
+		}
 	}
 	carry(ctx, s.repo, results, judged, carriersByCommit(judged, carriers))
 	return results

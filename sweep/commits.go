@@ -109,6 +109,10 @@ func (f *facts) unlandedHolds(sub *subject) []Hold {
 		unpushed.Detail = fmt.Sprintf("it is a checkout of request #%d, which is not in %s", request, sub.Base)
 		unpushed.Remedy = "once that is merged, `git shepherd clean`"
 		notLanded.Remedy = "if you are done with it, " + discard
+	case f.carried[sub.Landed.Tip].request != 0 && !f.seesRemoteCopy(sub):
+		unpushed.Detail = fmt.Sprintf("request #%d has it, but it is not in %s", f.requestOf(sub), sub.Base)
+		unpushed.Remedy = "if that is open, merge it; otherwise take what you still want to a new branch"
+		notLanded.Remedy = "if " + sub.Base + " has all that you want of it, " + discard
 	case f.deletedFromRemote(sub):
 		unpushed.Detail = "its remote branch is gone; " + unpushed.Detail
 		unpushed.Remedy = "take what you still want to a new branch, unless `git shepherd clean` finds it merged"

@@ -26,6 +26,9 @@ func (s *Sweeper) Explain(ctx context.Context, name string) (Entry, error) {
 	holds := f.decide(s.Policy, reaping)[index]
 	entry := explained.Entry
 	entry.Holds = holds
+	if explained.onlyIfRemoved {
+		entry.Holds = adoptFirst(explained, holds)
+	}
 	entry.State = stateOf(holds)
 	return entry, nil
 }

@@ -27,8 +27,8 @@ type facts struct {
 	// base is where new work starts, and moreBases are the other places where it may land.
 	base      git.Base
 	moreBases []git.Base
-	// missingBases lists the configured bases that are not here.
-	missingBases []string
+	// baseWarnings tell of the bases that are not here.
+	baseWarnings []error
 	protected    protection
 	subjects     []*subject
 }

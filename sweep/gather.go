@@ -78,7 +78,7 @@ func (s *Sweeper) findBases(ctx context.Context, f *facts) error {
 	}
 	f.base = bases.All[0]
 	f.moreBases = bases.All[1:]
-	f.missingBases = bases.Missing
+	f.baseWarnings = bases.Warnings
 	return nil
 }
 

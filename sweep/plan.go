@@ -2,10 +2,8 @@ package sweep
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/gitshepherd/git-shepherd/internal/settings"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
 
@@ -41,10 +39,7 @@ func (s *Sweeper) plan(ctx context.Context, names []string, act action) (*facts,
 
 func (s *Sweeper) describe(f *facts, holds decision, act action) Plan {
 	plan := Plan{Base: f.base.Name(), Entries: f.entries(holds), Warnings: f.protected.faults}
-	for _, name := range f.missingBases {
-		plan.Warnings = append(plan.Warnings,
-			fmt.Errorf("%s %q is not a branch here, and was left out; fetch it, or unset it", settings.Base.Key, name))
-	}
+	plan.Warnings = append(plan.Warnings, f.baseWarnings...)
 	for _, tree := range f.unadopted() {
 		plan.Unadopted = append(plan.Unadopted, Worktree{Path: tree.Path, Branch: tree.Branch})
 	}

@@ -115,8 +115,11 @@ func (f *facts) isLongLived(branch string) bool {
 }
 
 // hasOwnRemoteCopy reports that a remote has a subject's branch now, at whatever commit.
-func (f *facts) hasOwnRemoteCopy(sub *subject) bool {
-	return slices.ContainsFunc(git.RemoteCopies(f.config, f.refs, sub.Branch), func(ref git.Ref) bool {
+func (f *facts) hasOwnRemoteCopy(sub *subject) bool { return len(f.ownRemoteCopies(sub)) > 0 }
+
+// ownRemoteCopies leaves out an upstream that is only where the branch began.
+func (f *facts) ownRemoteCopies(sub *subject) []git.Ref {
+	return filter(git.RemoteCopies(f.config, f.refs, sub.Branch), func(ref git.Ref) bool {
 		return !f.isLongLived(git.BaseAt(f.config, f.refs, ref.Name).Branch)
 	})
 }
@@ -125,17 +128,15 @@ func (f *facts) hasOwnRemoteCopy(sub *subject) bool {
 // deletes a branch when it merges it, so another push would bring a finished branch back.
 func (f *facts) deletedFromRemote(sub *subject) bool {
 	// A pushed mark records only an attempt, so it does not count here.
-	wasThere := (f.upstreamIsGone(sub) && f.tracksAllOfUpstream(sub)) || f.carried[sub.Landed.Tip].onceOnRemote
+	wasThere := (f.upstreamIsGone(sub) && f.seesRemoteCopy(sub)) || f.carried[sub.Landed.Tip].onceOnRemote
 	if sub.isSession() && sub.Session.Flags.Pull.State == ledger.PullMerged {
 		wasThere = true
 	}
 	return wasThere && !f.hasOwnRemoteCopy(sub)
 }
 
-// tracksAllOfUpstream is false in a clone of a single branch, where every other branch only looks gone.
-func (f *facts) tracksAllOfUpstream(sub *subject) bool {
+// seesRemoteCopy is false in a clone of a single branch, where every other branch only looks gone.
+func (f *facts) seesRemoteCopy(sub *subject) bool {
 	remote, _ := f.config.Upstream(sub.Branch)
-	return slices.ContainsFunc(f.config.All("remote."+remote+".fetch"), func(refspec string) bool {
-		return strings.HasPrefix(strings.TrimPrefix(refspec, "+"), git.Heads+"*:"+git.Remotes)
-	})
+	return f.config.TracksEveryBranch(cmp.Or(remote, f.config.UsualRemote()))
 }

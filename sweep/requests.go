@@ -16,7 +16,7 @@ import (
 // the requests that something points to, such as a number in the subject of the commit that
 // is nearest to a branch. Only if a branch is still unexplained does it look through the rest,
 // without their files. However many branches there are, that is three fetches at most,
-// and in a partial clone two more for files.
+// and in a partial clone four more for trees and files.
 type requestSearch struct {
 	*Sweeper
 	remote *git.Remote
@@ -39,8 +39,11 @@ func (r *requestSearch) run(ctx context.Context) error {
 	if err := r.dropUnusedCarriers(ctx); err != nil {
 		return err
 	}
-	if err := r.fetchFilesFor(ctx, f.localTips()); err != nil || len(r.heads) == 0 {
+	if err := r.completeTips(ctx); err != nil {
 		return err
+	}
+	if len(r.heads) == 0 {
+		return r.completeCarriers(ctx)
 	}
 	r.progress("looking for pull requests")
 	subjects, err := r.judgeEverything(ctx)
@@ -58,7 +61,7 @@ func (r *requestSearch) run(ctx context.Context) error {
 	if err := r.searchTheRest(ctx, filter(suspects, r.unexplained)); err != nil {
 		return err
 	}
-	return r.fetchFilesFor(ctx, git.CarrierIDs(f.config, f.refs))
+	return r.completeCarriers(ctx)
 }
 
 // judgeEverything gives every subject of this clone a verdict, which may come from the cache.
@@ -79,36 +82,16 @@ func (r *requestSearch) judgeEverything(ctx context.Context) ([]*subject, error)
 
 func (sub *subject) notLanded() bool { return sub.Landed.Verdict == landed.NotLanded }
 
-// fetchFilesFor gets, in a partial clone, the files without which some of the commits cannot be judged.
-func (r *requestSearch) fetchFilesFor(ctx context.Context, commits []string) error {
-	if !r.remote.IsPartial() {
-		return nil
-	}
-	bases := r.facts.allBases()
-	results, err := r.judgeTips(ctx, r.facts, bases, commits, false)
-	if err != nil {
-		return err
-	}
-	var unknown, paths []string
-	for _, result := range results {
-		if result.Verdict == landed.Unknown && len(result.Paths) > 0 {
-			unknown = append(unknown, result.Tip)
-			paths = append(paths, result.Paths...)
-		}
-	}
-	if len(unknown) == 0 {
-		return nil
-	}
-	slices.Sort(paths)
-	return r.remote.FetchFiles(ctx, append(git.BaseIDs(bases), unknown...), slices.Compact(paths))
-}
-
 // proofsOfPushing lists the requests at tips that nothing else shows to have been pushed.
 func (r *requestSearch) proofsOfPushing(subjects []*subject) []int {
 	var numbers []int
 	for _, sub := range subjects {
 		number := r.numbers[sub.Landed.Tip]
 		known := r.facts.oncePushed(sub) || r.facts.hasOwnRemoteCopy(sub)
+		// The advice for unproved work needs more than a pushed mark, or an upstream that only looks gone.
+		if sub.notLanded() {
+			known = r.facts.deletedFromRemote(sub) || r.facts.hasOwnRemoteCopy(sub)
+		}
 		if number != 0 && !sub.isAncestor() && !known {
 			numbers = append(numbers, number)
 		}

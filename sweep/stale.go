@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gitshepherd/git-shepherd/internal/files"
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
 )
 
@@ -23,10 +25,19 @@ func (s *Sweeper) markStale(ctx context.Context, f *facts, subjects []*subject) 
 	if err := s.readReflogs(ctx, plain); err != nil {
 		return err
 	}
+	pushedTo, err := s.lastPushes(ctx, f, unlanded)
+	if err != nil {
+		return err
+	}
 	for _, sub := range unlanded {
 		touched := latest(sub.Active, sub.Landed.TipTime)
 		touched = latest(touched, sub.lastMove(s.repo))
+		touched = latest(touched, pushedTo[sub])
 		touched = latest(touched, sub.lastEdit(f.now))
+		// Searching folders is slow, so it is left to the last.
+		if f.now.Sub(touched) >= s.Policy.OlderThan {
+			touched = latest(touched, sub.lastEditInFolders(f.now, s.Policy))
+		}
 		sub.Active = touched
 		//safety:true only what nobody has touched is stale
 		sub.Stale = f.now.Sub(touched) >= s.Policy.OlderThan
@@ -65,6 +76,53 @@ func (sub *subject) lastEdit(now time.Time) time.Time {
 		edited = latest(edited, info.ModTime())
 	}
 	return edited
+}
+
+// lastEditInFolders is lastEdit for the files in those folders that git lists as a whole, but for the rebuildable.
+func (sub *subject) lastEditInFolders(now time.Time, policy Policy) time.Time {
+	var edited time.Time
+	visit := func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		info, err := entry.Info()
+		if err == nil {
+			edited = latest(edited, info.ModTime())
+		}
+		return err
+	}
+	status := sub.contents.status
+	ignored := filter(status.Ignored, func(name string) bool { return !policy.disposable(filepath.Base(name)) })
+	for _, name := range slices.Concat(status.ChangedSubmodules, status.Untracked, ignored) {
+		if err := filepath.WalkDir(filepath.Join(sub.Worktree, name), visit); files.IgnoreMissing(err) != nil {
+			return now
+		}
+	}
+	return edited
+}
+
+// lastPushes returns the time of the newest commit at which a remote has each subject's branch.
+func (s *Sweeper) lastPushes(ctx context.Context, f *facts, subjects []*subject) (map[*subject]time.Time, error) {
+	var owners []*subject
+	var commits []string
+	for _, sub := range subjects {
+		for _, ref := range f.ownRemoteCopies(sub) {
+			owners = append(owners, sub)
+			commits = append(commits, ref.ID)
+		}
+	}
+	objects := s.repo.Objects(ctx)
+	defer objects.Close()
+	found, err := objects.Contents(commits...)
+	times := map[*subject]time.Time{}
+	for i, object := range found {
+		commit, _ := git.ParseCommit(object) // One that cannot be read has no time.
+		times[owners[i]] = latest(times[owners[i]], commit.Time)
+	}
+	return times, err
 }
 
 // despiteStaleness returns the holds that still keep stale work. It goes as Discard would

@@ -94,7 +94,7 @@ func (r CleanRequest) begin(ctx context.Context) (*cleaning, error) {
 	fetched, err := manager.Sweeper.With(job.policy).Fetch(ctx)
 	job.requests = fetched.Requests
 	if !errors.Is(err, sweep.ErrNoRemote) {
-		job.notFetched = manager.ExplainFetch(fetched, err)
+		job.notFetched = manager.ExplainFetch(ctx, fetched, err)
 	}
 	if job.notFetched != nil && ctx.Err() == nil {
 		r.complain(job.notFetched)
@@ -123,6 +123,7 @@ func (c *cleaning) offer(ctx context.Context) (*report.Reap, error) {
 	}
 	outcome := plan.Outcome()
 	c.measure(ctx, outcome.Reaped)
+	c.hintAtUpstream(ctx, outcome)
 	offer := c.describe(ctx, outcome)
 	offer.DryRun = true
 	return offer, context.Cause(ctx)
@@ -137,6 +138,9 @@ func (c *cleaning) remove(ctx context.Context, rules ...sweep.Rule) (*report.Rea
 		return nil, err
 	}
 	c.shareLeases(ctx, c.manager)
+	if c.Choose == nil {
+		c.hintAtUpstream(ctx, outcome)
+	}
 	cleaned := c.describe(ctx, outcome)
 	cleaned.AfterPullIsOpen = c.afterPullIsOpen(ctx)
 	return cleaned, nil

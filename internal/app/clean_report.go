@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/display"
 	"github.com/gitshepherd/git-shepherd/internal/report"
@@ -59,6 +60,7 @@ func (c *cleaning) describe(ctx context.Context, outcome sweep.Outcome) *report.
 				Lines:   near.Lines,
 				Held:    near.Held,
 			}
+			adviseNoPush(item.Holds)
 		}
 		c.nameAsWorktree(&item.Item, entry)
 		dropChoiceHold(item)
@@ -107,6 +109,8 @@ func whatIsGivenUp(entry sweep.Entry) string {
 	return commits + ", not all on a remote"
 }
 
+const detachedLabel = " (detached)"
+
 // nameAsWorktree names another tool's worktree as its user knows it. Only clean counts it
 // as a session, so its ID would mean nothing to them, or to any other command.
 func (c *cleaning) nameAsWorktree(item *report.Item, entry sweep.Entry) {
@@ -115,7 +119,17 @@ func (c *cleaning) nameAsWorktree(item *report.Item, entry sweep.Entry) {
 	}
 	item.Session = ""
 	item.Row.Name = entry.Branch
-	item.Row.Label = cmp.Or(entry.Branch, filepath.Base(entry.Worktree)+" (detached)")
+	item.Row.Label = cmp.Or(entry.Branch, filepath.Base(entry.Worktree)+detachedLabel)
+}
+
+// adviseNoPush mends the advice for work that has a nearest commit. It was probably merged,
+// and a push would bring its branch back, though this clone may not know that a remote ever had it.
+func adviseNoPush(holds []report.Hold) {
+	for i, hold := range holds {
+		if hold.Code == string(sweep.CodeUnpushed) && strings.Contains(hold.Remedy, "`git push ") {
+			holds[i].Remedy = "the base has most of it, so take what you still want to a new branch"
+		}
+	}
 }
 
 // dropChoiceHold leaves out "not accepted" where the item has a reason of its own to stay.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/session"
 	"github.com/gitshepherd/git-shepherd/sweep"
@@ -22,6 +23,13 @@ func explain(ctx context.Context, manager *session.Manager, name string) (sweep.
 	entry, err := manager.Sweeper.Explain(ctx, name)
 	if !errors.Is(err, sweep.ErrUnknownName) {
 		return entry, err
+	}
+	// Clean lists other tools' worktrees too, by their folder's name if they have no branch.
+	asClean := manager.Sweeper.Policy
+	asClean.Clean = true
+	folder := strings.TrimSuffix(name, detachedLabel)
+	if tree, treeErr := manager.Sweeper.With(asClean).Explain(ctx, folder); treeErr == nil {
+		return tree, nil
 	}
 	fullName, partErr := manager.FullName(ctx, name)
 	if partErr != nil || fullName == name {

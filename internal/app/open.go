@@ -43,7 +43,7 @@ func (c Caller) openWith(ctx context.Context, options PlanOptions) (*session.Man
 			fetch = manager.Sweeper.FetchBranches
 		}
 		fetched, fetchErr := fetch(ctx)
-		if err := manager.ExplainFetch(fetched, fetchErr); err != nil {
+		if err := manager.ExplainFetch(ctx, fetched, fetchErr); err != nil {
 			return nil, err
 		}
 		c.shareLeases(ctx, manager)

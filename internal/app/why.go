@@ -77,6 +77,7 @@ func addNearest(ctx context.Context, manager *session.Manager, entry sweep.Entry
 		return err
 	}
 	near := found[0]
+	adviseNoPush(why.Holds)
 	why.Nearest = near.Commit
 	why.NearestLines = near.Held
 	why.NearestOfLines = near.Lines
@@ -119,6 +120,7 @@ func whyOf(ctx context.Context, manager *session.Manager, entry sweep.Entry) (*r
 	}
 	if entry.Session != nil {
 		why.Name = entry.Session.Name
+		why.Unleased = entry.Unleased()
 		why.Parent = parentID(ctx, manager, entry)
 	}
 	why.Ask, why.LastAnswer = finderOf(manager).Gist(ctx, entry)

@@ -78,7 +78,9 @@ func (p *program) printExplanation(why *report.Why, flags string) {
 			why.NearestLines, display.Count(why.NearestOfLines, "changed line"), conclusion))
 	}
 	p.out.Line("")
-	if len(why.Holds) == 0 {
+	if len(why.Holds) == 0 && why.Unleased {
+		p.out.Line("Nothing holds it: `git shepherd clean %s` removes it.", display.Quote(why.Name))
+	} else if len(why.Holds) == 0 {
 		p.out.Line("Nothing holds it: `git shepherd reap %s%s` removes it.", display.Quote(why.Row.Name), flags)
 	}
 	p.printConflictsOf(why.Conflicts)

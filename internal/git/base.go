@@ -140,11 +140,7 @@ func (r *Repo) DefaultBranch(ctx context.Context, config *Config, refs Refs) (Ba
 	for _, remote := range config.Remotes() {
 		prefix := Remotes + remote + "/"
 		fetched = fetched || len(refs.Under(prefix)) > 0
-		base := BaseAt(config, refs, prefix+"HEAD")
-		if base.ID == "" {
-			base = usualDefault(config, refs, prefix)
-		}
-		if base.ID != "" {
+		if base := DefaultOn(config, refs, remote); base.ID != "" {
 			found = append(found, base)
 		}
 	}
@@ -157,6 +153,18 @@ func (r *Repo) DefaultBranch(ctx context.Context, config *Config, refs Refs) (Ba
 		return Base{}, errors.New("this repository has no commits on any branch yet; make a first commit, or fetch")
 	}
 	return r.localDefault(ctx, config, refs)
+}
+
+// ForkSource is the usual name of the remote that origin was forked from.
+const ForkSource = "upstream"
+
+// DefaultOn returns one remote's default branch. Its ID is "" if that is not known.
+func DefaultOn(config *Config, refs Refs, remote string) Base {
+	prefix := Remotes + remote + "/"
+	if base := BaseAt(config, refs, prefix+"HEAD"); base.ID != "" {
+		return base
+	}
+	return usualDefault(config, refs, prefix)
 }
 
 // usualDefault finds the one branch under prefix that has a default branch's name.
@@ -189,12 +197,12 @@ func (r *Repo) chooseRemote(ctx context.Context, config *Config, found []Base) (
 		}
 	}
 	origin := on("origin")
-	upstream := on("upstream")
+	upstream := on(ForkSource)
 	switch {
 	case origin.ID != "" && upstream.ID != "":
-		// Work lands upstream, unless the fork's default branch has a life of its own.
-		follows, err := r.IsAncestor(ctx, origin.ID, upstream.ID)
-		if follows {
+		// Work lands upstream, unless the fork's default branch has a life of its own. Merges only keep it in step.
+		own, err := r.Git("rev-list", "--no-merges", "--max-count=1", origin.ID, "^"+upstream.ID, "--").Line(ctx)
+		if own == "" && err == nil {
 			return upstream, nil
 		}
 		return origin, err

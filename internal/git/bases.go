@@ -19,6 +19,8 @@ type Bases struct {
 	All []Base
 	// Missing lists the configured bases that are not here.
 	Missing []string
+	// Warnings say which bases were left out, and what to do.
+	Warnings []error
 }
 
 // IsPattern reports that the name of a base stands for all the branches that match it.
@@ -169,6 +171,8 @@ func (r *Repo) addConfiguredBases(ctx context.Context, config *Config, refs Refs
 		default:
 			// Without this base, less is proved and nothing is lost.
 			bases.Missing = append(bases.Missing, name)
+			bases.Warnings = append(bases.Warnings, fmt.Errorf(
+				"%s %q is not a branch here, and was left out; fetch it, or unset it", settings.Base.Key, name))
 		}
 	}
 	return nil
@@ -199,10 +203,17 @@ func (r *Repo) addTeamBases(ctx context.Context, config *Config, refs Refs, base
 	}
 	for _, name := range names {
 		pattern := TeamBaseBranch(config, name)
+		found := false
 		for _, ref := range refs.Under(prefix) {
 			if ref.Target == "" && MatchBranch(pattern, strings.TrimPrefix(ref.Name, prefix)) {
 				bases.add(BaseAt(config, refs, ref.Name))
+				found = true
 			}
+		}
+		if !found && home.Remote != "" && !config.fetchesBranch(home.Remote, pattern) {
+			bases.Warnings = append(bases.Warnings, fmt.Errorf(
+				"%s names the base %q, which this clone does not fetch; run `git remote set-branches --add %s %s`",
+				source, pattern, QuoteWord(home.Remote), QuoteWord(pattern)))
 		}
 	}
 	return nil

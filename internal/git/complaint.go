@@ -35,6 +35,8 @@ var (
 	errFilterFailed = errors.New("a filter failed")
 	// errNoSection is the failure to remove a section that the config does not have.
 	errNoSection = errors.New("no such section")
+	// errNoRemoteRef is the failure to fetch a ref that the remote does not have.
+	errNoRemoteRef = errors.New("the remote has no such ref")
 	// errNotFetched is the failure to read an object that a partial clone lacks.
 	errNotFetched = errors.New("the object has not been fetched")
 )
@@ -61,6 +63,7 @@ var phrases = map[error][]string{
 	errWorktreeHalfMade: {"worktrees/"},
 	errFilterFailed:     {"external filter"},
 	errNoSection:        {"no such section"},
+	errNoRemoteRef:      {"couldn't find remote ref"},
 	errNotFetched:       {"promisor remote"},
 }
 

@@ -47,11 +47,12 @@ func (r *Repo) CommittedConfig(ctx context.Context, commit, path string) (*Confi
 
 func (r *Repo) readCommittedConfig(ctx context.Context, commit, path string) (*Config, error) {
 	const maxSize = 1 << 20
-	entry, err := r.Git("ls-tree", "--full-tree", "--object-only", commit, "--", path).Line(ctx)
+	// A partial clone may fetch this one tree and blob.
+	list := r.Porcelain("ls-tree", "--full-tree", "--object-only", commit, "--", path)
+	entry, err := list.Env("GIT_NO_REPLACE_OBJECTS=1").Line(ctx)
 	if err != nil || entry == "" {
 		return parseConfig(nil), err
 	}
-	// A partial clone may fetch this one blob.
 	text, cut, err := r.Porcelain("cat-file", "blob", entry).Env("GIT_NO_REPLACE_OBJECTS=1").outputUpTo(ctx, maxSize)
 	if err != nil {
 		return nil, err

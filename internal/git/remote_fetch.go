@@ -117,14 +117,19 @@ func (r *Repo) missingObjects(ctx context.Context, ids []string) ([]string, erro
 // FetchFiles gets, in one call, every version that the history of the commits
 // has of the paths, and that a partial clone left out.
 func (rm *Remote) FetchFiles(ctx context.Context, commits, paths []string) error {
-	input := append(slices.Clone(commits), "--")
+	return rm.fetchLeftOut(ctx, "--full-history", withPaths(commits, paths))
+}
+
+// withPaths returns the input of a rev-list that is limited to some paths.
+func withPaths(revisions, paths []string) []string {
+	input := append(slices.Clone(revisions), "--")
 	for _, path := range paths {
 		// Git reads one path a line.
 		if !strings.ContainsAny(path, "\r\n") {
 			input = append(input, path)
 		}
 	}
-	return rm.fetchLeftOut(ctx, "--full-history", input)
+	return input
 }
 
 // FetchTrees gets, in one call, what a partial clone left out of the commits themselves, but not of their history.
@@ -137,7 +142,12 @@ func (rm *Remote) FetchTrees(ctx context.Context, commits []string) error {
 
 // fetchLeftOut gets the objects that a rev-list finds missing.
 func (rm *Remote) fetchLeftOut(ctx context.Context, walk string, input []string) error {
-	list := rm.repo.Git("rev-list", "--objects", "--quiet", walk, "--missing=print", "--stdin")
+	return rm.fetchMissing(ctx, []string{walk}, input, "--no-filter")
+}
+
+func (rm *Remote) fetchMissing(ctx context.Context, listFlags, input []string, filter string) error {
+	list := rm.repo.Git(slices.Concat([]string{"rev-list", "--objects", "--quiet", "--missing=print"},
+		listFlags, []string{"--stdin"})...)
 	out, err := list.Env("GIT_LITERAL_PATHSPECS=1").StdinLines(input).Line(ctx)
 	if err != nil {
 		return err
@@ -147,7 +157,7 @@ func (rm *Remote) fetchLeftOut(ctx context.Context, walk string, input []string)
 		return nil
 	}
 	// Told which commits are here, the remote would take their files to be here too.
-	cmd := rm.fetchCommand([]string{"--no-prune", "--no-filter", "--stdin"}, nil).
+	cmd := rm.fetchCommand([]string{"--no-prune", filter, "--stdin"}, nil).
 		Config("fetch.negotiationAlgorithm=noop").
 		StdinLines(missing)
 	return rm.explain("fetch from", cmd.Run(ctx))

@@ -15,10 +15,7 @@ func (rm *Remote) FollowDefault(ctx context.Context, branch string, before Refs)
 		return "", nil
 	}
 	prefix := Remotes + rm.Name + "/"
-	known := BaseAt(rm.config, before, prefix+"HEAD")
-	if known.ID == "" {
-		known = usualDefault(rm.config, before, prefix)
-	}
+	known := DefaultOn(rm.config, before, rm.Name)
 	if known.Branch == branch {
 		return "", nil
 	}

@@ -45,4 +45,6 @@ type Why struct {
 	// Ask and LastAnswer come from a session's Claude Code conversations, if it has any.
 	Ask        string `json:"ask,omitempty"`
 	LastAnswer string `json:"last_answer,omitempty"`
+	// Unleased marks another tool's worktree, which clean removes with no adoption.
+	Unleased bool `json:"-"`
 }

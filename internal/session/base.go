@@ -14,12 +14,17 @@ import (
 func (m *Manager) Fetch(ctx context.Context, base string) error {
 	policy := m.Sweeper.Policy
 	policy.Base = base
-	return m.ExplainFetch(m.Sweeper.With(policy).FetchBranches(ctx))
+	fetched, err := m.Sweeper.With(policy).FetchBranches(ctx)
+	return m.ExplainFetch(ctx, fetched, err)
 }
 
 // ExplainFetch tells the user what a fetch found. If there is no remote, its error names the option to leave out.
-func (m *Manager) ExplainFetch(fetched sweep.Fetched, err error) error {
+func (m *Manager) ExplainFetch(ctx context.Context, fetched sweep.Fetched, err error) error {
 	for _, change := range fetched.NewDefaults {
+		if old, _ := m.Repo.Resolve(ctx, git.Remotes+change.Remote+"/"+change.Was); old == "" {
+			m.Provision.Say("The default branch of %s is now %s, and %s is gone.", change.Remote, change.Now, change.Was)
+			continue
+		}
 		m.Provision.Say("The default branch of %s is now %s. To go on with %s: git config shepherd.base %s",
 			change.Remote, change.Now, change.Was, display.Quote(change.Remote+"/"+change.Was))
 	}
