@@ -106,8 +106,12 @@ func TestCarriedOnlyIfTheWorkIsLeft(t *testing.T) {
 		"taken back, with another line of a shared file":  {script: feature + `revert HEAD; line a 20 fix`},
 		"taken back, with the same line of a shared file": {script: feature + `revert HEAD; line a 2 fix`},
 		"only the line of a shared file is left":          {script: feature + `rm new; commit`},
-		"undone, with the next line mended":               {script: `line a 2 one; on -c head; revert HEAD; line a 3 typo`},
-		"a removal is undone":                             {script: `sed -i.old 2d a; rm a.old; commit; on -c head; revert HEAD; line a 9 z`},
+		"undone, with the next line mended": {
+			script: `line a 2 one; on -c head; revert HEAD; line a 3 typo`,
+		},
+		"a removal is undone": {
+			script: `sed -i.old 2d a; rm a.old; commit; on -c head; revert HEAD; line a 9 z`,
+		},
 		"one line stands where many were added": {
 			script: `seq 40 >>a; commit; on -c head; revert HEAD; echo fix >>a; commit`,
 		},

@@ -22,7 +22,8 @@ func (m *Manager) Fetch(ctx context.Context, base string) error {
 func (m *Manager) ExplainFetch(ctx context.Context, fetched sweep.Fetched, err error) error {
 	for _, change := range fetched.NewDefaults {
 		if old, _ := m.Repo.Resolve(ctx, git.Remotes+change.Remote+"/"+change.Was); old == "" {
-			m.Provision.Say("The default branch of %s is now %s, and %s is gone.", change.Remote, change.Now, change.Was)
+			m.Provision.Say("The default branch of %s is now %s, and %s is gone.",
+				change.Remote, change.Now, change.Was)
 			continue
 		}
 		m.Provision.Say("The default branch of %s is now %s. To go on with %s: git config shepherd.base %s",
