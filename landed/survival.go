@@ -1,7 +1,9 @@
 package landed
 
 import (
+	"cmp"
 	"errors"
+	"sync"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed/internal/history"
@@ -28,10 +30,12 @@ func (s *survival) add(path string, file lines.Survival) {
 	s.kept += file.Kept
 	s.replaced += file.Replaced
 	s.lost += file.Lost
-	if file.Undone || file.Kept < file.Replaced+file.Lost {
+	if dropsWork(file) {
 		s.dropped = append(s.dropped, path)
 	}
 }
+
+func dropsWork(file lines.Survival) bool { return file.Undone || file.Kept < file.Replaced+file.Lost }
 
 // comparison reads the files of a tip and of one of its carriers.
 type comparison struct {
@@ -43,52 +47,64 @@ type comparison struct {
 	partial bool
 }
 
+// survival reads no more files than its answer needs, so its counts may leave out lines that were kept.
 func (c comparison) survival() (survival, error) {
-	edited := map[string]git.PathChange{}
+	since := map[string]git.PathChange{}
 	for _, change := range c.since {
-		if c.tip.changes(change.Path) {
-			edited[change.Path] = change
-		}
+		since[change.Path] = change
 	}
-	if len(edited) == 0 {
-		return survival{}, nil
-	}
-	total, err := c.measure(edited, nil)
-	if err != nil || len(total.dropped) == 0 {
-		return total, err
-	}
-	// What seems dropped may have been moved. That takes more reading to see, so it comes last.
-	elsewhere, err := c.gainedElsewhere()
-	if err != nil {
-		return survival{}, err
-	}
-	return c.measure(edited, elsewhere)
-}
-
-func (c comparison) measure(edited map[string]git.PathChange, elsewhere lines.Words) (survival, error) {
 	var total survival
+	var untouched []git.PathChange
+	elsewhere := sync.OnceValues(c.gainedElsewhere)
 	for _, own := range c.work {
-		later, isEdited := edited[own.Path]
-		edit, err := c.readEdit(own, c.tip.Result.MergeBase, c.tip.Result.Tip)
-		final := edit
-		if err == nil && isEdited {
-			final, err = c.readEdit(later, c.tip.Result.Tip, c.carrier.Result.Tip)
+		later, isEdited := since[own.Path]
+		if !isEdited {
+			untouched = append(untouched, own)
+			continue
 		}
-		switch {
-		case err != nil && !errors.Is(err, errNoLines):
+		file, err := c.survivalOf(own, later, elsewhere)
+		if err != nil {
 			return survival{}, err
-		case err == nil && edit.Old != edit.New:
-			total.add(own.Path, edit.SurvivalIn(final.New, elsewhere))
-		// A change that has no lines counts as one.
-		case !isEdited:
-			total.add(own.Path, lines.Survival{Kept: 1})
-		case c.carrier.changes(own.Path) && !later.Deleted:
-			total.add(own.Path, lines.Survival{Replaced: 1})
-		default:
-			total.add(own.Path, lines.Survival{Lost: 1})
 		}
+		total.add(own.Path, file)
+	}
+	for _, own := range untouched {
+		if total.enough() {
+			break
+		}
+		edit, err := c.readEdit(own, c.tip.Result.MergeBase, c.tip.Result.Tip)
+		if err != nil && !errors.Is(err, errNoLines) {
+			return survival{}, err
+		}
+		whole := edit.SurvivalIn(edit.New, nil)
+		total.kept += max(whole.Kept+whole.Replaced, 1)
 	}
 	return total, nil
+}
+
+// survivalOf measures a file that the tip changes, and that the carrier changes again.
+func (c comparison) survivalOf(own, later git.PathChange, elsewhere func() (lines.Words, error)) (
+	lines.Survival, error,
+) {
+	edit, ownErr := c.readEdit(own, c.tip.Result.MergeBase, c.tip.Result.Tip)
+	final, laterErr := c.readEdit(later, c.tip.Result.Tip, c.carrier.Result.Tip)
+	if err := cmp.Or(ownErr, laterErr); err != nil && !errors.Is(err, errNoLines) {
+		return lines.Survival{}, err
+	}
+	// A change that has no lines counts as one.
+	if ownErr != nil || laterErr != nil || edit.Old == edit.New {
+		if c.carrier.changes(own.Path) && !later.Deleted {
+			return lines.Survival{Replaced: 1}, nil
+		}
+		return lines.Survival{Lost: 1}, nil
+	}
+	file := edit.SurvivalIn(final.New, nil)
+	if !dropsWork(file) {
+		return file, nil
+	}
+	// What seems dropped may have been moved.
+	gained, err := elsewhere()
+	return edit.SurvivalIn(final.New, gained), err
 }
 
 // gainedElsewhere returns the lines that the carrier added to any of its own files, after the tip.
