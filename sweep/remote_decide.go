@@ -12,6 +12,7 @@ import (
 
 // decide is the plan for a remote: a pure function from facts to each branch's holds.
 func (f *remoteFacts) decide(policy Policy) decision {
+	policy.Grace = max(policy.Grace, f.limits.grace)
 	leases := f.leasesByBranch(policy)
 	holds := make(decision, len(f.branches))
 	for i, branch := range f.branches {

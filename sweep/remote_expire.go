@@ -17,8 +17,9 @@ func (s *Sweeper) tidyRemoteTrash(ctx context.Context, f *remoteFacts) error {
 		}
 		// The record is all that shows that a branch was put back, so it lasts as long as that branch.
 		stillHolds := slices.ContainsFunc(f.branches, func(b *remoteBranch) bool { return b.putBackAfter == run.ID })
+		teamKeepsIt := f.now.Sub(run.Time) < f.limits.keep
 		changed := f.confirmDeletions(run.Items)
-		if s.expired(run.Time) && !stillHolds {
+		if s.expired(run.Time) && !stillHolds && !teamKeepsIt {
 			unproved, err := s.unprovedOnRemote(ctx, f, run)
 			if err != nil {
 				return err

@@ -3,8 +3,10 @@ package sweep
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/internal/settings"
@@ -18,6 +20,9 @@ type remoteLimits struct {
 	// most is nil if there is no limit.
 	most       *int
 	mostSource string
+	// grace and keep are what the team's file asks for. They count where the policy gives less.
+	grace time.Duration
+	keep  time.Duration
 }
 
 type patternList struct {
@@ -76,15 +81,22 @@ func (s *Sweeper) readLimits(ctx context.Context, f *remoteFacts, bases []git.Ba
 		if err := f.limits.addConfig(teamConfig, config); err != nil {
 			return fmt.Errorf("%s:%s: %w", base.Name(), teamConfig, err)
 		}
+		if err := f.limits.addTimes(config); err != nil {
+			return fmt.Errorf("%s:%s: %w", base.Name(), teamConfig, err)
+		}
 		// A team that misspelt a limit, or asked for a source here, believes in a guard that is not there.
 		for _, fault := range settings.CheckTeamFile(config) {
 			mistake := fmt.Errorf("%s:%s: %s", base.Name(), teamConfig, fault.Detail)
 			//safety:false a mistake in the team's file stops a remote sweep
-			if f.meansGuard(fault.Key) || s.Policy.isShorterThanIn(config, fault.Key) {
+			if f.meansGuard(fault.Key) {
 				return mistake
 			}
-			// Mistakes in protection are named already, and git config may make up for the others.
-			if !meansProtect(fault.Key) && f.config.Get(fault.Key) == "" {
+			switch {
+			case f.limits.outlasts(s.Policy, fault.Key):
+				f.protected.faults = append(f.protected.faults,
+					fmt.Errorf("%w; until then, a sweep of a remote keeps to the longer time", mistake))
+			case meansProtect(fault.Key): // readProtectSettings has named it
+			case f.config.Get(fault.Key) == "":
 				f.protected.faults = append(f.protected.faults, mistake)
 			}
 		}
@@ -103,18 +115,27 @@ func (f *remoteFacts) meansGuard(key string) bool {
 	return misspelt || strings.Contains(name, "only") || strings.Contains(name, "max")
 }
 
-// isShorterThanIn reports that key is a grace or a keep, and that the policy gives less time than config asks for.
-func (p Policy) isShorterThanIn(config *git.Config, key string) bool {
-	switch key {
-	case settings.Grace.Key:
-		wanted, err := settings.Grace.Read(config)
-		return err != nil || p.Grace < wanted
-	case settings.Keep.Key:
-		wanted, err := settings.Keep.Read(config)
-		keepsForEver := p.Keep <= 0 && !p.KeepNothing
-		return err != nil || (p.Keep < wanted && !keepsForEver)
+// addTimes reads a grace and a keep from the team's file. They belong in git
+// config, but to ignore them would delete sooner than the team expects.
+func (l *remoteLimits) addTimes(config *git.Config) error {
+	if settings.Keep.IsSet(config) {
+		keep, err := settings.Keep.Read(config)
+		if err != nil {
+			keep = math.MaxInt64 // It may say "forever", and trash that stays harms nobody.
+		}
+		l.keep = max(l.keep, keep)
 	}
-	return false
+	if !settings.Grace.IsSet(config) {
+		return nil
+	}
+	grace, err := settings.Grace.Read(config)
+	l.grace = max(l.grace, grace)
+	return err
+}
+
+// outlasts reports that key is the grace or the keep, and that the team asks for more of it than the policy gives.
+func (l *remoteLimits) outlasts(policy Policy, key string) bool {
+	return (key == settings.Grace.Key && l.grace > policy.Grace) || (key == settings.Keep.Key && l.keep > policy.Keep)
 }
 
 func (l *remoteLimits) addConfig(source string, config *git.Config) error {
