@@ -33,7 +33,7 @@ type RemoteOptions struct {
 
 // RequestSource asks a forge about its pull or merge requests. Its error stops the sweep.
 //
-// If it also has a method Merged, of the same type as Open, that gives the requests
+// It may also have a method Merged, of the same type as Open, which returns the requests
 // that were merged lately. The sweep then keeps a branch that several of them were from.
 type RequestSource interface {
 	// Open returns every open request.
@@ -82,7 +82,7 @@ func (s *Sweeper) SweepRemote(ctx context.Context, remote string, options Remote
 		if options.DryRun {
 			return nil
 		}
-		if err := f.remote.RefuseSeveralURLs(ctx); err != nil {
+		if err := f.remote.RefuseSeveralURLs(); err != nil {
 			return err
 		}
 		if err := s.deleteOnRemote(ctx, f, &outcome.Outcome); err != nil {

@@ -77,7 +77,7 @@ func (r RemoteRequest) checkPlan(ctx context.Context) []report.Finding {
 }
 
 func checkWrite(ctx context.Context, remote *git.Remote) report.Finding {
-	if err := remote.RefuseSeveralURLs(ctx); err != nil {
+	if err := remote.RefuseSeveralURLs(); err != nil {
 		return problem("write", err.Error(), "")
 	}
 	if err := remote.TryWrite(ctx); err != nil {

@@ -76,17 +76,31 @@ func (rm *Remote) RefuseMirror() error {
 }
 
 // RefuseSeveralURLs fails for a remote whose every push goes to several repositories, of which only one is fetched.
-func (rm *Remote) RefuseSeveralURLs(ctx context.Context) error {
-	out, err := rm.command("remote", "get-url", "--push", "--all", "--", rm.Name).Line(ctx)
-	if err != nil {
-		return err
+func (rm *Remote) RefuseSeveralURLs() error {
+	urls := rm.urlsIn("pushurl")
+	if len(urls) == 0 {
+		urls = rm.urlsIn("url")
 	}
 	// A URL may have a password in it, so none is shown.
-	if urls := strings.Split(out, "\n"); len(urls) > 1 {
+	if len(urls) > 1 {
 		return fmt.Errorf("%s pushes to %d URLs, so a sweep would delete where it has not looked; "+
 			"use a remote with one URL", rm.Name, len(urls))
 	}
 	return nil
+}
+
+// urlsIn reads one of the remote's lists of URLs, in which an empty value clears those before it.
+// `git remote get-url` would do, but it knows no remote that is set only globally or in the environment.
+func (rm *Remote) urlsIn(name string) []string {
+	var urls []string
+	for _, url := range rm.config.All(rm.setting(name)) {
+		if url == "" {
+			urls = nil
+		} else {
+			urls = append(urls, url)
+		}
+	}
+	return urls
 }
 
 // SyncsElsewhere reports that the ledger is shared through another remote than this one.
