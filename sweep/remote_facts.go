@@ -34,8 +34,8 @@ type remoteBranch struct {
 	*subject
 	author    string
 	protected bool
-	// permanent marks a base, the default branch, and a name such as develop or release/1.0. Only
-	// such a branch is evidence for deleting another, so that to protect more never deletes more.
+	// permanent marks a base, the default branch, and a name such as develop or release/1.0. Only a
+	// landing in such a branch settles a request: a user's pattern may cover a mere experiment.
 	permanent bool
 	// requestsAtTip are the numbers of the requests whose head is the tip.
 	requestsAtTip []int

@@ -11,15 +11,19 @@ import (
 
 // findRequests works out what requests mean for each branch: from the source if there is one, or else from git.
 func (s *Sweeper) findRequests(ctx context.Context, f *remoteFacts, history baseHistory, source RequestSource) error {
+	unlanded, err := s.unlandedBranches(ctx, f)
+	if err != nil {
+		return err
+	}
 	if source == nil {
 		f.guessFastForwards()
-		return s.inferRequests(ctx, f, history)
+		return s.inferRequests(ctx, f, history, unlanded)
 	}
-	if err := s.findStacks(ctx, f, f.unlandedBranches(), false); err != nil {
+	if err := s.findStacks(ctx, f, unlanded, false); err != nil {
 		return err
 	}
 	s.progress("asking the forge")
-	err := f.askSource(ctx, source)
+	err = f.askSource(ctx, source)
 	//safety:false nothing goes if the source fails
 	if err != nil {
 		return fmt.Errorf("%w; no branch was deleted", err)
@@ -52,7 +56,9 @@ func (f *remoteFacts) guessFastForwards() {
 
 // inferRequests goes by the heads that the forge keeps in refs. They outlast
 // their requests, and say neither which are open nor where each is aimed.
-func (s *Sweeper) inferRequests(ctx context.Context, f *remoteFacts, history baseHistory) error {
+func (s *Sweeper) inferRequests(
+	ctx context.Context, f *remoteFacts, history baseHistory, unlanded []unlandedWork,
+) error {
 	if len(f.candidates()) == 0 {
 		return nil
 	}
@@ -60,7 +66,7 @@ func (s *Sweeper) inferRequests(ctx context.Context, f *remoteFacts, history bas
 	if err != nil {
 		return err
 	}
-	if err := s.findStacks(ctx, f, slices.Concat(f.unlandedBranches(), f.unlandedRequests(heads)), true); err != nil {
+	if err := s.findStacks(ctx, f, slices.Concat(unlanded, f.unlandedRequests(heads)), true); err != nil {
 		return err
 	}
 	return s.findDoubts(ctx, f, history, heads)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
 
@@ -16,14 +17,58 @@ type unlandedWork struct {
 	isRequest bool
 }
 
-func (f *remoteFacts) unlandedBranches() []unlandedWork {
+// unlandedBranches leaves out the permanent ones, which are not aimed at a topic.
+func (s *Sweeper) unlandedBranches(ctx context.Context, f *remoteFacts) ([]unlandedWork, error) {
+	branches := filter(f.branches, func(b *remoteBranch) bool { return !b.permanent && !b.Landed.Verdict.Proved() })
+	firstParent, err := s.firstParentsBeyond(ctx, filter(branches, (*remoteBranch).mayCollectTopics), f.baseIDs())
 	var unlanded []unlandedWork
-	for _, branch := range f.branches {
-		if !branch.permanent && !branch.Landed.Verdict.Proved() {
-			unlanded = append(unlanded, unlandedWork{Result: branch.Landed, name: branch.Branch})
+	for _, branch := range branches {
+		work := unlandedWork{Result: branch.Landed, name: branch.Branch}
+		if branch.mayCollectTopics() {
+			work.Commits, work.MergeBase = ownLine(branch.Tip, firstParent)
 		}
+		unlanded = append(unlanded, work)
 	}
-	return unlanded
+	return unlanded, err
+}
+
+// mayCollectTopics reports a protected branch that heads no request, such as one where topics are merged to be tested.
+// It is built only on what its first-parent line has. Otherwise it would hold each of those topics for ever.
+func (b *remoteBranch) mayCollectTopics() bool { return b.protected && len(b.requestsAtTip) == 0 }
+
+// firstParentsBeyond has each commit of the branches that the bases lack, with its first parent, or "" for a root.
+func (s *Sweeper) firstParentsBeyond(
+	ctx context.Context, branches []*remoteBranch, bases []string,
+) (map[string]string, error) {
+	firstParent := map[string]string{}
+	if len(branches) == 0 {
+		return firstParent, nil
+	}
+	var revisions []string
+	for _, branch := range branches {
+		revisions = append(revisions, branch.Tip)
+	}
+	for _, base := range bases {
+		revisions = append(revisions, "^"+base)
+	}
+	err := s.repo.Walk(ctx, revisions, func(commit git.Commit) bool {
+		firstParent[commit.ID] = ""
+		if len(commit.Parents) > 0 {
+			firstParent[commit.ID] = commit.Parents[0]
+		}
+		return true
+	})
+	return firstParent, err
+}
+
+// ownLine follows first parents from a tip, and returns those commits and the base's commit at which they start.
+func ownLine(tip string, firstParent map[string]string) (commits []string, start string) {
+	for commit := tip; ; commit = firstParent[commit] {
+		if _, beyondTheBases := firstParent[commit]; !beyondTheBases {
+			return commits, commit
+		}
+		commits = append(commits, commit)
+	}
 }
 
 // unlandedRequests leaves out those at a branch's tip, for which that branch speaks. A fork's request is at none.
