@@ -45,7 +45,9 @@ func refuse(ctx context.Context, m *session.Manager, config *git.Config, session
 	//safety:true a push spares a live lease
 	if i < 0 {
 		review, reviewing := ownReview(onBranch)
-		if !reviewing || !pusher.dropsAnothersWork(ctx, m.Repo, commits(), push) {
+		// A person who shares no leases may work alone with agents, whose commits have other authors.
+		sharedWith, _ := config.SyncRemote()
+		if !reviewing || sharedWith == "" || !pusher.dropsAnothersWork(ctx, m.Repo, commits(), push) {
 			return ""
 		}
 		return fmt.Sprintf("will not %s %s: it is the work of %s, which session %s only reviews. "+
@@ -108,6 +110,11 @@ func (a author) dropsAnothersWork(ctx context.Context, repo *git.Repo, commits [
 	if push.New == "" {
 		return true
 	}
+	// To take back a merge of the base drops the base's commits too, and those are not the branch's.
+	anothers := map[string]bool{}
+	for _, commit := range commits {
+		anothers[commit.ID] = !a.wrote(commit)
+	}
 	dropped, _ := repo.Messages(ctx, push.Old, "^"+push.New)
-	return slices.ContainsFunc(dropped, func(commit git.Message) bool { return !a.wrote(commit) })
+	return slices.ContainsFunc(dropped, func(commit git.Message) bool { return anothers[commit.ID] })
 }
