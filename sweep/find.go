@@ -3,6 +3,7 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -25,7 +26,7 @@ func indexOf(entries []Entry, name string) (int, error) {
 	rounds := []func(*Entry) bool{
 		func(entry *Entry) bool { return !entry.foreign() && entry.answersTo(name) },
 		func(entry *Entry) bool { return entry.foreign() && entry.answersTo(name) },
-		func(entry *Entry) bool { return !entry.foreign() && entry.wasStartedAs(name) },
+		func(entry *Entry) bool { return !entry.foreign() && entry.wasStartedAs(name, entries) },
 	}
 	for _, matches := range rounds {
 		var found []int
@@ -47,8 +48,18 @@ func indexOf(entries []Entry, name string) (int, error) {
 }
 
 // wasStartedAs finds the session abc-123 by "ABC-123", since start made its name fit for a branch.
-func (e Entry) wasStartedAs(typed string) bool {
-	return e.Session != nil && git.IsSlugOf(e.Session.Name, typed)
+// Beside abc-123, that may mean abc-123-2 too: different texts can give one name, and the later gets a number.
+func (e Entry) wasStartedAs(typed string, entries []Entry) bool {
+	if e.Session == nil {
+		return false
+	}
+	if git.IsSlugOf(e.Session.Name, typed) {
+		return true
+	}
+	unnumbered, numbered := strings.CutSuffix(strings.TrimRight(e.Session.Name, "0123456789"), "-")
+	return numbered && git.IsSlugOf(unnumbered, typed) && slices.ContainsFunc(entries, func(other Entry) bool {
+		return other.Session != nil && !other.foreign() && other.Session.Name == unnumbered
+	})
 }
 
 func (e Entry) answersTo(name string) bool {

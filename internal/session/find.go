@@ -51,16 +51,20 @@ func (m *Manager) FindOwn(ctx context.Context, names ...string) ([]sweep.Entry, 
 
 // FindIn is Find among entries that have been read already.
 func (m *Manager) FindIn(entries []sweep.Entry, names ...string) (found []sweep.Entry, err error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.Session == nil })
+	sessions := slices.DeleteFunc(slices.Clone(entries), func(e sweep.Entry) bool { return e.Session == nil })
 	if len(names) == 0 {
-		current, err := m.current(entries)
+		current, err := m.current(sessions)
 		return []sweep.Entry{current}, err
 	}
 	found = make([]sweep.Entry, len(names))
 	for i, name := range names {
-		found[i], err = findSession(entries, name)
+		found[i], err = findSession(sessions, name)
 		if err != nil {
 			return nil, err
+		}
+		// The branch fix/login is not the session fix-login, though start would make that name of it.
+		if exact, err := sweep.Find(entries, name); err == nil && exact.Session == nil && !found[i].Session.Foreign {
+			return nil, noSession(name)
 		}
 	}
 	return found, nil
@@ -69,9 +73,13 @@ func (m *Manager) FindIn(entries []sweep.Entry, names ...string) (found []sweep.
 func findSession(sessions []sweep.Entry, name string) (sweep.Entry, error) {
 	entry, err := sweep.Find(sessions, name)
 	if errors.Is(err, sweep.ErrUnknownName) {
-		err = fmt.Errorf("%w: %q; see `git shepherd list`", ledger.ErrNoSession, name)
+		err = noSession(name)
 	}
 	return entry, err
+}
+
+func noSession(name string) error {
+	return fmt.Errorf("%w: %q; see `git shepherd list`", ledger.ErrNoSession, name)
 }
 
 func (m *Manager) current(sessions []sweep.Entry) (sweep.Entry, error) {
