@@ -36,11 +36,11 @@ func (p *protectSettings) guessNames(source, mistake string, names []string) {
 func (p *protectSettings) guessPattern(source, pattern string) {
 	bare := strings.ToLower(strings.Trim(pattern, "/;"))
 	readings := []string{bare, bare + "/*"}
-	if _, rest, found := strings.Cut(bare, "/"); found && !strings.HasPrefix(rest, "*") {
+	if _, rest, found := strings.Cut(bare, "/"); found && strings.IndexAny(rest, "*?[") != 0 {
 		readings = append(readings, rest)
 	}
 	var expression *regexp.Regexp
-	if strings.Contains(bare, ".*") || strings.ContainsAny(bare, `+|(^$\`) {
+	if looksLikeExpression(bare) {
 		expression, _ = regexp.Compile("(?i)^(?:" + strings.Trim(pattern, "/;") + ")$") // It need not be one.
 	}
 	fits := func(branch string) bool {
@@ -49,6 +49,14 @@ func (p *protectSettings) guessPattern(source, pattern string) {
 	}
 	mistake := "the pattern " + pattern + " matches no branch"
 	p.guesses = append(p.guesses, guess{source: source, mistake: mistake, pattern: pattern, fits: fits})
+}
+
+// looksLikeExpression tells hotfix/.* from v*.*, which as a regular expression would match every branch.
+func looksLikeExpression(pattern string) bool {
+	if strings.ContainsAny(pattern, `+|(^$\`) {
+		return true
+	}
+	return strings.Contains(pattern, ".*") && !strings.ContainsAny(strings.ReplaceAll(pattern, ".*", ""), "*?[")
 }
 
 // checkGuesses protects the branches that a guess fits, and names the mistake.
