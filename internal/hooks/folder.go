@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,7 +126,7 @@ func (h *hook) removeFromFolder(ctx context.Context, repo *git.Repo) error {
 		removeAside(filepath.Dir(h.aside()))
 		return err
 	// Our script took the place of git-lfs's hook, and a push must go on sending the large files.
-	case string(rest) == ownHeader && h.Name == prePush && hasUsedLFS(ctx, repo):
+	case string(rest) == ownHeader && h.Name == prePush && usesLFS(ctx, repo):
 		return files.Write(h.file, []byte(lfsOwnPrePush), info.Mode().Perm())
 	case wrapped, string(rest) == ownHeader:
 		return os.Remove(h.file)
@@ -133,11 +134,17 @@ func (h *hook) removeFromFolder(ctx context.Context, repo *git.Repo) error {
 	return files.Write(h.file, rest, info.Mode().Perm())
 }
 
-// hasUsedLFS reports that git-lfs has worked in this clone. If the config cannot be read, it may have.
-func hasUsedLFS(ctx context.Context, repo *git.Repo) bool {
+// usesLFS reports that git-lfs has worked in this clone, and has not been removed from the machine
+// since: its hook would then fail every push. If the config cannot be read, it may be in use.
+func usesLFS(ctx context.Context, repo *git.Repo) bool {
 	config, err := repo.Config(ctx)
+	if err != nil {
+		return true
+	}
 	objects, _ := os.ReadDir(filepath.Join(repo.CommonDir, "lfs", "objects"))
-	return err != nil || config.Get(lfsMark) != "" || len(objects) > 0
+	hasWorked := config.Get(lfsMark) != "" || len(objects) > 0
+	_, missing := exec.LookPath("git-lfs")
+	return hasWorked && (missing == nil || config.Get("filter.lfs.clean") != "")
 }
 
 // removeAside removes the links that callAside made, and then the folder, unless the other hook is in it.

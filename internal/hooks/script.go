@@ -117,8 +117,9 @@ func withBlock(script []byte, name string) (edited []byte, isShell bool) {
 // mayReadItself reports that a script uses its own path for more than its name or its folder. It may
 // hand itself to Python or Perl, which would die of our block, or to a shell, which would run the block twice.
 func mayReadItself(script []byte) bool {
-	nameOrFolder := regexp.MustCompile(`(?:basename|dirname)(?: --)? "?\$\{?(?:0|BASH_SOURCE)|\$\{0[#%]`)
-	return regexp.MustCompile(`\$\{?(?:0|BASH_SOURCE)`).Match(nameOrFolder.ReplaceAll(script, nil))
+	const ownPath = `\$\{?(?:0|BASH_SOURCE)`
+	harmless := regexp.MustCompile(`(?:basename|dirname|case|\[)(?: --)? "?` + ownPath + `|\$\{0[#%]`)
+	return regexp.MustCompile(ownPath).Match(harmless.ReplaceAll(script, nil))
 }
 
 // withoutBlock takes our block out of a script.
