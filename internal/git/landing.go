@@ -92,7 +92,9 @@ func (r *Repo) AddLockedWorktree(ctx context.Context, dir, commit, reason string
 
 // FillWorktree makes the index and the tracked files of a worktree those of a tree, whatever they were.
 func (r *Repo) FillWorktree(ctx context.Context, dir, tree string) error {
-	return r.Porcelain("read-tree", "--reset", "-u", "--no-recurse-submodules", tree).In(dir).Run(ctx)
+	fill := r.Porcelain("read-tree", "--reset", "-u", "--no-recurse-submodules", tree).In(dir)
+	// Git dies of a sparse index whose patterns have been widened, unless it expands the index first.
+	return fill.Config("index.sparse=false").Run(ctx)
 }
 
 // WidenWorktree has the next FillWorktree write every file, though the worktree began as a sparse one.
