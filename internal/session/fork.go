@@ -18,7 +18,8 @@ type Fork struct {
 	Shared string
 	// Landed reports that the base has the parent's work, though not its commits.
 	Landed bool
-	// Superseded reports that the parent landed in a later form, which lacks some of what was taken from it.
+	// Superseded reports that the base has the parent as it is now, but not all that was taken from it:
+	// the parent was amended and then merged, or was reset to a later commit of the base.
 	Superseded bool
 }
 

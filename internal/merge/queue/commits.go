@@ -63,11 +63,12 @@ func (m *merge) refuseParentsWork(fork session.Fork) error {
 	switch {
 	case fork.Superseded:
 		// Only its owner knows whether the parent dropped that work, or handed it on.
-		rebase := "git rebase --onto " + display.Quote(m.ontoName()) + " " + git.Short(fork.Commit)
+		onto := display.Quote(m.ontoName())
 		return &Stop{
 			Reason: ParentFirst,
-			Detail: "it is built on an earlier form of session " + fork.Parent + ", not on the one that was merged",
-			Remedy: "run `" + rebase + "` " + m.whereToRebase() + " to keep only its own commits, and merge again",
+			Detail: "it is built on commits that session " + fork.Parent + " has since rewritten or dropped",
+			Remedy: "to leave those out, run `git rebase --onto " + onto + " " + git.Short(fork.Commit) + "` " +
+				m.whereToRebase() + "; to keep them, run `git rebase " + onto + "` there; then merge again",
 		}
 	case fork.Commit != "" && !fork.Landed:
 		names := append(m.stackDownFrom(fork.Parent), m.entry.Name())

@@ -161,6 +161,11 @@ func (m *merge) explainFailedMove(ctx context.Context, written *overwrite, failu
 		return fmt.Errorf("%w; part of the merge may be left in %s, so look at `git status` there: %w",
 			failure, written.dir, err)
 	case begun:
+		if left := written.notPutBack(ctx); len(left) > 0 {
+			return fmt.Errorf("%s has not moved, but git may have half written %s in %s, "+
+				"so look at that before you commit there: %w",
+				m.base.branch, display.Few(left, 3), written.dir, failure)
+		}
 		return fmt.Errorf("%s has not moved, and its files were put back: %w", m.base.branch, failure)
 	}
 	if stop, ok := errors.AsType[*Stop](m.refuseFilesInTheWay(ctx)); ok {

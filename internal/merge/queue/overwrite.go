@@ -129,6 +129,22 @@ func (o *overwrite) takeBackPart(ctx context.Context) (begun bool, err error) {
 	return true, o.repo.CheckOutPaths(ctx, o.dir, restore)
 }
 
+// notPutBack returns the touched files that are not as the base has them. Git may have
+// been cut short in one of them, or someone may have saved it just then, so they stay.
+func (o *overwrite) notPutBack(ctx context.Context) []string {
+	var left []string
+	for _, change := range o.changes {
+		info, err := os.Lstat(o.onDisk(change.Path))
+		if err != nil || info.IsDir() || !o.wasTouched(change.Path) {
+			continue
+		}
+		if !isFile(change.OldMode) || !o.holdsOnly(ctx, change.Path, change.OldID) {
+			left = append(left, change.Path)
+		}
+	}
+	return left
+}
+
 func (o *overwrite) wasTouched(name string) bool {
 	before := o.before[name]
 	now, err := os.Lstat(o.onDisk(name))

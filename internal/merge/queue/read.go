@@ -226,6 +226,11 @@ func (m *merge) refuseUncommitted(ctx context.Context, worktrees []git.Worktree)
 		return err
 	}
 	m.ignored = status.Ignored
+	isClutter := func(_, name string) bool { return git.IsFileManagers(name) }
+	status, err = m.repo.IgnoreClutter(ctx, tree.Path, status, isClutter)
+	if err != nil {
+		return err
+	}
 	paths := slices.Concat(status.Changed, status.Untracked)
 	//safety:false uncommitted work stops a merge
 	if len(paths) > 0 {
