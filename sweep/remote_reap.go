@@ -13,7 +13,8 @@ import (
 
 const (
 	// maxReplaced is how many refused branches may give up their place under the limit to others.
-	maxReplaced = 100
+	// Each may cost two pushes, and a forge may refuse them all.
+	maxReplaced = 20
 	// timeToSettle is how long an interrupted sweep goes on to record what it did. CI kills a job soon after.
 	timeToSettle = 7 * time.Second
 )
