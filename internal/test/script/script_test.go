@@ -126,13 +126,14 @@ type scriptKey struct{}
 const longAgo = "2020-01-01T00:00:00Z"
 
 // inherited are the variables that a script takes from the test.
-var inherited = []string{
-	"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM", "GIT_TERMINAL_PROMPT", "GIT_EDITOR", testrepo.DisabledRule,
-}
+var inherited = []string{"GIT_CONFIG_NOSYSTEM", "GIT_TERMINAL_PROMPT", "GIT_EDITOR", testrepo.DisabledRule}
 
 func setUp(env *testscript.Env) error {
 	for _, name := range inherited {
 		env.Setenv(name, os.Getenv(name))
+	}
+	if err := copyGlobalConfig(env); err != nil {
+		return err
 	}
 	env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 	env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
@@ -149,6 +150,17 @@ func setUp(env *testscript.Env) error {
 		locks:      map[string]*flock.Flock{},
 	}
 	return err
+}
+
+// copyGlobalConfig gives a script a global git config of its own, since scripts run at once and may write to it.
+func copyGlobalConfig(env *testscript.Env) error {
+	config, err := os.ReadFile(os.Getenv("GIT_CONFIG_GLOBAL"))
+	if err != nil {
+		return err
+	}
+	own := filepath.Join(env.WorkDir, ".gitconfig")
+	env.Setenv("GIT_CONFIG_GLOBAL", own)
+	return os.WriteFile(own, config, 0o644)
 }
 
 // scriptCommands adapts the commands and checks to testscript.
