@@ -46,7 +46,8 @@ func carry(ctx context.Context, repo *git.Repo, results []Result, judged records
 			continue
 		}
 		tip := judged[result.Tip]
-		for _, carrier := range sharingAFile(tip, carriers[result.Tip]) {
+		candidates := carriers[result.Tip]
+		for _, carrier := range candidates[:min(len(candidates), maxCarriers)] {
 			open = append(open, &results[i])
 			comparisons = append(comparisons, comparison{tip: tip, carrier: carrier})
 			spans = append(spans,
@@ -75,18 +76,6 @@ func carry(ctx context.Context, repo *git.Repo, results []Result, judged records
 			open[i].carriedBy(c.carrier.Result, left.dropped)
 		}
 	}
-}
-
-// sharingAFile returns the first of the carriers that change one of the tip's files.
-func sharingAFile(tip *record, carriers []*record) []*record {
-	var sharing []*record
-	for _, carrier := range carriers {
-		bothChange := func(path string) bool { return tip.changes(path) && carrier.changes(path) }
-		if len(sharing) < maxCarriers && slices.ContainsFunc(tip.Result.Paths, bothChange) {
-			sharing = append(sharing, carrier)
-		}
-	}
-	return sharing
 }
 
 func (r *Result) carriedBy(from Result, dropped []string) {

@@ -115,6 +115,29 @@ func TestCarriedOnlyIfTheWorkIsLeft(t *testing.T) {
 		"one line stands where many were added": {
 			script: `seq 40 >>a; commit; on -c head; revert HEAD; echo fix >>a; commit`,
 		},
+		"undone, and a like line is changed in another file": {
+			script: `line a 2 'a 2 on'; on -c head; revert HEAD; line b 9 on`,
+		},
+		"its commits cancel out": {script: `line a 2 one; revert HEAD; on -c head; line a 2 other`},
+		"its deletion is undone by the base's move": {
+			script: `rm b; commit; on main; git mv b moved; commit; on -c head x; git merge main || commit
+				line a 9 z`,
+		},
+		"its only file is renamed": {script: `seq 40 >new; commit; on -c head; git mv new other; commit`, carried: true},
+		"its lines are joined": {
+			script:  `seq 20 >>a; commit; on -c head; git checkout -q main a; echo $(seq 20) >>a; commit`,
+			carried: true, dropped: "a",
+		},
+		"its line is moved and edited": {
+			script:  `line a 2 'a new entry'; on -c head; git checkout -q main a; echo 'A new entry (#7)' >>a; commit`,
+			carried: true, dropped: "a",
+		},
+		"its new file is renamed and formatted": {
+			script: feature + `rm new; seq -f '"%g",' 100 140 >other; commit`, carried: true, dropped: "new",
+		},
+		"its new file is rewritten in a few lines": {
+			script: feature + `seq 3 >new; commit`, carried: true, dropped: "new",
+		},
 		"a line is mended":        {script: feature + `line new 3 mended`, carried: true},
 		"its new file is renamed": {script: feature + `git mv new other; commit`, carried: true},
 		"it is indented":          {script: feature + `seq -f '  %g' 100 140 >new; commit`, carried: true},

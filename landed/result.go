@@ -74,7 +74,7 @@ type Result struct {
 	From string
 	// FromResult is the verdict on From, with its evidence.
 	FromResult *Result
-	// Dropped lists, for ByCarried, the Paths at which From undid a part of the
-	// tip's change, or rewrote most of it. Only the tip may have that work.
+	// Dropped lists, for ByCarried, the Paths at which From undid a hunk of the
+	// tip's change, or changed most of its lines. Only the tip may have that work.
 	Dropped []string
 }

@@ -1,8 +1,8 @@
 package landed
 
 import (
-	"cmp"
 	"errors"
+	"maps"
 	"sync"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
@@ -16,6 +16,8 @@ import (
 // survival is what a carrier has left of a tip's work.
 type survival struct {
 	kept, replaced, lost int
+	// reshaped reports that the lines which seem lost stand in the carrier in another form.
+	reshaped bool
 	// dropped lists the paths at which a hunk was undone, or under half of the lines were kept.
 	dropped []string
 }
@@ -23,7 +25,8 @@ type survival struct {
 // enough reports that the carrier went on with the work, and did not throw it away.
 func (s survival) enough() bool {
 	const mostLostForEachLeft = 3
-	return s.lost <= mostLostForEachLeft*(s.kept+s.replaced)
+	left := s.kept + s.replaced
+	return s.reshaped || (left > 0 && s.lost <= mostLostForEachLeft*left)
 }
 
 func (s *survival) add(path string, file lines.Survival) {
@@ -59,7 +62,10 @@ func (c comparison) survival() (survival, error) {
 	for _, own := range c.work {
 		later, isEdited := since[own.Path]
 		if !isEdited {
-			untouched = append(untouched, own)
+			// Where the carrier changes nothing, it got the file from the base.
+			if c.carrier.changes(own.Path) {
+				untouched = append(untouched, own)
+			}
 			continue
 		}
 		file, err := c.survivalOf(own, later, elsewhere)
@@ -68,6 +74,7 @@ func (c comparison) survival() (survival, error) {
 		}
 		total.add(own.Path, file)
 	}
+	total.kept += len(untouched) // Each has a line at least.
 	for _, own := range untouched {
 		if total.enough() {
 			break
@@ -77,22 +84,55 @@ func (c comparison) survival() (survival, error) {
 			return survival{}, err
 		}
 		whole := edit.SurvivalIn(edit.New, nil)
-		total.kept += max(whole.Kept+whole.Replaced, 1)
+		total.kept += max(whole.Kept+whole.Replaced-1, 0)
 	}
-	return total, nil
+	if total.enough() {
+		return total, nil
+	}
+	gained, err := elsewhere()
+	if err != nil {
+		return survival{}, err
+	}
+	total.reshaped, err = c.isReshaped(since, gained)
+	return total, err
+}
+
+// isReshaped reports that the lines which the carrier took out of the work are like those that it gained.
+// That is what a formatter leaves, or a reviewer who moves lines and edits them.
+func (c comparison) isReshaped(since map[string]git.PathChange, gained lines.Words) (bool, error) {
+	taken := lines.Words{}
+	restored := lines.Words{}
+	for _, own := range c.work {
+		later, isEdited := since[own.Path]
+		if !isEdited {
+			continue
+		}
+		edit, final, err := c.readBoth(own, later)
+		if err != nil && !errors.Is(err, errNoLines) {
+			return false, err
+		}
+		afterwards := final.Tally()
+		for line, count := range edit.Tally() {
+			taken.AddTimes(line, min(count, -afterwards[line]))
+			restored.AddTimes(line, min(-count, afterwards[line]))
+		}
+	}
+	// A line that is put back is often much like the one that the tip had made of it.
+	fresh := maps.Clone(gained)
+	fresh.Remove(restored)
+	return taken.Resembles(fresh), nil
 }
 
 // survivalOf measures a file that the tip changes, and that the carrier changes again.
 func (c comparison) survivalOf(own, later git.PathChange, elsewhere func() (lines.Words, error)) (
 	lines.Survival, error,
 ) {
-	edit, ownErr := c.readEdit(own, c.tip.Result.MergeBase, c.tip.Result.Tip)
-	final, laterErr := c.readEdit(later, c.tip.Result.Tip, c.carrier.Result.Tip)
-	if err := cmp.Or(ownErr, laterErr); err != nil && !errors.Is(err, errNoLines) {
+	edit, final, err := c.readBoth(own, later)
+	if err != nil && !errors.Is(err, errNoLines) {
 		return lines.Survival{}, err
 	}
 	// A change that has no lines counts as one.
-	if ownErr != nil || laterErr != nil || edit.Old == edit.New {
+	if err != nil || edit.Old == edit.New {
 		if c.carrier.changes(own.Path) && !later.Deleted {
 			return lines.Survival{Replaced: 1}, nil
 		}
@@ -104,7 +144,26 @@ func (c comparison) survivalOf(own, later git.PathChange, elsewhere func() (line
 	}
 	// What seems dropped may have been moved.
 	gained, err := elsewhere()
-	return edit.SurvivalIn(final.New, gained), err
+	file = edit.SurvivalIn(final.New, gained)
+	// To take a new file back is to delete it, so one that still has text was rewritten.
+	if own.Added && final.New != "" {
+		file.Replaced += file.Lost
+		file.Lost = 0
+	}
+	return file, err
+}
+
+// readBoth returns the tip's edit of a file, and the carrier's edit after that. With an error, both are empty.
+func (c comparison) readBoth(own, later git.PathChange) (edit, final lines.Edit, err error) {
+	edit, err = c.readEdit(own, c.tip.Result.MergeBase, c.tip.Result.Tip)
+	if err != nil {
+		return lines.Edit{}, lines.Edit{}, err
+	}
+	final, err = c.readEdit(later, c.tip.Result.Tip, c.carrier.Result.Tip)
+	if err != nil {
+		return lines.Edit{}, lines.Edit{}, err
+	}
+	return edit, final, nil
 }
 
 // gainedElsewhere returns the lines that the carrier added to any of its own files, after the tip.
@@ -119,9 +178,7 @@ func (c comparison) gainedElsewhere() (lines.Words, error) {
 			return nil, err
 		}
 		for line, count := range edit.Tally() {
-			for range count {
-				gained.Add(line)
-			}
+			gained.AddTimes(line, count)
 		}
 	}
 	return gained, nil

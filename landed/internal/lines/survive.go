@@ -22,11 +22,45 @@ type Words map[string]int
 // Add counts the lines of a text.
 func (w Words) Add(text string) {
 	for line := range strings.Lines(text) {
-		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		if strings.ContainsFunc(line, inWord) {
 			w[strings.TrimSpace(line)]++
 		}
 	}
 }
+
+// AddTimes counts one line several times. A count below one adds nothing.
+func (w Words) AddTimes(line string, count int) {
+	if count > 0 && strings.ContainsFunc(line, inWord) {
+		w[strings.TrimSpace(line)] += count
+	}
+}
+
+// Remove takes other's lines off the counts.
+func (w Words) Remove(other Words) {
+	for line, count := range other {
+		w[line] = max(w[line]-count, 0)
+	}
+}
+
+// Resembles reports that most words on each side are on the other too, however they are laid out in lines.
+func (w Words) Resembles(other Words) bool {
+	own := w.split()
+	others := other.split()
+	return 2*own.sharedWith(others) > max(own.size(), others.size())
+}
+
+// split gives each word a line of its own.
+func (w Words) split() Words {
+	words := Words{}
+	for line, count := range w {
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !inWord(r) }) {
+			words[strings.ToLower(word)] += count
+		}
+	}
+	return words
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func wordsOf(lines []string) Words {
 	words := Words{}
