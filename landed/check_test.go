@@ -191,6 +191,7 @@ func TestConfirmingCommandsCanFail(t *testing.T) {
 
 			inFolder := r.At(r.Path("dir"))
 			inFolder.Sh(result.Confirm())
+			r.Sh("CDPATH=.; " + result.Confirm()) // With CDPATH set, cd prints the folder.
 			wrong := strings.ReplaceAll(result.Confirm(), result.Witness[:12], "main~")
 			is.True(testrepo.Run(t, inFolder.Command("sh", "-c", wrong)).Code != 0)
 		})

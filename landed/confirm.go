@@ -57,8 +57,7 @@ func mergeInto(r Result, onto string) string { return "merged=" + mergedTree(r, 
 
 // mergedTree merges in the git folder, where no .gitattributes has a say.
 func mergedTree(r Result, onto string) string {
-	return fmt.Sprintf(`$(cd "$(git rev-parse --git-dir)" && git merge-tree --write-tree %s %s)`,
-		onto, abbreviate(r.Tip))
+	return fmt.Sprintf(`$(git -C "$(git rev-parse --git-dir)" merge-tree --write-tree %s %s)`, onto, abbreviate(r.Tip))
 }
 
 // maxSpelledPaths is the most paths that a command spells out. Git lists a longer set itself.
