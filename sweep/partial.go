@@ -38,7 +38,10 @@ func (r *requestSearch) complete(ctx context.Context, commits []string, needsFil
 	if err != nil {
 		return err
 	}
-	var paths []string
+	paths, err := r.possibleCopies(ctx, results)
+	if err != nil {
+		return err
+	}
 	for _, result := range filter(results, needsFiles) {
 		paths = append(paths, result.Paths...)
 	}
@@ -47,4 +50,33 @@ func (r *requestSearch) complete(ctx context.Context, commits []string, needsFil
 	}
 	slices.Sort(paths)
 	return r.remote.FetchFilesIn(ctx, history, slices.Compact(paths))
+}
+
+// possibleCopies lists the files that a base has added since an unjudged branch began, if that branch only
+// deletes. One of them may be a deleted file under a new name, and then the deletion has not landed.
+func (r *requestSearch) possibleCopies(ctx context.Context, results []landed.Result) ([]string, error) {
+	unknown := filter(results, func(result landed.Result) bool {
+		return result.Verdict == landed.Unknown && len(result.Paths) > 0
+	})
+	var branches, bases []git.Span
+	for _, result := range unknown {
+		branches = append(branches, git.Span{From: result.MergeBase, To: result.Tip})
+	}
+	own, err := r.repo.ChangesIn(ctx, branches)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range unknown {
+		if !slices.ContainsFunc(own[i], func(change git.PathChange) bool { return !change.Deleted }) {
+			bases = append(bases, git.Span{From: result.MergeBase, To: result.Base})
+		}
+	}
+	since, err := r.repo.ChangesIn(ctx, bases)
+	var paths []string
+	for _, change := range slices.Concat(since...) {
+		if change.Added {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths, err
 }
