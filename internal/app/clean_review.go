@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -21,8 +24,10 @@ type inReview struct {
 type reviews struct {
 	config *git.Config
 	refs   git.Refs
-	// asked is false if the remotes could not be asked. The rest is then empty.
-	asked bool
+	// online is false if no remote was asked. The rest is then empty.
+	online bool
+	// unanswered has the branches that were pushed to a remote which could not be reached.
+	unanswered map[string]bool
 	// numbers has the remote's requests by head, whether open or not.
 	numbers map[string]int
 	// copies has the commits at which the remotes have each branch, and open has the forge's word on it.
@@ -57,12 +62,22 @@ func (c *cleaning) readReviews(ctx context.Context, branches []string) (known re
 	if err != nil || !c.Fetch || c.notFetched != nil {
 		return known, err
 	}
-	known.copies, err = repo.AskForCopies(ctx, known.config, known.refs, branches)
-	if err != nil {
-		c.complain(err)
-		return known, context.Cause(ctx)
+	known.online = true
+	known.unanswered = map[string]bool{}
+	known.copies = map[string][]string{}
+	for _, group := range known.byRemotes(branches) {
+		copies, err := repo.AskForCopies(ctx, known.config, known.refs, group)
+		if ctx.Err() != nil {
+			return known, context.Cause(ctx)
+		}
+		if err != nil {
+			c.complain(err)
+		}
+		for _, branch := range group {
+			known.unanswered[branch] = err != nil
+			known.copies[branch] = copies[branch]
+		}
 	}
-	known.asked = true
 	known.numbers = c.requests
 	if len(branches) > 0 {
 		known.open = c.openRequestsOf(ctx, c.manager, branches...)
@@ -70,11 +85,32 @@ func (c *cleaning) readReviews(ctx context.Context, branches []string) (known re
 	return known, nil
 }
 
+// byRemotes groups the branches that were pushed to the same remotes, so that a dead remote keeps only its own.
+func (r reviews) byRemotes(branches []string) [][]string {
+	groups := map[string][]string{}
+	for _, branch := range branches {
+		var remotes []string
+		for _, place := range git.PushedAs(r.config, r.refs, branch) {
+			remotes = append(remotes, place.Remote)
+		}
+		key := strings.Join(slices.Compact(remotes), " ")
+		groups[key] = append(groups[key], branch)
+	}
+	return convert(slices.Sorted(maps.Keys(groups)), func(key string) []string { return groups[key] })
+}
+
 func (r reviews) holds(entry sweep.Entry) []sweep.Hold {
 	if !entry.Stale {
 		return nil
 	}
-	if !r.asked && r.isPushed(entry) {
+	if r.unanswered[entry.Branch] && r.isPushed(entry) {
+		return []sweep.Hold{{
+			Code:   sweep.CodeOnlyPushed,
+			Detail: "it is pushed, and its remote could not be asked whether it is in review",
+			Remedy: "mend that remote, or remove it with `git remote remove`",
+		}}
+	}
+	if !r.online && r.isPushed(entry) {
 		return []sweep.Hold{{
 			Code:   sweep.CodeOnlyPushed,
 			Detail: "it is pushed, and the remote was not asked whether it is in review",
