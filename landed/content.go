@@ -21,6 +21,7 @@ const (
 	askKeepsDraft
 	askLostFolder
 	askHasEdit
+	askVerySimilar
 )
 
 func question(kind uint8, objects ...history.ObjectID) history.Question {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gitshepherd/git-shepherd/landed/internal/history"
+	"github.com/gitshepherd/git-shepherd/landed/internal/lines"
 )
 
 // When the work renames a file that the base has edited, git's merge takes
@@ -37,40 +38,91 @@ func (j *judge) followedRenames(w *work, a attempt) map[history.PathID]*workPath
 
 // renamedTo returns the path to which the work moved a file. It is nil unless git can only choose that one.
 func (j *judge) renamedTo(w *work, old *workPath) *workPath {
-	renamed := j.counterpart(w, old)
-	if renamed == nil || j.counterpart(w, renamed) != old {
-		return nil
+	renamed, known := w.renames[old.Path]
+	if !known {
+		if w.renames == nil {
+			w.renames = map[history.PathID]*workPath{}
+		}
+		renamed = j.findRename(w, old)
+		w.renames[old.Path] = renamed
 	}
 	return renamed
 }
 
-// counterpart finds the added file that is like a deleted one, or the deleted file that is like an added one.
-// As in git, equal content comes before similar content, and an equal name settles a tie.
-func (j *judge) counterpart(w *work, p *workPath) *workPath {
-	var others, alike []*workPath
-	for i := range w.paths {
-		other := &w.paths[i]
-		opposite := (p.Deletes() && other.Adds()) || (p.Adds() && other.Deletes())
-		if !opposite || !other.soleEntry().IsFile() || j.facts.IsEmpty(other.soleEntry().Blob) {
-			continue
+// findRename takes git's three steps: equal content, then an equal name, and then similar content.
+func (j *judge) findRename(w *work, old *workPath) *workPath {
+	deleted := j.renamable(w, (*workPath).Deletes)
+	added := j.renamable(w, (*workPath).Adds)
+	if copies := equalTo(old, added); len(copies) > 0 {
+		originals := equalTo(old, deleted)
+		if len(copies) == 1 && len(originals) == 1 {
+			return copies[0]
 		}
-		others = append(others, other)
-		if other.soleEntry().Blob == p.soleEntry().Blob {
-			alike = append(alike, other)
+		// A copy that has no original of its own name takes any other.
+		if !slices.Equal(j.baseNames(copies), j.baseNames(originals)) {
+			return nil
 		}
+		return j.soleNamesake(old, copies)
 	}
-	if len(alike) == 0 {
-		alike = j.similarAmong(p, others)
+
+	namesake := j.soleNamesake(old, added)
+	isFree := namesake != nil && j.soleNamesake(namesake, deleted) == old && len(equalTo(namesake, deleted)) == 0
+	if isFree && j.verySimilar(old.From, namesake.To) {
+		return namesake
 	}
-	if len(alike) > 1 {
-		alike = slices.DeleteFunc(alike, func(other *workPath) bool {
-			return j.baseName(other.Path) != j.baseName(p.Path)
-		})
-	}
-	if len(alike) != 1 {
+
+	alike := j.similarAmong(old, added)
+	if len(alike) != 1 || !slices.Equal(j.similarAmong(alike[0], deleted), []*workPath{old}) {
 		return nil
 	}
 	return alike[0]
+}
+
+// renamable lists the files that the work adds, or those that it deletes, but for the empty ones.
+func (j *judge) renamable(w *work, does func(*workPath) bool) []*workPath {
+	var found []*workPath
+	for i := range w.paths {
+		p := &w.paths[i]
+		if does(p) && p.soleEntry().IsFile() && !j.facts.IsEmpty(p.soleEntry().Blob) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+func equalTo(p *workPath, others []*workPath) []*workPath {
+	return slices.DeleteFunc(slices.Clone(others), func(other *workPath) bool {
+		return other.soleEntry().Blob != p.soleEntry().Blob
+	})
+}
+
+func (j *judge) baseNames(paths []*workPath) []string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = j.baseName(p.Path)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// soleNamesake returns the one of the others that has p's name in another folder. It is nil if several have.
+func (j *judge) soleNamesake(p *workPath, others []*workPath) *workPath {
+	name := j.baseName(p.Path)
+	namesakes := slices.DeleteFunc(slices.Clone(others), func(other *workPath) bool {
+		return j.baseName(other.Path) != name
+	})
+	if len(namesakes) != 1 {
+		return nil
+	}
+	return namesakes[0]
+}
+
+// verySimilar reports false for files that cannot be compared.
+func (j *judge) verySimilar(a, b history.Entry) bool {
+	very, _ := j.askTexts(askVerySimilar, textBlobs(a, b), func(texts []string) (bool, error) {
+		return lines.Edit{Old: texts[0], New: texts[1]}.VerySimilar(), nil
+	})
+	return very
 }
 
 // similarAmong returns none of the others if one cannot be compared, since that may be the most similar.

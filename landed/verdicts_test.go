@@ -339,6 +339,27 @@ var verdictTests = map[string]struct {
 		script:  `git mv a new; commit; on main; line a 20 other; squash; revert HEAD`,
 		verdict: Reverted, proof: ByReplay,
 	},
+	"it moves and edits a hundred files, of which the base edited many": {
+		script: `on main; mkdir old; for i in $(seq 100); do seq -f "$i %g" 30 >old/$i; done; commit; on -C x
+			git mv old new; for f in new/*; do echo moved >>$f; done; commit
+			on main; for f in old/[12]?; do edit $f 2 other; done; commit; squash`,
+		verdict: Landed, proof: ByReplay,
+	},
+	"it renames and copies a file, and git would take the base's edit to the copy": {
+		script: `cp a copy; git mv a dir/a; commit; on main; line a 20 other
+			git mv a dir/a; git checkout -q x copy; commit`,
+		verdict: NotLanded,
+	},
+	"it renames and rewrites a file, and git would take the base's edit to a closer copy": {
+		script: `cp a copy; edit copy 1 one; git mv a dir/a; edit dir/a 1,11 x; commit; on main; line a 20 other
+			git mv a dir/a; edit dir/a 1,11 x; git checkout -q x copy; commit`,
+		verdict: NotLanded,
+	},
+	"it moves a folder of equal files, of which the base edited one": {
+		script: `on main; cp dir/d dir/e; commit; on -C x; git mv dir new; commit
+			on main; line dir/e 20 other; squash`,
+		verdict: Landed, proof: ByReplay,
+	},
 	"the base made its rename, but not its edit": {
 		script:  `git mv a new; line new 2 one; on main; line a 20 other; git mv a new; commit`,
 		verdict: NotLanded,

@@ -16,6 +16,8 @@ type work struct {
 	commits    []*history.Commit // parents first, so the tip is last
 	steps      []*history.Diff   // one for each of the commits that is not a merge
 	paths      []workPath        // sorted by PathID
+	// renames remembers the answers of renamedTo, since each attempt at a proof asks again.
+	renames map[history.PathID]*workPath
 }
 
 // workPath is one path of a work. From is what the start has there, and To is what the tip has.

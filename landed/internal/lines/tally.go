@@ -66,8 +66,14 @@ func (t Tally) Covers(part Tally) bool {
 }
 
 // Similar reports that the edit keeps at least half of the longer text, which
-// is git's default test for a rename. Like git, it takes CRLF for LF.
-func (e Edit) Similar() bool {
+// is git's default test for a rename.
+func (e Edit) Similar() bool { return e.keepsQuarters(2) }
+
+// VerySimilar reports that it keeps three quarters. Git then takes a file of the same name without looking further.
+func (e Edit) VerySimilar() bool { return e.keepsQuarters(3) }
+
+// keepsQuarters takes CRLF for LF, as git does.
+func (e Edit) keepsQuarters(quarters int) bool {
 	longer := max(len(e.Old), len(e.New))
 	e.Old = strings.ReplaceAll(e.Old, "\r\n", "\n")
 	e.New = strings.ReplaceAll(e.New, "\r\n", "\n")
@@ -77,7 +83,7 @@ func (e Edit) Similar() bool {
 			kept += count * len(line)
 		}
 	}
-	return kept > 0 && 2*kept >= longer
+	return kept > 0 && 4*kept >= quarters*longer
 }
 
 // NewLines returns the lines, without their endings, that the new text has and
