@@ -24,7 +24,7 @@ func (j *judge) movedInSteps(w *work, deletions []history.Event, c *history.Comm
 		commits = append(commits, deletion.Commit)
 	}
 	for _, deleter := range oldestFirst(commits) {
-		files := j.withContent(byCommit[deleter])
+		files := sample(j.withContent(byCommit[deleter]))
 		added := j.addedAround(w, deleter, c)
 		copied := 0
 		for _, file := range files {
@@ -41,6 +41,18 @@ func (j *judge) movedInSteps(w *work, deletions []history.Event, c *history.Comm
 		}
 	}
 	return false, nil
+}
+
+// maxSample bounds the deleted files of one commit whose copies are looked for.
+const maxSample = 100
+
+// sample picks files evenly from a long list.
+func sample(files []history.Change) []history.Change {
+	picked := make([]history.Change, min(len(files), maxSample))
+	for i := range picked {
+		picked[i] = files[i*len(files)/len(picked)]
+	}
+	return picked
 }
 
 // withContent leaves out the changes that add or delete an empty file, which is like every other.

@@ -286,6 +286,11 @@ var verdictTests = map[string]struct {
 			rm b; commit`,
 		verdict: NotLanded,
 	},
+	"the base copied the last two thirds of the many files that it deletes, and then deleted them all": {
+		script: `on main; mkdir old; for i in $(seq 100 399); do echo $i >old/$i; done; commit; on -C x
+			rm -r old; commit; on main; mkdir new; cp old/[23]* new; commit; rm -r old; commit`,
+		verdict: NotLanded,
+	},
 	"the base deleted the file, and then added it elsewhere": {
 		script:  `rm b; commit; on main; rm b; commit; git show HEAD~:b >dir/b; commit`,
 		verdict: NotLanded,
