@@ -123,7 +123,9 @@ func TestCarriedOnlyIfTheWorkIsLeft(t *testing.T) {
 			script: `rm b; commit; on main; git mv b moved; commit; on -c head x; git merge main || commit
 				line a 9 z`,
 		},
-		"its only file is renamed": {script: `seq 40 >new; commit; on -c head; git mv new other; commit`, carried: true},
+		"its only file is renamed": {
+			script: `seq 40 >new; commit; on -c head; git mv new other; commit`, carried: true,
+		},
 		"its lines are joined": {
 			script:  `seq 20 >>a; commit; on -c head; git checkout -q main a; echo $(seq 20) >>a; commit`,
 			carried: true, dropped: "a",
