@@ -1,8 +1,10 @@
 package proc
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -89,8 +91,7 @@ func look(pid int, wanted func(string) bool) (sighting, bool) {
 		return sighting{}, false // another user's, or it has just ended
 	}
 	s, err := readStat(pid)
-	environ, _ := os.ReadFile(folder + "/environ")
-	variables := strings.FieldsFunc(string(environ), func(c rune) bool { return c == 0 })
+	variables := readEnviron(folder + "/environ")
 	if s.parent == 0 { // as it reads for a process that is collected during the read
 		s, err = readStat(pid)
 	}
@@ -98,4 +99,19 @@ func look(pid int, wanted func(string) bool) (sighting, bool) {
 		return sighting{}, false
 	}
 	return sighting{Process: Process{PID: pid, Name: s.name, Dir: dir}, parent: s.parent, environ: variables}, true
+}
+
+// environBuffer is larger than any usual environment. The kernel answers one read whole,
+// whereas a process that ends between two reads would seem to lack its last variables.
+const environBuffer = 128 << 10
+
+// readEnviron returns nothing for a process that is hidden, or is starting or ending.
+func readEnviron(path string) []string {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	environ, _ := io.ReadAll(bufio.NewReaderSize(file, environBuffer))
+	return strings.FieldsFunc(string(environ), func(c rune) bool { return c == 0 })
 }

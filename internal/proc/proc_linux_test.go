@@ -79,11 +79,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// runGits starts gits as the product does: their mark comes after all of the user's variables.
+// Every other one runs an alias, for which git starts a second git.
 func runGits(dir string) error {
-	for range 100 {
-		cmd := exec.Command("git", "version")
+	for i := range 200 {
+		cmd := exec.Command("git", "-c", "alias.again=version", []string{"version", "again"}[i%2])
 		cmd.Dir = dir
-		cmd.Env = []string{"OURS=1"}
+		cmd.Env = []string{"LONG=" + strings.Repeat("x", 30_000), "OURS=1"}
 		if err := cmd.Run(); err != nil {
 			return err
 		}

@@ -57,8 +57,13 @@ func Scan(wanted func(dir string) bool, skipVar string) ([]Process, error) {
 	self := os.Getpid()
 	ownName := name(self)
 	deadline := time.Now().Add(transitPatience)
-	// Another git-shepherd's child may be about to show that it is such a git.
-	undecided := func(s sighting) bool { return s.inTransit(ownName) && s.parent != self && name(s.parent) == ownName }
+	// The child of a git, or of another git-shepherd, may be about to show that it is such a git.
+	undecided := func(s sighting) bool {
+		if s.parent == self {
+			return false
+		}
+		return s.isGitWithoutEnviron() || (s.Name == ownName && name(s.parent) == ownName)
+	}
 	var found []Process
 	for _, pid := range pids {
 		s, seen := look(pid, wanted)
@@ -94,10 +99,12 @@ func Lineage(pid int) (pids []int) {
 // its parent's name until it becomes git, and no environment while it does so
 // and while it ends.
 func (s sighting) inTransit(parentName string) bool {
-	return s.Name == parentName || (s.isGit() && len(s.environ) == 0)
+	return s.Name == parentName || s.isGitWithoutEnviron()
 }
 
 func (s sighting) isGit() bool { return strings.HasPrefix(s.Name, "git") }
+
+func (s sighting) isGitWithoutEnviron() bool { return s.isGit() && len(s.environ) == 0 }
 
 // isGitWith asks for the name too, since whatever a git starts inherits its environment.
 func (s sighting) isGitWith(variable string) bool {
