@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/ledger"
@@ -26,12 +23,10 @@ type reviews struct {
 	refs   git.Refs
 	// online is false if no remote was asked. The rest is then empty.
 	online bool
-	// unanswered has the branches that were pushed to a remote which could not be reached.
-	unanswered map[string]bool
 	// numbers has the remote's requests by head, whether open or not.
 	numbers map[string]int
 	// copies has the commits at which the remotes have each branch, and open has the forge's word on it.
-	copies map[string][]string
+	copies git.Copies
 	open   map[string]ledger.PullRequest
 }
 
@@ -63,20 +58,12 @@ func (c *cleaning) readReviews(ctx context.Context, branches []string) (known re
 		return known, err
 	}
 	known.online = true
-	known.unanswered = map[string]bool{}
-	known.copies = map[string][]string{}
-	for _, group := range known.byRemotes(branches) {
-		copies, err := repo.AskForCopies(ctx, known.config, known.refs, group)
-		if ctx.Err() != nil {
-			return known, context.Cause(ctx)
-		}
-		if err != nil {
-			c.complain(err)
-		}
-		for _, branch := range group {
-			known.unanswered[branch] = err != nil
-			known.copies[branch] = copies[branch]
-		}
+	known.copies = repo.AskForCopies(ctx, known.config, known.refs, branches)
+	if ctx.Err() != nil {
+		return known, context.Cause(ctx)
+	}
+	for _, failure := range known.copies.Failures {
+		c.complain(failure)
 	}
 	known.numbers = c.requests
 	if len(branches) > 0 {
@@ -85,25 +72,11 @@ func (c *cleaning) readReviews(ctx context.Context, branches []string) (known re
 	return known, nil
 }
 
-// byRemotes groups the branches that were pushed to the same remotes, so that a dead remote keeps only its own.
-func (r reviews) byRemotes(branches []string) [][]string {
-	groups := map[string][]string{}
-	for _, branch := range branches {
-		var remotes []string
-		for _, place := range git.PushedAs(r.config, r.refs, branch) {
-			remotes = append(remotes, place.Remote)
-		}
-		key := strings.Join(slices.Compact(remotes), " ")
-		groups[key] = append(groups[key], branch)
-	}
-	return convert(slices.Sorted(maps.Keys(groups)), func(key string) []string { return groups[key] })
-}
-
 func (r reviews) holds(entry sweep.Entry) []sweep.Hold {
 	if !entry.Stale {
 		return nil
 	}
-	if r.unanswered[entry.Branch] && r.isPushed(entry) {
+	if r.copies.Unanswered[entry.Branch] && r.isPushed(entry) {
 		return []sweep.Hold{{
 			Code:   sweep.CodeOnlyPushed,
 			Detail: "it is pushed, and its remote could not be asked whether it is in review",
@@ -140,7 +113,7 @@ func (r reviews) isPushed(entry sweep.Entry) bool {
 // Without a word from the forge, a request is open while the remote has its branch.
 func (r reviews) openRequest(entry sweep.Entry) int {
 	number := r.open[entry.Branch].Number
-	copies := r.copies[entry.Branch]
+	copies := r.copies.Commits[entry.Branch]
 	for _, commit := range copies {
 		number = cmp.Or(number, r.numbers[commit])
 	}

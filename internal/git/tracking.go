@@ -82,13 +82,22 @@ func PushedAs(config *Config, refs Refs, branch string) []RemoteBranch {
 	return slices.DeleteFunc(places, func(place RemoteBranch) bool { return IsLongLived(place.Name) })
 }
 
-// AskForCopies returns the commits at which remotes have each of the local branches now.
-// It asks each remote once, so the answer is right for a branch that this clone does not fetch.
-func (r *Repo) AskForCopies(ctx context.Context, config *Config, refs Refs, branches []string) (
-	map[string][]string, error,
-) {
+// Copies is what remotes say of some local branches.
+type Copies struct {
+	// Commits has the commits at which the remotes have each branch now.
+	Commits map[string][]string
+	// Unanswered has the branches that may be on a remote which could not be asked. They have no Commits.
+	Unanswered map[string]bool
+	// Failures has an error for each such remote.
+	Failures []error
+}
+
+// AskForCopies asks each remote once, so the answer is right for a branch that this clone
+// does not fetch. A remote that fails leaves only its own branches unanswered.
+func (r *Repo) AskForCopies(ctx context.Context, config *Config, refs Refs, branches []string) Copies {
+	copies := Copies{Commits: map[string][]string{}, Unanswered: map[string]bool{}}
 	listings := map[string]Refs{}
-	copies := map[string][]string{}
+	failed := map[string]bool{}
 	for _, branch := range branches {
 		places := PushedAs(config, refs, branch)
 		if usual := config.UsualRemote(); usual != "" && !config.TracksEveryBranch(usual) {
@@ -96,19 +105,30 @@ func (r *Repo) AskForCopies(ctx context.Context, config *Config, refs Refs, bran
 		}
 		for _, place := range places {
 			if _, asked := listings[place.Remote]; !asked {
-				remote, err := r.Remote(config, place.Remote)
+				listing, err := r.listHeads(ctx, config, place.Remote)
+				listings[place.Remote] = listing
 				if err != nil {
-					return nil, err
-				}
-				listings[place.Remote], err = remote.List(ctx, Heads+"*")
-				if err != nil {
-					return nil, err
+					failed[place.Remote] = true
+					copies.Failures = append(copies.Failures, err)
 				}
 			}
+			if failed[place.Remote] {
+				copies.Unanswered[branch] = true
+				delete(copies.Commits, branch)
+				break
+			}
 			if id := listings[place.Remote].Get(Heads + place.Name).ID; id != "" {
-				copies[branch] = append(copies[branch], id)
+				copies.Commits[branch] = append(copies.Commits[branch], id)
 			}
 		}
 	}
-	return copies, nil
+	return copies
+}
+
+func (r *Repo) listHeads(ctx context.Context, config *Config, name string) (Refs, error) {
+	remote, err := r.Remote(config, name)
+	if err != nil {
+		return nil, err
+	}
+	return remote.List(ctx, Heads+"*")
 }
