@@ -23,7 +23,6 @@ type baseHistory struct {
 
 func (s *Sweeper) readBaseHistory(ctx context.Context, f *remoteFacts) (baseHistory, error) {
 	history := baseHistory{
-		firstParent: map[string]string{},
 		mergeOf:     map[string]git.Summary{},
 		mergesNamed: map[string]int{},
 	}
@@ -46,15 +45,23 @@ func (s *Sweeper) readBaseHistory(ctx context.Context, f *remoteFacts) (baseHist
 	}
 
 	tips := f.protectedTips()
-	err = s.repo.Walk(ctx, tips, func(commit git.Commit) bool {
-		if len(commit.Parents) > 0 {
-			history.firstParent[commit.ID] = commit.Parents[0]
-		}
-		return true
-	})
+	history.firstParent, err = s.firstParents(ctx, tips)
 	history.protected = history.firstParentLines(tips)
 	history.permanent = history.firstParentLines(f.permanentTips())
 	return history, err
+}
+
+// firstParents has each commit that the revisions select, with its first parent, or "" for a root.
+func (s *Sweeper) firstParents(ctx context.Context, revisions []string) (map[string]string, error) {
+	firstParent := map[string]string{}
+	err := s.repo.Walk(ctx, revisions, func(commit git.Commit) bool {
+		firstParent[commit.ID] = ""
+		if len(commit.Parents) > 0 {
+			firstParent[commit.ID] = commit.Parents[0]
+		}
+		return true
+	})
+	return firstParent, err
 }
 
 func (h baseHistory) firstParentLines(tips []string) map[string]bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed"
 )
 
@@ -36,13 +35,12 @@ func (s *Sweeper) unlandedBranches(ctx context.Context, f *remoteFacts) ([]unlan
 // It is built only on what its first-parent line has. Otherwise it would hold each of those topics for ever.
 func (b *remoteBranch) mayCollectTopics() bool { return b.protected && len(b.requestsAtTip) == 0 }
 
-// firstParentsBeyond has each commit of the branches that the bases lack, with its first parent, or "" for a root.
+// firstParentsBeyond is firstParents for the commits of the branches that the bases lack.
 func (s *Sweeper) firstParentsBeyond(
 	ctx context.Context, branches []*remoteBranch, bases []string,
 ) (map[string]string, error) {
-	firstParent := map[string]string{}
 	if len(branches) == 0 {
-		return firstParent, nil
+		return nil, nil
 	}
 	var revisions []string
 	for _, branch := range branches {
@@ -51,14 +49,7 @@ func (s *Sweeper) firstParentsBeyond(
 	for _, base := range bases {
 		revisions = append(revisions, "^"+base)
 	}
-	err := s.repo.Walk(ctx, revisions, func(commit git.Commit) bool {
-		firstParent[commit.ID] = ""
-		if len(commit.Parents) > 0 {
-			firstParent[commit.ID] = commit.Parents[0]
-		}
-		return true
-	})
-	return firstParent, err
+	return s.firstParents(ctx, revisions)
 }
 
 // ownLine follows first parents from a tip, and returns those commits and the base's commit at which they start.
