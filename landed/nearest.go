@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/gitshepherd/git-shepherd/internal/git"
 	"github.com/gitshepherd/git-shepherd/landed/internal/history"
+	"github.com/gitshepherd/git-shepherd/landed/internal/lines"
 )
 
 // Near is the commit of the base that holds most of a branch's change. It is a
@@ -165,7 +164,7 @@ func (j *judge) heldBy(w *work, patch []*filePatch, c *history.Commit) (int, err
 		for line, wanted := range file.lines {
 			held := min(wanted, made[line])
 			count += held
-			telling = telling || (held > 0 && strings.ContainsFunc(line.text, isAlphanumeric))
+			telling = telling || (held > 0 && lines.HasWord(line.text))
 		}
 	}
 	if !telling {
@@ -183,5 +182,3 @@ func (j *judge) isMove(w *work, e history.Event) bool {
 	_, moved, err := j.movedTo(w, e, true)
 	return moved || err != nil
 }
-
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -22,15 +22,13 @@ type Words map[string]int
 // Add counts the lines of a text.
 func (w Words) Add(text string) {
 	for line := range strings.Lines(text) {
-		if strings.ContainsFunc(line, inWord) {
-			w[strings.TrimSpace(line)]++
-		}
+		w.AddTimes(line, 1)
 	}
 }
 
 // AddTimes counts one line several times. A count below one adds nothing.
 func (w Words) AddTimes(line string, count int) {
-	if count > 0 && strings.ContainsFunc(line, inWord) {
+	if count > 0 && HasWord(line) {
 		w[strings.TrimSpace(line)] += count
 	}
 }
@@ -59,6 +57,9 @@ func (w Words) split() Words {
 	}
 	return words
 }
+
+// HasWord tells a line that says something from a blank line or a lone bracket.
+func HasWord(line string) bool { return strings.ContainsFunc(line, inWord) }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
